@@ -1,0 +1,38 @@
+packages:
+  - services/*
+  - packages/*
+  - e2e
+
+# Each ships its binary in a platform package, so none needs its install script.
+allowBuilds:
+  "@bufbuild/buf": false
+  "@parcel/watcher": false
+  "@swc/core": false
+  esbuild: false
+  koffi: false
+  unrs-resolver: false
+
+verifyDepsBeforeRun: false
+
+catalog:
+  "@bufbuild/protobuf": 2.17.0
+  "@bufbuild/protoc-gen-es": 2.17.0
+  "@connectrpc/connect": 2.3.2
+  "@connectrpc/connect-node": 2.3.2
+  "@kubernetes/client-node": 2.0.2
+  "@peculiar/x509": 3.1.0
+  "@types/express": 5.0.6
+  commander: 15.1.0
+  dhcp: 0.2.20
+  express: 5.3.0
+  fast-json-patch: 3.1.2
+  ipaddr.js: 2.5.0
+  koffi: 3.3.6
+  nats: 2.29.3
+  pino: 10.4.0
+  prom-client: 15.1.3
+  reflect-metadata: 0.2.2
+  tftp2: 0.0.1
+  undici: 8.14.1
+  yaml: 2.9.1
+  zod: 4.6.7
