@@ -1,0 +1,71 @@
+import type { IpmiTransport } from "@ingot/bmc";
+
+/** All that the agent needs from a machine. A host reports facts; what to make of them is the agent's business. */
+export interface Host {
+  /** The text of /proc/cmdline. */
+  commandLine(): Promise<string>;
+  /** The SMBIOS entry point followed by the table, or the table alone. Undefined if the firmware has none. */
+  smbios(): Promise<Uint8Array | undefined>;
+  hostname(): Promise<string>;
+  /** Every Ethernet interface as it is now. Called every few seconds, to notice new addresses. */
+  interfaces(): Promise<HostInterface[]>;
+  /** Every whole disk as it is now, even one that cannot be wiped. No partitions, and no loop, RAM or mapped devices. */
+  disks(): Promise<HostDisk[]>;
+  /** The in-band channel to the BMC, or undefined if there is none. Called only during a wipe. */
+  ipmi(): Promise<IpmiTransport | undefined>;
+  /** Restarts the machine. The agent has stopped using the disks by then, and returns when this does. */
+  reboot(): Promise<void>;
+  /** Shows one line, free of secrets and control characters, on the console. */
+  log(message: string): void;
+}
+
+export interface HostInterface {
+  index: number;
+  name: string;
+  /** With colons. */
+  mac: string;
+  mtu: number;
+  /** Such as "up" and "broadcast". */
+  flags: string[];
+  /** In CIDR form. */
+  addresses: string[];
+  /** The kernel made the MAC up, so it differs at the next boot. */
+  randomMac?: boolean;
+  /** Attached by USB, as a BMC's link to its host is. */
+  usb?: boolean;
+}
+
+export interface HostDisk {
+  /** Such as "/dev/sda". */
+  deviceName: string;
+  type: "ssd" | "hdd" | "nvme" | "sd" | "optical" | "unknown";
+  sizeBytes: number;
+  /** Text that the disk does not have is empty. */
+  vendor: string;
+  model: string;
+  serial: string;
+  wwid: string;
+  uuid: string;
+  readOnly: boolean;
+  /** Attached by USB. With the vendor and model, this tells a BMC's virtual media from a real disk. */
+  usb: boolean;
+  /** Usually a call of `openBlockDevice`. */
+  open(access: "read" | "write"): Promise<BlockDevice>;
+}
+
+/**
+ * An open disk that takes one call at a time. Offsets and lengths are multiples of the sector size.
+ * A call transfers every byte or rejects, and a read comes from the device, never from the page cache.
+ */
+export interface BlockDevice {
+  readonly sizeBytes: number;
+  /** The logical sector size, in which partition tables count. */
+  readonly sectorSize: number;
+  read(target: Uint8Array, offset: number): Promise<void>;
+  write(data: Uint8Array, offset: number): Promise<void>;
+  /** Tells the device that a range is unused. Absent, or rejects, where that is not supported. */
+  discard?(offset: number, length: number): Promise<void>;
+  /** Resolves once the device has emptied its write cache. */
+  flush(): Promise<void>;
+  close(): Promise<void>;
+}
