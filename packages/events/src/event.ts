@@ -1,0 +1,38 @@
+import { create } from "@bufbuild/protobuf";
+import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { type MachineEvent, MachineEventSchema, Step } from "@ingot/proto";
+import { canonicalMac } from "./subjects.ts";
+
+/** What a service saw a machine do. It names the machine by `server`, by `mac`, or by both. */
+export interface StepReport {
+  step: Step;
+  server?: string | undefined;
+  mac?: string | undefined;
+  detail?: string | undefined;
+  warning?: boolean | undefined;
+  allocation?: string | undefined;
+}
+
+const maxDetail = 512;
+const maxName = 253;
+
+function clip(text: string, length: number): string {
+  return (text.length > length ? `${text.slice(0, length - 1)}…` : text).toWellFormed();
+}
+
+/** The event to store, or nothing if the report names no machine or no step. */
+export function eventOf(report: StepReport, source: string, nowMs: number): MachineEvent | undefined {
+  const { step, server = "", detail = "", warning = false, allocation = "" } = report;
+  const mac = canonicalMac(report.mac ?? "");
+  if (!(step in Step) || server.length > maxName || (!server && !mac)) return undefined;
+  return create(MachineEventSchema, {
+    time: timestampFromMs(nowMs),
+    source,
+    step,
+    server: server.toWellFormed(),
+    mac,
+    detail: clip(detail, maxDetail),
+    warning,
+    allocation: clip(allocation, maxName),
+  });
+}

@@ -1,0 +1,64 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
+import { AckPolicy, type JetStreamManager, type JsMsg, nanos, type NatsConnection } from "nats";
+import { answerTimeoutMs } from "./connection.ts";
+import { managerOf, streamExists, streamName } from "./stream.ts";
+import { filtersFor } from "./subjects.ts";
+
+export interface TimelineQuery {
+  server: string;
+  /** The Server's MACs, which find the steps from before it had a name. */
+  macs: readonly string[];
+  since?: Date | undefined;
+}
+
+async function fetchAll(manager: JetStreamManager, filter: string): Promise<JsMsg[]> {
+  const { name, num_pending: pending } = await manager.consumers.add(streamName, {
+    filter_subject: filter,
+    ack_policy: AckPolicy.None,
+    mem_storage: true,
+    inactive_threshold: nanos(6 * answerTimeoutMs),
+  });
+  const messages: JsMsg[] = [];
+  if (pending > 0) {
+    const consumer = await manager.jetstream().consumers.get(streamName, name);
+    for await (const message of await consumer.fetch({ max_messages: pending, expires: answerTimeoutMs })) {
+      messages.push(message);
+    }
+  }
+  // Had the server stalled halfway, this would fail, so a cut-off timeline is never returned as whole.
+  await manager.consumers.delete(streamName, name);
+  return messages;
+}
+
+function decode(message: JsMsg): { event: MachineEvent; ms: number; sequence: number }[] {
+  try {
+    const event = fromBinary(MachineEventSchema, message.data);
+    const ms = event.time ? timestampMs(event.time) : NaN;
+    return Number.isNaN(new Date(ms).getTime()) ? [] : [{ event, ms, sequence: message.seq }];
+  } catch {
+    // Whoever can reach NATS can write to it. One foreign message must not hide a timeline.
+    return [];
+  }
+}
+
+export async function readEvents(connection: NatsConnection, query: TimelineQuery): Promise<MachineEvent[]> {
+  const manager = await managerOf(connection);
+  if (!(await streamExists(manager))) return [];
+
+  // A consumer per filter: one with several needs nats-server 2.10. The server drops a message that is
+  // sent again only within two minutes of the first, so repeats are also dropped here, by their id.
+  const unique = new Map<string, JsMsg>();
+  for (const filter of filtersFor(query.server, query.macs)) {
+    for (const message of await fetchAll(manager, filter)) {
+      const id = message.headers?.get("Nats-Msg-Id") || String(message.seq);
+      if (!unique.has(id)) unique.set(id, message);
+    }
+  }
+  return [...unique.values()]
+    .flatMap(decode)
+    .filter(({ ms }) => ms >= (query.since?.getTime() ?? -Infinity))
+    .sort((a, b) => a.ms - b.ms || a.sequence - b.sequence)
+    .map(({ event }) => event);
+}

@@ -1,0 +1,89 @@
+import type { MachineEvent } from "@ingot/proto";
+import { explain, parseEndpoint, withConnection } from "./connection.ts";
+import { eventOf, type StepReport } from "./event.ts";
+import { Publisher, type TimelineLog } from "./publisher.ts";
+import { readEvents, type TimelineQuery } from "./read.ts";
+
+export interface TimelineOptions {
+  /** `nats://HOST:PORT` or `HOST:PORT`. Empty turns the timeline off. */
+  url: string | undefined;
+  /** The name of the service, recorded in each event. */
+  source: string;
+  log: TimelineLog;
+  /** How many events wait while NATS is away. Beyond that, the oldest are dropped. */
+  maxBuffered?: number;
+  /** How long `stop` waits for a connected NATS to take the last events. */
+  flushMs?: number;
+}
+
+export interface TimelineCounts {
+  /** Stored by NATS. */
+  published: number;
+  /** Lost for good: pushed out of the buffer, still waiting at the stop, or naming no machine. */
+  dropped: number;
+  buffered: number;
+  connected: boolean;
+}
+
+export interface Timeline {
+  readonly name: string;
+  /** Begins to connect and returns at once: no service waits for NATS. */
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  /** Never throws and never waits. */
+  publish(report: StepReport): void;
+  /** One machine's steps, oldest first. Rejects when NATS cannot be reached. */
+  read(query: TimelineQuery): Promise<MachineEvent[]>;
+  counts(): TimelineCounts;
+}
+
+export function openTimeline(options: TimelineOptions): Timeline {
+  const { url, source, log, maxBuffered = 10_000, flushMs = 500 } = options;
+  const endpoint = url ? parseEndpoint(url) : undefined;
+  const stopped = new AbortController();
+  let publisher: Publisher | undefined;
+  let refused = 0;
+
+  // Made on first use, so that a program that only reads holds no connection between reads.
+  function running(): Publisher | undefined {
+    if (!endpoint || stopped.signal.aborted) return undefined;
+    return (publisher ??= new Publisher({ endpoint, source, log, maxBuffered, flushMs }));
+  }
+
+  return {
+    name: "timeline",
+    start() {
+      running();
+      return Promise.resolve();
+    },
+    async stop() {
+      stopped.abort();
+      await publisher?.stop();
+    },
+    publish(report) {
+      if (!endpoint) return;
+      const event = eventOf(report, source, Date.now());
+      const target = running();
+      if (event && target) target.add(event);
+      else refused++;
+    },
+    async read(query) {
+      if (!endpoint) throw new Error("Timelines are off because no NATS URL is set. Set --nats-url.");
+      try {
+        return await withConnection(endpoint, source, stopped.signal, (connection) => readEvents(connection, query));
+      } catch (cause) {
+        throw new Error(
+          `Cannot read timelines from NATS at ${endpoint.label}: ${explain(cause)}. ` +
+            `Check that nats-server runs there with JetStream on.`,
+          { cause },
+        );
+      }
+    },
+    counts: () => ({
+      published: publisher?.published ?? 0,
+      dropped: refused + (publisher?.dropped ?? 0),
+      buffered: publisher?.buffered ?? 0,
+      connected: publisher?.link === "up",
+    }),
+  };
+}
