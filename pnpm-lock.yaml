@@ -487,6 +487,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/local-cluster:
     dependencies:

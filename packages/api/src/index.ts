@@ -1,1 +1,22 @@
+export { crds, jsonSchemaOf, type Crd, type JsonSchema } from "./crds.ts";
+export { definitions, type Definition } from "./definitions.ts";
+export * from "./kinds.ts";
+export * from "./names.ts";
 export type * from "./object.ts";
+export {
+  bootFromDiskMethods,
+  type BootFromDiskMethod,
+  type ConfigPatch,
+  type ObjectReference,
+} from "./schemas/common.ts";
+export type { Hardware } from "./schemas/hardware.ts";
+export {
+  serverPhases,
+  wipeCause,
+  wipedDisk,
+  type PowerRequest,
+  type ServerPhase,
+  type WipeCause,
+  type WipedDisk,
+} from "./schemas/server.ts";
+export type { LabelSelector } from "./schemas/server-class.ts";

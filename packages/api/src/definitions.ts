@@ -1,0 +1,94 @@
+import type { z } from "zod";
+import { environments, serverBindings, serverClaims, serverClasses, servers } from "./kinds.ts";
+import type { Kind, KubeObject } from "./object.ts";
+import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
+import { serverSpec, serverStatus } from "./schemas/server.ts";
+import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
+import { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
+import { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
+
+export interface Column {
+  name: string;
+  type: "string" | "boolean" | "date";
+  jsonPath: string;
+  priority?: number;
+}
+
+/** Everything that the CRD and the reference page of one kind are made from. */
+export interface Definition {
+  kind: Kind<KubeObject>;
+  description: string;
+  spec: z.ZodType;
+  status: z.ZodType;
+  columns: Column[];
+}
+
+const column = (name: string, jsonPath: string, type: Column["type"] = "string"): Column => ({ name, type, jsonPath });
+const wide = (name: string, jsonPath: string): Column => ({ ...column(name, jsonPath), priority: 1 });
+const ready = (field: string): string => `.status.conditions[?(@.type=="Ready")].${field}`;
+
+export const definitions: Definition[] = [
+  {
+    kind: servers,
+    description: "One physical machine. Ingot creates it when the machine first boots from the network.",
+    spec: serverSpec.default({ accepted: false }),
+    status: serverStatus,
+    columns: [
+      column("Hostname", ".spec.hostname"),
+      wide("BMC IP", ".spec.bmc.endpoint"),
+      column("Accepted", ".spec.accepted", "boolean"),
+      column("Cordoned", ".spec.cordoned", "boolean"),
+      column("Allocated", ".status.inUse", "boolean"),
+      column("Clean", ".status.isClean", "boolean"),
+      column("Power", ".status.power"),
+      column("Phase", ".status.phase"),
+      wide("Reason", ready("reason")),
+      wide("Owner", ".status.owner"),
+    ],
+  },
+  {
+    kind: serverClasses,
+    description: "A set of accepted, uncordoned Servers, chosen by labels and hardware, that claims draw from.",
+    spec: serverClassSpec.default({}),
+    status: serverClassStatus,
+    columns: [column("Available", ".status.serversAvailable"), column("In Use", ".status.serversInUse")],
+  },
+  {
+    kind: environments,
+    description: "A kernel, an initial RAM disk and a command line that an allocated machine boots.",
+    spec: environmentSpec.default({}),
+    status: environmentStatus,
+    columns: [
+      column("Kernel", ".spec.kernel.url"),
+      column("Initrd", ".spec.initrd.url"),
+      column("Ready", ready("status")),
+    ],
+  },
+  {
+    kind: serverBindings,
+    description: "The lock that gives the Server of the same name to one owner. The controller makes and removes it.",
+    spec: serverBindingSpec.default({ metalMachineRef: {} }),
+    status: serverBindingStatus,
+    columns: [
+      column("Ready", ".status.ready"),
+      wide("Server", ".metadata.name"),
+      wide("ServerClass", ".spec.serverClassRef.name"),
+      wide("MetalMachine", ".spec.metalMachineRef.name"),
+      wide("Cluster", ".metadata.labels['cluster\\.x-k8s\\.io/cluster-name']"),
+    ],
+  },
+  {
+    kind: serverClaims,
+    description: "A request for one server, booted into an Environment with a config. Deleting it wipes the server.",
+    spec: serverClaimSpec,
+    status: serverClaimStatus,
+    columns: [
+      column("Phase", ".status.phase"),
+      column("Server", ".status.serverName"),
+      column("Address", '.status.addresses[?(@.type=="InternalIP")].address'),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+      wide("Class", ".spec.serverClassRef.name"),
+    ],
+  },
+];

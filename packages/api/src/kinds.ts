@@ -1,0 +1,59 @@
+import type { z } from "zod";
+import type { Kind, KubeObject } from "./object.ts";
+import type { environmentSpec, environmentStatus } from "./schemas/environment.ts";
+import type { serverSpec, serverStatus } from "./schemas/server.ts";
+import type { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
+import type { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
+import type { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
+
+export type ServerStatus = z.infer<typeof serverStatus>;
+export type ServerClaimStatus = z.infer<typeof serverClaimStatus>;
+
+// Sidero's kinds may be stored with no spec at all. Their CRDs default it, so code can rely on one.
+
+export interface Server extends KubeObject {
+  spec: z.infer<typeof serverSpec>;
+  status?: ServerStatus;
+}
+
+export interface ServerClass extends KubeObject {
+  spec: z.infer<typeof serverClassSpec>;
+  status?: z.infer<typeof serverClassStatus>;
+}
+
+export interface Environment extends KubeObject {
+  spec: z.infer<typeof environmentSpec>;
+  status?: z.infer<typeof environmentStatus>;
+}
+
+export interface ServerBinding extends KubeObject {
+  spec: z.infer<typeof serverBindingSpec>;
+  status?: z.infer<typeof serverBindingStatus>;
+}
+
+export interface ServerClaim extends KubeObject {
+  spec: z.infer<typeof serverClaimSpec>;
+  status?: ServerClaimStatus;
+}
+
+const metal = { group: "metal.sidero.dev", version: "v1alpha2", namespaced: false };
+
+export const servers: Kind<Server> = { ...metal, kind: "Server", plural: "servers" };
+export const serverClasses: Kind<ServerClass> = { ...metal, kind: "ServerClass", plural: "serverclasses" };
+export const environments: Kind<Environment> = { ...metal, kind: "Environment", plural: "environments" };
+
+export const serverBindings: Kind<ServerBinding> = {
+  group: "infrastructure.cluster.x-k8s.io",
+  version: "v1alpha3",
+  kind: "ServerBinding",
+  plural: "serverbindings",
+  namespaced: false,
+};
+
+export const serverClaims: Kind<ServerClaim> = {
+  group: "ingot.dev",
+  version: "v1alpha1",
+  kind: "ServerClaim",
+  plural: "serverclaims",
+  namespaced: true,
+};

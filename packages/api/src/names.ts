@@ -1,0 +1,36 @@
+/** Annotations that people set. */
+export const annotations = {
+  /** On a Server or claim: Ingot leaves it alone. Any value. */
+  paused: "ingot.dev/paused",
+  /** On a Server: asks for a wipe. The value is the Server's UID, so a copy of the request is void. */
+  wipe: "ingot.dev/wipe",
+  /** On a claim, as "true": its machine is installed. */
+  installed: "ingot.dev/installed",
+  clusterApiPaused: "cluster.x-k8s.io/paused",
+  /** clusterctl sets it on what it deletes from the old cluster during a move. */
+  deletedForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
+} as const;
+
+export const finalizers = {
+  server: "storage.finalizers.server.k8s.io",
+  claim: "ingot.dev/release",
+} as const;
+
+export const anyClassName = "any";
+export const defaultEnvironmentName = "default";
+
+/** The kernel arguments that Sidero gives both its agent and Talos. */
+export const baseKernelArgs: readonly string[] = [
+  "init_on_alloc=1",
+  "slab_nomerge=",
+  "pti=on",
+  "consoleblank=0",
+  "nvme_core.io_timeout=4294967295",
+  "printk.devkmsg=on",
+  "selinux=1",
+  "module.sig_enforce=1",
+  "proc_mem.force_override=never",
+  "console=tty0",
+  "console=ttyS0",
+  "initrd=initramfs.xz",
+];

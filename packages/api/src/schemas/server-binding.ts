@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { conditions, failure, flag, objectReference, text, timestamp } from "./common.ts";
+
+export const serverBindingSpec = z.object({
+  metalMachineRef: objectReference.describe("The binding's owner. For a claim, its kind is ServerClaim."),
+  serverClassRef: objectReference.optional().describe("The class that the server was drawn from."),
+  environmentRef: objectReference.optional().describe("The Environment that the owner asked for."),
+  allocation: text("Names this use of the server in tokens, orders and records. Unset is the binding's UID."),
+  serverUID: text("The UID of the Server that the allocator chose, which tells a copy from the original."),
+  siderolink: z
+    .object({
+      address: z.string().describe("The machine's tunnel address."),
+      publicKey: z.string().describe("The machine's WireGuard key."),
+    })
+    .optional()
+    .describe("Kept for Sidero's bindings. Ingot does not read it."),
+  addresses: z.array(z.string()).optional().describe("Kept for Sidero's bindings. Ingot does not read it."),
+  hostname: text("Kept for Sidero's bindings. Ingot does not read it."),
+});
+
+export const serverBindingStatus = z.object({
+  ready: flag("Whether the Server of the same name exists."),
+  conditions: conditions.describe("Kept for Sidero's bindings. Ingot does not read it."),
+  config: z
+    .object({
+      servedAt: timestamp.optional().describe("When the machine first got its config."),
+      error: failure.optional().describe("Why the machine's last request for its config failed."),
+    })
+    .optional()
+    .describe("What metadata-service has seen."),
+});

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { bootSettings, conditions } from "./common.ts";
+import { hardware } from "./hardware.ts";
+
+const labels = z.record(z.string(), z.string());
+
+const selector = z
+  .object({
+    matchLabels: labels.optional().describe("Labels that a member must have."),
+    matchExpressions: z
+      .array(
+        z.object({
+          key: z.string().describe("The label."),
+          operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]).describe("How it is tested."),
+          values: z.array(z.string()).optional().describe("Required for In and NotIn, and empty for the others."),
+        }),
+      )
+      .optional()
+      .describe("Tests that a member's labels must all pass."),
+  })
+  .meta({ "x-kubernetes-map-type": "atomic" });
+
+export const serverClassSpec = z.object({
+  selector: selector.optional().describe("A Kubernetes label selector that members must match."),
+  qualifiers: z
+    .object({
+      hardware: z
+        .array(hardware)
+        .optional()
+        .describe("A member matches one entry: every value that the entry gives, with lists compared by position."),
+      labelSelectors: z
+        .array(labels)
+        .optional()
+        .describe("A member has at least one of these labels. Pairs are ORed, even within one map."),
+    })
+    .optional()
+    .describe("Further tests that members must pass."),
+  ...bootSettings,
+});
+
+export const serverClassStatus = z.object({
+  serversAvailable: z.array(z.string()).describe("Members that are not in use, by name. Some may not be clean yet."),
+  serversInUse: z.array(z.string()).describe("Members that are in use, by name."),
+  conditions: conditions.describe("Present only while the selector is invalid."),
+});
+
+export type LabelSelector = z.infer<typeof selector>;

@@ -1,0 +1,88 @@
+import { defaultEnvironmentName, type BootFromDiskMethod, type Server, type ServerClass } from "@ingot/api";
+import { recordsOf } from "./records.ts";
+import { assess, isOccupied, type Machine } from "./situation.ts";
+
+/** `allocation` goes into the token that the machine is given. */
+export type Boot =
+  | { kind: "agent"; allocation: string }
+  | { kind: "environment"; name: string; allocation: string }
+  | { kind: "disk"; method: BootFromDiskMethod }
+  | { kind: "missing-class"; name: string };
+
+export interface BootFacts {
+  /** Undefined for a machine that has no Server yet. */
+  machine: Machine | undefined;
+  /** The class that the binding names, if it exists. */
+  serverClass: ServerClass | undefined;
+  /** The facts come from a cache that cannot vouch for them. */
+  stale: boolean;
+  defaultMethod: BootFromDiskMethod;
+}
+
+/** What the machine should run next, before any name or method is looked up. */
+export function bootTarget(machine: Machine): "agent" | "environment" | "disk" {
+  const { state } = assess(machine);
+  switch (state) {
+    case "unaccepted": {
+      // Withdrawing acceptance must not strand a running system at its next restart.
+      const { holder, wipe } = recordsOf(machine.server);
+      return (holder && !wipe) || isOccupied(machine) ? "disk" : "agent";
+    }
+    case "provisioning":
+      return "environment";
+    case "provisioned":
+      return machine.server.spec.pxeBootAlways ? "environment" : "disk";
+    case "held":
+    case "restored":
+    case "occupied":
+      return "disk";
+    case "accepted":
+    case "unverified":
+    case "blank":
+    case "wiping":
+    case "quarantined":
+    case "clean":
+    case "doubted":
+    case "reserved":
+    case "releasing":
+      return "agent";
+  }
+}
+
+/** Manifests written by Go programs carry empty strings for unset fields. */
+function firstSet<T extends string>(...values: (T | "" | undefined)[]): T | undefined {
+  return values.find((value): value is T => value !== undefined && value !== "");
+}
+
+/** The Environment for an owner that asked for `asked`, or for none. */
+export function environmentName(
+  asked: string | undefined,
+  server: Server,
+  serverClass: ServerClass | undefined,
+): string {
+  return (
+    firstSet(asked, server.spec.environmentRef?.name, serverClass?.spec.environmentRef?.name) ?? defaultEnvironmentName
+  );
+}
+
+/** The one answer to "what does this machine boot next?", for every route and service. */
+export function decideBoot({ machine, serverClass, stale, defaultMethod }: BootFacts): Boot {
+  if (!machine) return { kind: "agent", allocation: "" };
+  const { server, binding } = machine;
+  const allocation = recordsOf(server).holder?.allocation ?? "";
+  const target = bootTarget(machine);
+  if (target === "agent") return { kind: "agent", allocation };
+
+  // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.
+  if (target === "disk" || stale) {
+    const method = firstSet(server.spec.bootFromDiskMethod, serverClass?.spec.bootFromDiskMethod);
+    return { kind: "disk", method: method ?? defaultMethod };
+  }
+
+  const asked = binding?.spec.environmentRef?.name;
+  const className = binding?.spec.serverClassRef?.name;
+  if (className && !serverClass && !firstSet(asked, server.spec.environmentRef?.name)) {
+    return { kind: "missing-class", name: className };
+  }
+  return { kind: "environment", name: environmentName(asked, server, serverClass), allocation };
+}

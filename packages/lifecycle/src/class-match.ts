@@ -1,0 +1,69 @@
+import type { LabelSelector, Server, ServerClass } from "@ingot/api";
+
+type Labels = Record<string, string>;
+type Requirement = NonNullable<LabelSelector["matchExpressions"]>[number];
+
+const labelName = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
+const labelPrefix = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+
+function isLabelKey(key: string): boolean {
+  const slash = key.indexOf("/");
+  const prefixIsValid = slash < 0 || (slash <= 253 && labelPrefix.test(key.slice(0, slash)));
+  return prefixIsValid && labelName.test(key.slice(slash + 1));
+}
+
+function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector = {}): Requirement[] {
+  const equalities = Object.entries(matchLabels).map(([key, value]): Requirement => {
+    return { key, operator: "In", values: [value] };
+  });
+  return [...equalities, ...matchExpressions];
+}
+
+/** Why Kubernetes would refuse the class's selector, if it would. */
+export function selectorFault({ spec }: ServerClass): string | undefined {
+  for (const { key, operator, values = [] } of requirementsOf(spec.selector)) {
+    if (!isLabelKey(key)) return `${JSON.stringify(key)} is not a label key`;
+    const bad = values.find((value) => value !== "" && !labelName.test(value));
+    if (bad !== undefined) return `${JSON.stringify(bad)} is not a label value`;
+    const takesValues = operator === "In" || operator === "NotIn";
+    if (takesValues !== values.length > 0) return `${operator} on ${key} ${takesValues ? "needs" : "takes no"} values`;
+  }
+  return undefined;
+}
+
+function meets(labels: Labels, { key, operator, values = [] }: Requirement): boolean {
+  const present = Object.hasOwn(labels, key);
+  switch (operator) {
+    case "In":
+      return present && values.some((value) => value === labels[key]);
+    case "NotIn":
+      return !present || values.every((value) => value !== labels[key]);
+    case "Exists":
+      return present;
+    case "DoesNotExist":
+      return !present;
+  }
+}
+
+/** Whether `actual` has every value that `wanted` gives. Zero values give nothing, and lists go by position. */
+function covers(actual: unknown, wanted: unknown): boolean {
+  if (wanted === "" || wanted === 0 || wanted === null) return true;
+  if (typeof wanted !== "object") return actual === wanted;
+  if (Array.isArray(wanted) && wanted.length > (Array.isArray(actual) ? actual.length : 0)) return false;
+  const fields = (actual ?? {}) as Record<string, unknown>;
+  return Object.entries(wanted).every(([field, value]) => covers(fields[field], value));
+}
+
+/** Sidero's membership test, quirks included. The class's selector must be free of faults. */
+export function isMember({ metadata, spec }: Server, serverClass: ServerClass): boolean {
+  if (!spec.accepted || spec.cordoned) return false;
+  const labels = metadata.labels ?? {};
+  const { hardware = [], labelSelectors = [] } = serverClass.spec.qualifiers ?? {};
+  return (
+    requirementsOf(serverClass.spec.selector).every((requirement) => meets(labels, requirement)) &&
+    (hardware.length === 0 || (!!spec.hardware && hardware.some((wanted) => covers(spec.hardware, wanted)))) &&
+    // Any one pair is enough, even within one map. Live clusters depend on that.
+    (labelSelectors.length === 0 ||
+      labelSelectors.some((pairs) => Object.entries(pairs).some(([key, value]) => labels[key] === value)))
+  );
+}

@@ -1,0 +1,106 @@
+import { createHash } from "node:crypto";
+import type { Server } from "@ingot/api";
+
+const uuidPattern = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/** Lower case, or undefined if the text is no UUID. */
+export function parseUuid(text: string): string | undefined {
+  const uuid = text.toLowerCase();
+  return uuidPattern.test(uuid) ? uuid : undefined;
+}
+
+/** Lower case with colons, or undefined if the text is no MAC that one interface could own. */
+export function parseMac(text: string): string | undefined {
+  const mac = text.toLowerCase().replaceAll("-", ":");
+  const wellFormed = /^[0-9a-f]{2}(:[0-9a-f]{2}){5}$/.test(mac);
+  return wellFormed && mac !== "00:00:00:00:00:00" && mac !== "ff:ff:ff:ff:ff:ff" ? mac : undefined;
+}
+
+function swapByteOrder(uuid: string): string {
+  const reversed = (field: string): string => Buffer.from(field, "hex").reverse().toString("hex");
+  return uuid
+    .split("-")
+    .map((field, position) => (position < 3 ? reversed(field) : field))
+    .join("-");
+}
+
+const placeholders = new Set(
+  [
+    "00000000-0000-0000-0000-000000000000",
+    "ffffffff-ffff-ffff-ffff-ffffffffffff",
+    "03000200-0400-0500-0006-000700080009",
+  ].flatMap((uuid) => [uuid, swapByteOrder(uuid)]),
+);
+
+/**
+ * One spelling for a UUID, whichever case and byte order it came in: firmware, iPXE and Linux disagree on both.
+ * Empty for a missing one, and for the placeholders that vendors leave in whole production runs.
+ */
+export function uuidKey(text: string): string {
+  const uuid = parseUuid(text);
+  if (!uuid || placeholders.has(uuid)) return "";
+  const swapped = swapByteOrder(uuid);
+  return swapped < uuid ? swapped : uuid;
+}
+
+/** What a machine says about itself. */
+export interface Identity {
+  uuid: string;
+  /** As `parseMac` returns them. */
+  macs: readonly string[];
+}
+
+export function macsOf(server: Server): string[] {
+  return (server.spec.hardware?.network?.interfaces ?? []).flatMap(({ mac }) => parseMac(mac ?? "") ?? []);
+}
+
+/** A Server that someone wrote by hand may have only its name to go by. A derived name is no UUID of the machine's. */
+export function uuidKeyOf(server: Server): string {
+  return uuidKey(server.spec.hardware?.system?.uuid ?? server.metadata.name);
+}
+
+function keys(uuid: string, macs: readonly string[]): string[] {
+  return uuid ? [uuid] : [...macs];
+}
+
+/** Index Servers by `identityKeysOf`, and a lookup of these finds every Server that the machine could be. */
+export function identityKeys({ uuid, macs }: Identity): string[] {
+  return keys(uuidKey(uuid), macs);
+}
+
+export function identityKeysOf(server: Server): string[] {
+  return keys(uuidKeyOf(server), macsOf(server));
+}
+
+export type Match =
+  /** `proven` is false when the machine gave only a UUID, though the Server lists MACs. That earns no config token. */
+  | { kind: "known"; server: Server; proven: boolean }
+  /** `twins` have its UUID but none of its MACs. */
+  | { kind: "new"; twins: Server[] }
+  | { kind: "ambiguous"; servers: Server[] };
+
+/** Finds a machine among Servers: by UUID plus any known MAC, or by UUID alone while a Server lists none. */
+export function matchMachine(identity: Identity, candidates: readonly Server[]): Match {
+  const key = uuidKey(identity.uuid);
+  const sameUuid = candidates.filter((server) => uuidKeyOf(server) === key);
+  const twins = key ? sameUuid : [];
+
+  const sharingMac = sameUuid.filter((server) => macsOf(server).some((mac) => identity.macs.includes(mac)));
+  const byUuidAlone = identity.macs.length === 0 ? twins : twins.filter((server) => macsOf(server).length === 0);
+  const [server, ...others] = sharingMac.length > 0 ? sharingMac : byUuidAlone;
+
+  if (!server) return { kind: "new", twins };
+  if (others.length > 0) return { kind: "ambiguous", servers: [server, ...others] };
+  return { kind: "known", server, proven: identity.macs.length > 0 || macsOf(server).length === 0 };
+}
+
+/** The names for a new Server, best first: its UUID, then one derived with its lowest MAC. */
+export function namesFor(identity: Identity): string[] {
+  const key = uuidKey(identity.uuid);
+  const digest = createHash("sha256")
+    .update(`${key}/${identity.macs.toSorted()[0] ?? ""}`)
+    .digest("hex");
+  // Shaped as a version 8 UUID, because tools built for Sidero expect a UUID here.
+  const derived = digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
+  return key ? [identity.uuid.toLowerCase(), derived] : [derived];
+}

@@ -1,0 +1,144 @@
+import { annotations, wipeCause, wipedDisk, type Server } from "@ingot/api";
+import { z } from "zod";
+
+// Records live in a Server's annotations, because status is lost in a move or a restore. `server` is the UID
+// of the Server that a record was written on. Loose objects keep the fields that a newer release adds.
+const server = z.string();
+const time = z.iso.datetime();
+
+const schemas = {
+  /** The agent ran on the machine while it was unaccepted, so accepting it is a cause to wipe. Used up by that wipe. */
+  discovered: z.looseObject({ server }),
+  /** What the agent last saw on the disks, when it mattered. No `found` means blank. */
+  inspection: z.looseObject({ server, found: z.string().optional() }),
+  /** Whose data may be on the disks. Written before a hand-out, and cleared only by the verified report of a wipe. */
+  holder: z.looseObject({
+    server,
+    allocation: z.string(),
+    /** namespace/name */
+    owner: z.string(),
+    /** How many disks were in scope at the hand-out. */
+    disks: z.number(),
+    /** When the machine was last told to start. */
+    since: time,
+    restarts: z.number(),
+    /** Set when the controller stops waiting for the machine to boot from the network. */
+    boot: z.enum(["seen", "unknown", "failed"]).optional(),
+  }),
+  /** The holder's system is on the disks. */
+  installed: z.looseObject({ allocation: z.string() }),
+  /** The cause without which no disk is written. */
+  wipe: z.looseObject({
+    server,
+    id: z.string(),
+    cause: wipeCause,
+    /** When it was ordered, or the machine last restarted for it. */
+    since: time,
+    /** The machine is running something other than the agent. */
+    restartFirst: z.boolean(),
+    restarts: z.number(),
+    maxAttempts: z.number(),
+    /** Why the controller gave up. */
+    quarantine: z.string().optional(),
+  }),
+  /** The agent's latest try at the wipe. */
+  attempt: z.looseObject({
+    order: z.string(),
+    run: z.string(),
+    number: z.number(),
+    /** The order's restarts when this try began. */
+    restarts: z.number(),
+    aliveAt: time,
+    failures: z.number(),
+    failure: z.looseObject({ summary: z.string(), disks: z.array(wipedDisk) }).optional(),
+  }),
+  /** Every disk in scope was wiped and read back. */
+  clean: z.looseObject({
+    server,
+    order: z.string(),
+    run: z.string(),
+    cause: wipeCause,
+    time,
+    disks: z.array(wipedDisk),
+  }),
+  /** The clean machine was found powered on. A later inspection settles it. */
+  doubt: z.looseObject({ id: z.string() }),
+};
+
+type Name = keyof typeof schemas;
+
+export type Records = { [N in Name]?: z.infer<(typeof schemas)[N]> };
+export type Holder = NonNullable<Records["holder"]>;
+export type WipeOrder = NonNullable<Records["wipe"]>;
+export type Attempt = NonNullable<Records["attempt"]>;
+export type CleanMark = NonNullable<Records["clean"]>;
+
+/** Records to write, or with null to remove. `wipeRequest` is the operator's annotation, which is used up. */
+export type RecordChange = { [N in Name]?: Records[N] | null } & { wipeRequest?: null };
+
+const annotationOf = (name: string): string => `records.ingot.dev/${name}`;
+
+export function annotationsFor({ wipeRequest, ...change }: RecordChange): Record<string, string | null> {
+  const entries = Object.entries(change).map(([name, record]): [string, string | null] => [
+    annotationOf(name),
+    record ? JSON.stringify(record) : null,
+  ]);
+  return { ...Object.fromEntries(entries), ...(wipeRequest === null && { [annotations.wipe]: null }) };
+}
+
+/** The record; undefined if it is absent; null if it is there but unreadable. */
+function stored<N extends Name>(object: Server, name: N): Records[N] | null {
+  const text = object.metadata.annotations?.[annotationOf(name)];
+  if (text === undefined) return undefined;
+  try {
+    return schemas[name].parse(JSON.parse(text)) as Records[N];
+  } catch {
+    return null;
+  }
+}
+
+const unknownHolder: Holder = {
+  server: "",
+  allocation: "unknown",
+  owner: "an unknown owner",
+  disks: 0,
+  since: new Date(0).toISOString(),
+  restarts: 0,
+};
+
+// Whatever allows a wipe or a hand-out counts only on the object that it was written on, and only if it can be
+// read. Whatever warns of data counts in a copy too, and even when it is damaged.
+function read(object: Server): Records {
+  const own = <R extends { server: string }>(record: R | null | undefined): R | undefined =>
+    record?.server === object.metadata.uid ? record : undefined;
+
+  const storedHolder = stored(object, "holder");
+  const holder = storedHolder === null ? unknownHolder : storedHolder;
+  const installed = stored(object, "installed");
+  const inspection = stored(object, "inspection");
+  const doubt = stored(object, "doubt");
+  const wipe = own(stored(object, "wipe"));
+  const attempt = stored(object, "attempt");
+  return {
+    discovered: own(stored(object, "discovered")),
+    inspection: inspection?.found === undefined ? own(inspection) : inspection,
+    holder,
+    installed:
+      holder && (installed === null || installed?.allocation === holder.allocation)
+        ? { allocation: holder.allocation }
+        : undefined,
+    wipe,
+    attempt: wipe && attempt?.order === wipe.id ? attempt : undefined,
+    clean: holder || wipe ? undefined : own(stored(object, "clean")),
+    doubt: doubt === null ? { id: "unreadable" } : doubt,
+  };
+}
+
+const parsed = new WeakMap<Server, Records>();
+
+/** The records that count for this very object. */
+export function recordsOf(object: Server): Records {
+  let records = parsed.get(object);
+  if (!records) parsed.set(object, (records = read(object)));
+  return records;
+}
