@@ -1,0 +1,3 @@
+export * from "./pin.ts";
+export * from "./tls-identity.ts";
+export * from "./tokens.ts";

@@ -1,0 +1,109 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+import type { KeyRing, TokenKey } from "./key-ring.ts";
+
+export { newTokenKey, parseKeyRing, type KeyRing, type TokenKey } from "./key-ring.ts";
+
+/** Given to a machine that may not have a Server yet, so it names the hardware. */
+export interface BootClaims {
+  purpose: "boot";
+  uuid: string;
+  mac: string;
+  allocation: string;
+}
+
+export interface ServerClaims<P extends "session" | "config" = "session" | "config"> {
+  purpose: P;
+  server: string;
+  uid: string;
+  allocation: string;
+}
+
+export type Claims = BootClaims | ServerClaims;
+
+interface ClaimsByPurpose {
+  boot: BootClaims;
+  session: ServerClaims<"session">;
+  config: ServerClaims<"config">;
+}
+
+/** `expiresAt` is in milliseconds since the epoch. */
+export type VerifiedClaims<P extends Claims["purpose"]> = ClaimsByPurpose[P] & { expiresAt: number };
+
+const refusals = {
+  malformed: "The token is malformed. Pass it on exactly as it was issued.",
+  signature: "The token was not signed by a key of this installation. Boot the machine again for a new one.",
+  expired: "The token has expired. Boot the machine again for a new one.",
+  purpose: "The token was issued for another purpose.",
+};
+
+export class TokenError extends Error {
+  override readonly name = "TokenError";
+  readonly reason: keyof typeof refusals;
+
+  constructor(reason: keyof typeof refusals) {
+    super(refusals[reason]);
+    this.reason = reason;
+  }
+}
+
+const maxTokenLength = 1024;
+
+// KEY_ID.PAYLOAD.SIGNATURE, in characters that need no quoting in a URL, an iPXE script or a kernel argument.
+const tokenPattern = /^([\w-]{1,16})\.([\w-]+)\.([\w-]{43})$/;
+
+// A list rather than an object: three tokens share one kernel command line of 2048 bytes.
+const payloadSchema = z.tuple([z.enum(["boot", "session", "config"]), z.number(), z.string(), z.string(), z.string()]);
+
+export function signToken(ring: KeyRing, claims: Claims, ttlMs: number, now: number = Date.now()): string {
+  const [key] = ring;
+  if (!key) throw new Error("Cannot sign a token: the key ring is empty.");
+  const expiresAt = now + ttlMs;
+  if (!Number.isFinite(expiresAt)) throw new RangeError("Cannot sign a token: its lifetime must be a finite number.");
+
+  const subject = claims.purpose === "boot" ? [claims.uuid, claims.mac] : [claims.server, claims.uid];
+  const payload = JSON.stringify([claims.purpose, expiresAt, ...subject, claims.allocation]);
+  const encoded = Buffer.from(payload).toString("base64url");
+  const token = `${key.id}.${encoded}.${signatureOf(key, encoded)}`;
+  if (token.length > maxTokenLength) {
+    throw new RangeError(`Cannot sign a token: its claims make it longer than ${maxTokenLength} characters.`);
+  }
+  return token;
+}
+
+/** Returns the claims of a genuine, unexpired token issued for `purpose`; throws `TokenError` for any other. */
+export function verifyToken<P extends Claims["purpose"]>(
+  ring: KeyRing,
+  token: string,
+  purpose: P,
+  now: number = Date.now(),
+): VerifiedClaims<P> {
+  const [, keyId, encoded, signature] = (token.length <= maxTokenLength ? tokenPattern.exec(token) : null) ?? [];
+  if (!encoded || !signature) throw new TokenError("malformed");
+
+  // Compared as text: decoding would ignore the last character's spare bits and accept four spellings.
+  const key = ring.find(({ id }) => id === keyId);
+  if (!key || !timingSafeEqual(Buffer.from(signature), Buffer.from(signatureOf(key, encoded)))) {
+    throw new TokenError("signature");
+  }
+
+  const [issuedFor, expiresAt, first, second, allocation] = decode(encoded);
+  if (issuedFor !== purpose) throw new TokenError("purpose");
+  if (!(now < expiresAt)) throw new TokenError("expired");
+  const subject = purpose === "boot" ? { uuid: first, mac: second } : { server: first, uid: second };
+  return { purpose, ...subject, allocation, expiresAt } as VerifiedClaims<P>;
+}
+
+function signatureOf(key: TokenKey, encoded: string): string {
+  return createHmac("sha256", Buffer.from(key.secret, "base64url"))
+    .update(`ingot-token-v1.${key.id}.${encoded}`)
+    .digest("base64url");
+}
+
+function decode(encoded: string): z.infer<typeof payloadSchema> {
+  try {
+    return payloadSchema.parse(JSON.parse(Buffer.from(encoded, "base64url").toString()));
+  } catch {
+    throw new TokenError("malformed");
+  }
+}
