@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { open } from "node:fs/promises";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { restartable } from "./restartable.ts";
+
+// Sockets in a private folder keep other local users out. etcd wants them spelled like host:port,
+// and opens them relative to its working folder, which also avoids the 108-byte limit on their paths.
+const clientSocket = "etcd-client:0";
+const peerSocket = "etcd-peer:0";
+
+/** etcd's address, for a client whose working folder is etcd's. */
+export const etcdUrl = `unix://${clientSocket}`;
+
+export function etcdIn(
+  dir: string,
+  command: string,
+  { durable }: { durable: boolean },
+): ReturnType<typeof restartable> {
+  const args = [
+    "--name=ingot",
+    "--data-dir=etcd",
+    `--listen-client-urls=${etcdUrl}`,
+    `--advertise-client-urls=${etcdUrl}`,
+    `--listen-peer-urls=unix://${peerSocket}`,
+    `--initial-advertise-peer-urls=unix://${peerSocket}`,
+    `--initial-cluster=ingot=unix://${peerSocket}`,
+    "--enable-grpc-gateway=false",
+    "--logger=zap",
+    // A lone member waits out an election before it serves.
+    "--heartbeat-interval=20",
+    "--election-timeout=200",
+    // etcd 3.4 cannot report progress on request, and without reports a list of a quiet resource times out.
+    "--experimental-watch-progress-notify-interval=1s",
+    ...(durable ? [] : ["--unsafe-no-fsync"]),
+  ];
+  // etcd reads every ETCD_ variable as a flag, and refuses to start if one repeats an argument.
+  const inherited = Object.keys(process.env).filter((name) => name.startsWith("ETCD_"));
+  const env = {
+    ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+    ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }),
+  };
+  return restartable({ name: "etcd", command, args, env, cwd: dir, log: join(dir, "etcd.log") }, () => accepts(dir));
+}
+
+async function accepts(dir: string): Promise<void> {
+  // Going through a descriptor keeps the socket's path short, however long `dir` is.
+  await using folder = await open(dir);
+  const socket = connect(`/proc/self/fd/${folder.fd}/${clientSocket}`);
+  try {
+    await once(socket, "connect");
+  } finally {
+    socket.destroy();
+  }
+}

@@ -1,0 +1,10 @@
+export { eventually } from "./eventually.ts";
+export { cacheDir, publicData, tempDir } from "./folders.ts";
+export { startKubernetes, type KubernetesOptions, type LocalKubernetes } from "./kubernetes.ts";
+export { startNats, type LocalNats } from "./nats.ts";
+export { reservePort } from "./ports.ts";
+export { startProcess, type Exit, type ProcessOptions, type RunningProcess } from "./process.ts";
+export { fetchDebian } from "./programs/debian.ts";
+export { findProgram } from "./programs/find.ts";
+export { findIpxe } from "./programs/ipxe.ts";
+export type { ProgramName } from "./programs/catalog.ts";

@@ -1,0 +1,48 @@
+export type Source = { kind: "conda"; name: string; version?: string } | { kind: "debian"; name: string };
+
+export interface Program {
+  /** Arguments that make it identify itself and exit. */
+  probe: string[];
+  /** What the right program, in a version that works, then prints. */
+  prints: RegExp;
+  /** Where to get it, best first. */
+  sources: Source[];
+}
+
+const kubernetesVersion = "1.34.3";
+
+const conda = (name: string, version?: string): Source => ({ kind: "conda", name, version });
+const debian = (name: string): Source => ({ kind: "debian", name });
+
+export const catalog = {
+  etcd: {
+    probe: ["--version"],
+    // From 3.4.13, which has every flag we pass, to 3.6.
+    prints: /^etcd Version: 3\.(4\.(1[3-9]|[2-9]\d)|[56]\.)/m,
+    sources: [conda("etcd", "3.4.16"), debian("etcd-server")],
+  },
+  "kube-apiserver": {
+    probe: ["--version"],
+    prints: /^Kubernetes v1\.(3[2-9]|[4-9]\d)\./m,
+    sources: [conda("kubernetes-server", kubernetesVersion)],
+  },
+  kubectl: {
+    probe: ["version", "--client", "--kubeconfig=/dev/null"],
+    // Not a "-dispatcher": that wrapper asks the cluster for its version before every command.
+    prints: /^Client Version: v1\.(3[2-9]|[4-9]\d)\.(?!.*dispatcher)/m,
+    sources: [conda("kubernetes-client", kubernetesVersion)],
+  },
+  "nats-server": {
+    probe: ["--version"],
+    prints: /^nats-server: v2\.(9|\d\d)\./m,
+    sources: [debian("nats-server"), conda("nats-server")],
+  },
+  // Minimal builds of curl leave TFTP out.
+  curl: { probe: ["--version"], prints: /^Protocols:.* tftp/m, sources: [debian("curl")] },
+  atftp: { probe: ["--version"], prints: /^atftp-\d/m, sources: [debian("atftp")] },
+  tftp: { probe: ["-V"], prints: /^tftp-hpa \d/m, sources: [debian("tftp-hpa")] },
+  ipmitool: { probe: ["-V"], prints: /^ipmitool version \d/m, sources: [debian("ipmitool")] },
+  ipmi_sim: { probe: ["--help"], prints: /--command-file/, sources: [debian("openipmi")] },
+} satisfies Record<string, Program>;
+
+export type ProgramName = keyof typeof catalog;
