@@ -1,0 +1,70 @@
+/**
+ * A YAML document as patches see it. An unquoted scalar keeps its spelling and is never turned into a number or a
+ * boolean, because parsers disagree on `0644` and `on`, and JavaScript rounds long integers. Mappings are Maps,
+ * so a key such as `__proto__` is a key like any other.
+ */
+export type Value = Scalar | Mapping | List;
+
+export interface Scalar {
+  kind: "scalar";
+  text: string;
+  /** Unquoted, so the reader decides its type. Otherwise it is a string. */
+  plain: boolean;
+  /** A string that needs no quotes in YAML. */
+  bare?: boolean;
+  tag?: string | undefined;
+}
+
+export interface Mapping {
+  kind: "mapping";
+  entries: Map<string, { key: Scalar; value: Value }>;
+  tag?: string | undefined;
+}
+
+export interface List {
+  kind: "list";
+  items: Value[];
+  tag?: string | undefined;
+}
+
+export const limits = {
+  inputBytes: 1024 * 1024,
+  outputBytes: 4 * 1024 * 1024,
+  values: 100_000,
+  depth: 64,
+  documents: 1000,
+  patches: 1000,
+};
+
+/** What is wrong with a config or a patch. The message is shown to people, so it never quotes either. */
+export class Problem extends Error {}
+
+/** Counts the values made for one config, so that neither aliases nor `copy` can multiply a small input. */
+export class Budget {
+  #left = limits.values;
+
+  spend(depth: number): void {
+    if (depth > limits.depth) throw new Problem(`it nests more than ${limits.depth} levels deep. Flatten it`);
+    if (--this.#left < 0) {
+      throw new Problem(`it grows beyond ${limits.values} values once aliases and copies are expanded. Shorten it`);
+    }
+  }
+}
+
+/** A deep copy, for use `depth` levels below the root. */
+export function copyOf(value: Value, depth: number, budget: Budget): Value {
+  budget.spend(depth);
+  switch (value.kind) {
+    case "scalar":
+      return value;
+    case "list":
+      return { ...value, items: value.items.map((item) => copyOf(item, depth + 1, budget)) };
+    case "mapping": {
+      const entries: Mapping["entries"] = new Map();
+      for (const [name, entry] of value.entries) {
+        entries.set(name, { key: entry.key, value: copyOf(entry.value, depth + 1, budget) });
+      }
+      return { ...value, entries };
+    }
+  }
+}
