@@ -1,0 +1,106 @@
+/** The option codes that network boot uses (RFC 2132, 3004, 3046 and 4578). */
+export const DhcpOption = {
+  pad: 0,
+  vendorSpecific: 43,
+  overload: 52,
+  messageType: 53,
+  serverIdentifier: 54,
+  vendorClass: 60,
+  clientIdentifier: 61,
+  tftpServerName: 66,
+  bootFileName: 67,
+  userClass: 77,
+  relayAgent: 82,
+  clientArchitecture: 93,
+  clientNetworkInterface: 94,
+  clientUuid: 97,
+  ipxeFeatures: 175,
+  end: 255,
+} as const;
+
+/** The values of option 53. */
+export const MessageType = {
+  discover: 1,
+  offer: 2,
+  request: 3,
+  decline: 4,
+  ack: 5,
+  nak: 6,
+  release: 7,
+  inform: 8,
+} as const;
+
+export const NO_ADDRESS = "0.0.0.0";
+export const BROADCAST_ADDRESS = "255.255.255.255";
+
+/** A DHCP message, with RFC 2131's field names. Addresses are dotted quads. */
+export interface DhcpMessage {
+  op: "request" | "reply";
+  htype: number;
+  hops: number;
+  xid: number;
+  secs: number;
+  flags: number;
+  ciaddr: string;
+  yiaddr: string;
+  siaddr: string;
+  giaddr: string;
+  /** Lower-case hex pairs joined by colons; empty on links that send none. */
+  chaddr: string;
+  sname: string;
+  file: string;
+  /** Whole values, in wire order. Splitting, overloading and padding are the codec's business. */
+  options: Map<number, Buffer>;
+}
+
+/** A request from an Ethernet client with every field empty, except those given. */
+export function dhcpMessage(fields: Partial<DhcpMessage>): DhcpMessage {
+  return {
+    op: "request",
+    htype: 1,
+    hops: 0,
+    xid: 0,
+    secs: 0,
+    flags: 0,
+    ciaddr: NO_ADDRESS,
+    yiaddr: NO_ADDRESS,
+    siaddr: NO_ADDRESS,
+    giaddr: NO_ADDRESS,
+    chaddr: "",
+    sname: "",
+    file: "",
+    options: new Map(),
+    ...fields,
+  };
+}
+
+export function messageTypeOf(message: DhcpMessage): number | undefined {
+  return message.options.get(DhcpOption.messageType)?.[0];
+}
+
+/** Reads an option as text. Some senders count a closing NUL in its length and some do not. */
+export function textOption(message: DhcpMessage, code: number): string | undefined {
+  const value = message.options.get(code);
+  return value && cString(value);
+}
+
+export function cString(bytes: Buffer): string {
+  const end = bytes.indexOf(0);
+  return bytes.toString("latin1", 0, end === -1 ? bytes.length : end);
+}
+
+/** Finds one code-length-value entry inside an option such as 43 or 82. */
+export function subOption(container: Buffer | undefined, code: number): Buffer | undefined {
+  if (!container) return undefined;
+  for (let at = 0; at + 1 < container.length && container[at] !== DhcpOption.end;) {
+    if (container[at] === DhcpOption.pad) {
+      at++;
+      continue;
+    }
+    const end = at + 2 + container.readUInt8(at + 1);
+    if (end > container.length) return undefined;
+    if (container[at] === code) return container.subarray(at + 2, end);
+    at = end;
+  }
+  return undefined;
+}

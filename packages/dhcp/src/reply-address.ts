@@ -1,0 +1,30 @@
+import { BROADCAST_ADDRESS, type DhcpMessage, DhcpOption, NO_ADDRESS, subOption } from "./message.ts";
+import type { ProxyPort } from "./proxy.ts";
+
+const SERVER_PORT = 67;
+const CLIENT_PORT = 68;
+/** RFC 8357: the relay listens on the port that it sent from. */
+const RELAY_SOURCE_PORT = 19;
+
+interface Endpoint {
+  address: string;
+  port: number;
+}
+
+/** Where the reply to a request goes, given who sent it and which of our ports it reached. */
+export function replyAddress(
+  request: DhcpMessage,
+  source: Endpoint,
+  listener: { role: ProxyPort; port: number },
+): Endpoint {
+  const direct = source.address !== NO_ADDRESS;
+  // A client asks port 4011 itself, even if it copies giaddr from the offer that a relay brought.
+  if (request.giaddr === NO_ADDRESS || (listener.role === "pxe" && direct)) {
+    return direct ? { address: source.address, port: source.port } : { address: BROADCAST_ADDRESS, port: CLIENT_PORT };
+  }
+  const relayChosePort =
+    subOption(request.options.get(DhcpOption.relayAgent), RELAY_SOURCE_PORT) !== undefined ||
+    // Away from port 67 there is no convention to go by, only the port that the relay used.
+    (listener.port !== SERVER_PORT && source.address === request.giaddr);
+  return { address: request.giaddr, port: relayChosePort ? source.port : listener.port };
+}

@@ -1,0 +1,121 @@
+import { networkInterfaces } from "node:os";
+import { BROADCAST_ADDRESS, NO_ADDRESS } from "../message.ts";
+import { libc } from "./libc.ts";
+import type { Peer, UdpListener, UdpOptions } from "./listener.ts";
+import { NativeSocket } from "./native-socket.ts";
+
+const RESCAN_MS = 1000;
+
+/**
+ * One socket takes what is sent to any of the host's addresses, and its replies follow the routing table.
+ * Broadcasts have no route, so each interface gets a socket of its own for them.
+ */
+export function listenOnAllAddresses(options: UdpOptions): UdpListener {
+  const routed = new NativeSocket({
+    address: NO_ADDRESS,
+    port: options.port,
+    shared: options.broadcasts !== undefined,
+    onDatagram(data, from, wasBroadcast) {
+      if (!wasBroadcast) options.onDatagram(data, from);
+    },
+    onError: (error) => options.onError(error),
+  });
+  let devices: DeviceSockets | undefined;
+  try {
+    devices =
+      options.broadcasts && new DeviceSockets({ ...options, port: routed.port, broadcasts: options.broadcasts });
+  } catch (error) {
+    routed.close();
+    throw error;
+  }
+  return {
+    port: routed.port,
+    send: (data, to) => (to.address === BROADCAST_ADDRESS ? devices?.send(data, to) : routed.send(data, to)),
+    close() {
+      devices?.close();
+      routed.close();
+      return Promise.resolve();
+    },
+  };
+}
+
+/** Keeps one device-bound socket on each interface that is up and has an IPv4 address. */
+class DeviceSockets {
+  readonly #options: Required<UdpOptions>;
+  readonly #sockets = new Map<string, { index: number; socket: NativeSocket }>();
+  readonly #timer = setInterval(() => this.#rescan((error) => this.#options.onError(error)), RESCAN_MS).unref();
+  #announced: string | undefined;
+
+  constructor(options: Required<UdpOptions>) {
+    this.#options = options;
+    this.#rescan((error) => {
+      // An interface may vanish at any moment. Any other failure at the start is a mistake in the set-up.
+      if (error.code === "ENODEV") return;
+      this.close();
+      throw error;
+    });
+  }
+
+  send(data: Buffer, to: Peer): void {
+    const socket = this.#sockets.get(to.device ?? "")?.socket;
+    if (socket) socket.send(data, to);
+    else this.#options.onError(new Error("Dropped a broadcast: the interface that it answers is gone."));
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    for (const { socket } of this.#sockets.values()) socket.close();
+  }
+
+  #rescan(onError: (error: NodeJS.ErrnoException) => void): void {
+    const attempt = (step: () => void): void => {
+      try {
+        step();
+      } catch (error) {
+        onError(error as Error);
+      }
+    };
+    let present: Map<string, number> | undefined;
+    attempt(() => (present = usableInterfaces(this.#options.broadcasts.interfaces)));
+    if (!present) return;
+
+    for (const [name, { index, socket }] of this.#sockets) {
+      // A socket stays bound to the index, which changes when an interface is made again under its old name.
+      if (present.get(name) === index) continue;
+      socket.close();
+      this.#sockets.delete(name);
+    }
+    for (const [name, index] of present) {
+      if (!this.#sockets.has(name)) attempt(() => this.#sockets.set(name, { index, socket: this.#open(name) }));
+    }
+    const names = [...this.#sockets.keys()].sort();
+    if (names.join() !== this.#announced) this.#options.broadcasts.onChange(names);
+    this.#announced = names.join();
+  }
+
+  #open(device: string): NativeSocket {
+    return new NativeSocket({
+      // Bound to the broadcast address, it takes no unicast away from a DHCP server on the same host.
+      address: BROADCAST_ADDRESS,
+      port: this.#options.port,
+      device,
+      shared: true,
+      onDatagram: (data, from) => this.#options.onDatagram(data, { ...from, device }),
+      onError: (error) => this.#options.onError(error),
+    });
+  }
+}
+
+/** Interface indexes by name. */
+function usableInterfaces(allowed: string[]): Map<string, number> {
+  const found = new Map<string, number>();
+  for (const [label, addresses = []] of Object.entries(networkInterfaces())) {
+    // A second address may carry a label such as eth0:1.
+    const name = label.replace(/:.*/, "");
+    if (allowed.length > 0 && !allowed.includes(name)) continue;
+    if (!addresses.some(({ family, internal }) => family === "IPv4" && !internal)) continue;
+    const index = libc.interfaceIndex(name);
+    if (index !== 0) found.set(name, index);
+  }
+  return found;
+}

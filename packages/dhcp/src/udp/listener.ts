@@ -1,0 +1,40 @@
+/** The far end of a datagram, and the near end that it used. */
+export interface Peer {
+  address: string;
+  port: number;
+  /** Our address that was asked. A reply leaves from it. */
+  local: string;
+  /** The interface that a broadcast came in by, and that a broadcast reply leaves by. */
+  device?: string;
+}
+
+export interface UdpOptions {
+  /** One IPv4 address, or 0.0.0.0 for all that the host has now or later. */
+  address: string;
+  port: number;
+  /** Also hear broadcasts: on the interfaces named, or on all if none is. Needs the address 0.0.0.0. */
+  broadcasts?: {
+    interfaces: string[];
+    /** Told the interfaces in use, at the start and whenever they change. */
+    onChange(interfaces: string[]): void;
+  };
+  onDatagram(data: Buffer, from: Peer): void;
+  /** A datagram or an interface was lost. The listener carries on. */
+  onError(error: Error): void;
+}
+
+export interface UdpListener {
+  readonly port: number;
+  /** Never throws or waits. The data must not change afterwards. */
+  send(data: Buffer, to: Peer): void;
+  close(): Promise<void>;
+}
+
+/** Room for a rack that boots at once. The kernel grants at most net.core.rmem_max and wmem_max. */
+export const SOCKET_BUFFER_BYTES = 4 << 20;
+/** Datagrams held while the kernel's send buffer is full. */
+export const MAX_QUEUED_DATAGRAMS = 8192;
+
+export function queueFull(): Error {
+  return new Error(`Dropped a datagram: ${MAX_QUEUED_DATAGRAMS} are already waiting for the network.`);
+}

@@ -1,0 +1,88 @@
+import { dataPacket, encodeTftp } from "./codec.ts";
+import type { Terms } from "./negotiate.ts";
+
+/** Time passes in ticks, so that handling a packet reads no clock and sets no timer. */
+export const TICKS_PER_SECOND = 10;
+const MAX_RETRANSMISSIONS = 5;
+/** A request's source address can be forged, so one that has never answered is sent less. */
+const MAX_UNANSWERED_RETRANSMISSIONS = 2;
+const MAX_BACKOFF_SECONDS = 4;
+const OPTION_ACK_BLOCK = 0;
+
+/** The sending side of one file. Block numbers here never roll over; only those on the wire do. */
+export class Transfer {
+  /** Whether the client has acknowledged anything. */
+  answered = false;
+  readonly #file: Buffer;
+  readonly #terms: Terms;
+  readonly #send: (packet: Buffer) => void;
+  readonly #lastBlock: number;
+  #acknowledged: number;
+  #sent: number;
+  /** The highest block that an early acknowledgement has already caused to be sent again. */
+  #resentThrough = 0;
+  #retransmissions = 0;
+  #idleTicks = 0;
+
+  constructor(file: Buffer, terms: Terms, send: (packet: Buffer) => void) {
+    this.#file = file;
+    this.#terms = terms;
+    this.#send = send;
+    // A file that fills its last block is ended by an empty one.
+    this.#lastBlock = Math.floor(file.length / terms.blockBytes) + 1;
+    this.#acknowledged = this.#sent = terms.accepted.size > 0 ? OPTION_ACK_BLOCK - 1 : 0;
+  }
+
+  /** Whether the client stopped answering part of the way through. */
+  get stalled(): boolean {
+    return this.answered && this.#retransmissions > 0;
+  }
+
+  start(): void {
+    this.#sendWindow(this.#acknowledged + 1);
+  }
+
+  /** Returns true once the whole file is acknowledged. */
+  acknowledge(wireBlock: number): boolean {
+    const advance = (wireBlock - this.#acknowledged) & 0xffff;
+    // Answering a repeated or late acknowledgement would send every later block twice.
+    if (advance === 0 || advance > this.#sent - this.#acknowledged) return false;
+    const block = (this.#acknowledged += advance);
+    this.answered = true;
+    this.#retransmissions = this.#idleTicks = 0;
+    if (block === this.#lastBlock) return true;
+
+    // An acknowledgement from the middle of a window reports a loss (RFC 7440). Some clients acknowledge every
+    // block, though, so no block is sent again twice on such a report.
+    const reportsLoss = block < this.#sent && block >= this.#resentThrough;
+    if (reportsLoss) this.#resentThrough = this.#sent;
+    this.#sendWindow(reportsLoss ? block + 1 : this.#sent + 1);
+    return false;
+  }
+
+  tick(): "waiting" | "retransmitted" | "expired" {
+    const seconds = this.#terms.timeoutSeconds ?? Math.min(2 ** this.#retransmissions, MAX_BACKOFF_SECONDS);
+    if (++this.#idleTicks <= seconds * TICKS_PER_SECOND) return "waiting";
+    if (this.#retransmissions >= (this.answered ? MAX_RETRANSMISSIONS : MAX_UNANSWERED_RETRANSMISSIONS)) {
+      return "expired";
+    }
+    this.#retransmissions++;
+    this.#idleTicks = 0;
+    this.#sendWindow(this.#acknowledged + 1);
+    return "retransmitted";
+  }
+
+  #sendWindow(first: number): void {
+    const { accepted, blockBytes, windowBlocks } = this.#terms;
+    if (first === OPTION_ACK_BLOCK) {
+      this.#sent = OPTION_ACK_BLOCK;
+      this.#send(encodeTftp({ kind: "optionAck", options: accepted }));
+      return;
+    }
+    this.#sent = Math.min(this.#acknowledged + windowBlocks, this.#lastBlock);
+    for (let block = first; block <= this.#sent; block++) {
+      const start = (block - 1) * blockBytes;
+      this.#send(dataPacket(block, this.#file, start, Math.min(start + blockBytes, this.#file.length)));
+    }
+  }
+}
