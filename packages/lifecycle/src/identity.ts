@@ -56,7 +56,7 @@ export function macsOf(server: Server): string[] {
 
 /** A Server that someone wrote by hand may have only its name to go by. A derived name is no UUID of the machine's. */
 export function uuidKeyOf(server: Server): string {
-  return uuidKey(server.spec.hardware?.system?.uuid ?? server.metadata.name);
+  return uuidKey(parseUuid(server.spec.hardware?.system?.uuid ?? "") ?? server.metadata.name);
 }
 
 function keys(uuid: string, macs: readonly string[]): string[] {

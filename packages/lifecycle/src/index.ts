@@ -1,7 +1,13 @@
+export * from "./advance.ts";
+export * from "./allocation.ts";
 export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export { isMember, selectorFault } from "./class-match.ts";
 export { decideConfig, markInstalled, type ConfigAccess, type Grant } from "./config.ts";
+export { describeCause, explain } from "./explain.ts";
 export * from "./identity.ts";
+export * from "./orders.ts";
 export { wantedPower, type WantedPower } from "./power.ts";
-export { annotationsFor, recordsOf, type RecordChange, type Records } from "./records.ts";
+export { annotationsFor, recordsOf, type Holder, type RecordChange, type Records } from "./records.ts";
 export * from "./situation.ts";
+export { statusOf, type WantedCondition } from "./status.ts";
+export * from "./wipe.ts";

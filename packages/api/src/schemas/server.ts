@@ -102,7 +102,6 @@ export const serverStatus = z.object({
   powerRequest: powerRequest.optional().describe("What the controller last asked of the BMC."),
   powerControl: powerControl.optional().describe("How far power-service has got."),
   restingSince: text("The wipe or inspection after which the clean machine came to rest. Power after that is unasked."),
-  observedGeneration: z.int().optional().describe("The generation that the controller last saw."),
 });
 
 export type ServerPhase = (typeof serverPhases)[number];

@@ -1,0 +1,57 @@
+import { annotations, type ServerClaim } from "@ingot/api";
+import { z } from "zod";
+import { explain } from "./explain.ts";
+import { recordsOf } from "./records.ts";
+import { assess, isPaused, ownerOf, type Machine } from "./situation.ts";
+
+/** Why a server cannot be given out, whether it was asked for by name or drawn from a class. Undefined if it can. */
+export function whyNotAllocatable(machine: Machine): string | undefined {
+  const { server, binding } = machine;
+  if (binding) return `It is allocated to ${ownerOf(binding)}.`;
+  if (server.metadata.deletionTimestamp) return "It is being deleted.";
+  if (server.metadata.annotations?.[annotations.wipe] !== undefined) return "A wipe was asked for.";
+  const situation = assess(machine);
+  const { ready, message } = explain(machine);
+  return situation.state === "clean" && ready && !server.spec.cordoned ? undefined : message;
+}
+
+const choice = z.looseObject({ server: z.string(), allocation: z.string() });
+
+/**
+ * The server that the allocator picked for a claim. It is written on the claim before the binding is made, so no
+ * claim gets two, and it is how a restored copy of the claim proves that a server is its own.
+ */
+export type Choice = z.infer<typeof choice>;
+
+export const choiceAnnotation = "records.ingot.dev/allocation";
+
+export function choiceOf({ metadata }: ServerClaim): Choice | undefined {
+  try {
+    return choice.parse(JSON.parse(metadata.annotations?.[choiceAnnotation] ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+export const claimKey = ({ metadata }: ServerClaim): string => `${metadata.namespace ?? ""}/${metadata.name}`;
+
+/** Whether the server holds this claim's data. The name counts too, since anyone can copy an annotation. */
+export function holdsDataOf({ server }: Pick<Machine, "server">, claim: ServerClaim): boolean {
+  const { holder } = recordsOf(server);
+  return holder !== undefined && holder.allocation === choiceOf(claim)?.allocation && holder.owner === claimKey(claim);
+}
+
+/** What else was going on when a claim was deleted, by uncached reads. */
+export interface Deletion {
+  namespaceDeleted: boolean;
+  crdDeleted: boolean;
+}
+
+/** Why deleting the claim was no deliberate release of its server. Undefined if it was one. */
+export function whyNotReleased(claim: ServerClaim, { namespaceDeleted, crdDeleted }: Deletion): string | undefined {
+  if (annotations.deletedForMove in (claim.metadata.annotations ?? {})) return "it was moved to another cluster";
+  if (isPaused(claim)) return "it was paused";
+  if (namespaceDeleted) return "its namespace was deleted";
+  if (crdDeleted) return "its CRD was deleted";
+  return undefined;
+}

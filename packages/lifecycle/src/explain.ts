@@ -1,0 +1,184 @@
+import { annotations, type Server, type ServerPhase, type WipeCause } from "@ingot/api";
+import { recordsOf, type Holder } from "./records.ts";
+import { assess, hasPowerControl, isPaused, ownerOf, type Machine, type Situation } from "./situation.ts";
+
+/** A Server's phase and Ready condition: the step that it is at, why, and what to do. */
+export interface Explanation {
+  phase: ServerPhase;
+  ready: boolean;
+  reason: string;
+  message: string;
+}
+
+const causes: Record<WipeCause, string> = {
+  Accepted: "the Server was accepted",
+  Released: "its claim was deleted",
+  Requested: "an operator asked for it",
+  FoundBlank: "the agent found them blank",
+};
+
+export const describeCause = (cause: WipeCause): string => `The disks are to be wiped because ${causes[cause]}.`;
+
+const wipeCommand = ({ metadata }: Server): string =>
+  `kubectl annotate server ${metadata.name} ${annotations.wipe}=${metadata.uid}`;
+
+function notReady(phase: ServerPhase, reason: string, ...sentences: (string | false | undefined)[]): Explanation {
+  return { phase, ready: false, reason, message: sentences.filter(Boolean).join(" ") };
+}
+
+const ready = (...parts: Parameters<typeof notReady>): Explanation => ({ ...notReady(...parts), ready: true });
+
+function explainUnaccepted(server: Server): Explanation {
+  const { holder, inspection } = recordsOf(server);
+  return notReady(
+    holder ? "Held" : "Discovered",
+    "NotAccepted",
+    "Ingot only looks at this machine.",
+    holder ? `It holds the data of ${holder.owner}.` : "Accepting a machine that Ingot discovered wipes its disks.",
+    inspection?.found !== undefined && `The agent found ${inspection.found}.`,
+    `To accept it: kubectl patch server ${server.metadata.name} --type merge -p '{"spec":{"accepted":true}}'`,
+  );
+}
+
+function explainWipe(server: Server, { order, attempt }: Situation & { state: "wiping" }): Explanation {
+  const awaited = attempt?.restarts !== order.restarts;
+  return notReady(
+    "Wiping",
+    attempt?.failures ? "RetryingWipe" : order.restarts && awaited ? "AgentOverdue" : "Wiping",
+    describeCause(order.cause),
+    !!attempt?.failures &&
+      `${attempt.failures} of ${order.maxAttempts} attempts failed; status.lastWipe has the disks.`,
+    order.restarts > 0 &&
+      awaited &&
+      "The agent did not answer within the reboot time-out, so the machine was restarted.",
+    awaited && order.restartFirst && !hasPowerControl(server) && "It has no BMC: restart it by hand, from the network.",
+    `To follow it: ingot timeline ${server.metadata.name}`,
+  );
+}
+
+function explainOrphan(server: Server, holder: Holder): Explanation {
+  return notReady(
+    "Held",
+    "BindingLost",
+    `The server holds the data of ${holder.owner}, whose binding went away without a release.`,
+    "It keeps its power and disks, and is not handed out. Restore that claim from a backup to get it back,",
+    `or destroy the data: ${wipeCommand(server)}`,
+  );
+}
+
+function explainInstall({ server, binding }: Machine, holder: Holder): Explanation {
+  const config = binding?.status?.config;
+  if (config?.error) return notReady("Provisioning", config.error.reason, config.error.message);
+  if (config?.servedAt) {
+    const how = `POST to the URL in its ingot.installed kernel argument, or annotate the claim ${annotations.installed}=true`;
+    return ready("Provisioning", "Installing", `The machine has its config. To mark it installed, ${how}.`);
+  }
+  if (holder.boot === "failed") {
+    const remedy = "Check its console and boot order, then restart it by hand.";
+    return notReady(
+      "Provisioning",
+      "NeverBooted",
+      "The machine was powered on but never booted from the network.",
+      remedy,
+    );
+  }
+  return ready(
+    "Provisioning",
+    holder.boot ? "ConfigNotFetched" : "Booting",
+    holder.boot
+      ? "The machine has not fetched its config within the reboot time-out. It is left running; check its console."
+      : "The machine is due to boot its Environment and fetch its config.",
+    !hasPowerControl(server) && "It has no BMC: if it is not waiting in the agent, start it by hand.",
+  );
+}
+
+function explainSituation(machine: Machine): Explanation {
+  const { server, binding } = machine;
+  const situation = assess(machine);
+  const orWipe = `To destroy what it holds and free it: ${wipeCommand(server)}`;
+  switch (situation.state) {
+    case "unaccepted":
+      return explainUnaccepted(server);
+    case "accepted":
+    case "blank":
+      return notReady("Discovered", "WipePending", "The controller is about to order a wipe.");
+    case "unverified":
+      if (situation.holder) return explainOrphan(server, situation.holder);
+      return notReady(
+        "Discovered",
+        "AwaitingInspection",
+        "This Server arrived accepted, so it is wiped only if the agent finds its disks blank.",
+        "Ingot does not restart it for that: boot it from the network.",
+        orWipe,
+      );
+    case "held":
+      if (situation.holder) return explainOrphan(server, situation.holder);
+      return notReady(
+        "Held",
+        "DataFound",
+        `The agent found ${situation.found ?? "data"}, and nobody has asked for a wipe.`,
+        "The machine boots from disk and is not handed out.",
+        orWipe,
+      );
+    case "wiping":
+      return explainWipe(server, situation);
+    case "quarantined": {
+      const remedy = `Mend the fault, then try again: ${wipeCommand(server)}`;
+      return notReady("Quarantined", "WipeFailed", situation.order.quarantine, remedy);
+    }
+    case "clean":
+      if (!situation.resting) return notReady("Wiping", "PoweringOff", "The disks are clean. Powering off.");
+      return server.spec.cordoned
+        ? ready("Available", "Cordoned", "The server is clean, but no claim gets it while spec.cordoned is set.")
+        : ready("Available", "Clean", "The server is clean and free.");
+    case "doubted":
+      return notReady(
+        "Held",
+        "PoweredOnUnasked",
+        "The server should be clean and off, but was found powered on. It keeps its power and disks, and is not handed out.",
+        "Boot it from the network: if the agent finds blank disks, it is available again.",
+        orWipe,
+      );
+    case "reserved":
+      return ready("Provisioning", "Reserved", "Checking that the machine is still off before it is handed out.");
+    case "provisioning":
+      return explainInstall(machine, situation.holder);
+    case "provisioned":
+      return ready("Provisioned", "Installed", `The machine is installed for ${situation.holder.owner}.`);
+    case "restored":
+      return notReady(
+        "Held",
+        "RestoredDuringInstall",
+        "This Server is a copy made during an install, which may have finished since, so the machine boots from disk.",
+        `If it is installed, annotate its claim ${annotations.installed}=true. Otherwise delete the claim to wipe it.`,
+      );
+    case "occupied":
+      return notReady(
+        "Held",
+        "UnknownBinding",
+        `The server was never handed to ${binding ? ownerOf(binding) : "its binding"}, so it boots from disk.`,
+        "Delete the ServerBinding if it is wrong; that wipes nothing.",
+      );
+    case "releasing":
+      return notReady("Wiping", "Releasing", describeCause("Released"));
+  }
+}
+
+export function explain(machine: Machine): Explanation {
+  const { server, binding } = machine;
+  const explanation = explainSituation(machine);
+  const { phase } = explanation;
+  if (isPaused(server)) {
+    const remedy = `Remove the annotation ${annotations.paused} or ${annotations.clusterApiPaused} to go on.`;
+    return notReady(phase, "Paused", "The server is not switched, wiped or handed out while it is paused.", remedy);
+  }
+  if (server.metadata.deletionTimestamp && binding) {
+    const message = `The Server is deleted once ${ownerOf(binding)} lets go of it. Its disks are then left as they are.`;
+    return { ...explanation, reason: "DeletionPending", message };
+  }
+  // A machine that is running, or that Ingot leaves alone anyway, is not stuck for want of a BMC.
+  const needsBmc =
+    phase === "Wiping" || phase === "Available" || (phase === "Provisioning" && !binding?.status?.config);
+  const fault = hasPowerControl(server) && needsBmc ? server.status?.powerControl?.error : undefined;
+  return fault ? notReady(phase, fault.reason, fault.message) : explanation;
+}

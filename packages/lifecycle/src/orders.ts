@@ -1,0 +1,82 @@
+import { bootTarget } from "./boot.ts";
+import { recordsOf, type RecordChange } from "./records.ts";
+import { assess, isPaused, type Machine } from "./situation.ts";
+
+export type Order =
+  | { kind: "wait"; reason: string }
+  | { kind: "inspect"; id: string }
+  | { kind: "wipe"; id: string; failures: number; onlyIfBlank: boolean }
+  | { kind: "reboot"; reason: string };
+
+/**
+ * Whether an agent whose token names `allocation` speaks for the machine as it is now. One that booted before
+ * the hand-out does not: it may be anybody who asked for a token while the server was free.
+ */
+export function isCurrentSession({ server }: Machine, allocation: string): boolean {
+  const { holder } = recordsOf(server);
+  return !holder || holder.allocation === allocation;
+}
+
+/** What the agent on a machine should be doing. */
+export function decideOrder(machine: Machine, allocation: string): Order {
+  const wait = (reason: string): Order => ({ kind: "wait", reason });
+  if (isPaused(machine.server)) return wait("The Server is paused.");
+
+  const target = bootTarget(machine);
+  if (target !== "agent") return { kind: "reboot", reason: `The machine is due to boot its ${target}.` };
+  if (!isCurrentSession(machine, allocation)) return { kind: "reboot", reason: "The agent needs a new token." };
+
+  const situation = assess(machine);
+  switch (situation.state) {
+    case "wiping": {
+      const { order, attempt } = situation;
+      if (attempt?.failure && attempt.number >= order.maxAttempts) return wait("The wipe has failed.");
+      // Once a wipe has begun, what the disks hold is its own half-done work.
+      const onlyIfBlank = order.cause === "FoundBlank" && !attempt;
+      return { kind: "wipe", id: order.id, failures: attempt?.failures ?? 0, onlyIfBlank };
+    }
+    case "unverified":
+      return { kind: "inspect", id: machine.server.metadata.resourceVersion };
+    case "doubted":
+      return situation.id === undefined ? wait("The Server is in doubt.") : { kind: "inspect", id: situation.id };
+    case "unaccepted":
+      return wait(`Server ${machine.server.metadata.name} is not accepted. Its disks have only been read.`);
+    case "quarantined":
+      return wait("The Server is quarantined.");
+    case "clean":
+      return wait("The disks are clean.");
+    default:
+      return wait("The controller has the next move.");
+  }
+}
+
+/** What to record when a current agent has looked at the disks. `found` is undefined if they are blank. */
+export function recordInspection(machine: Machine, found: string | undefined): RecordChange {
+  const server = machine.server.metadata.uid;
+  const records = recordsOf(machine.server);
+  const known = records.inspection !== undefined && records.inspection.found === found;
+  const finding: RecordChange = known ? {} : { inspection: { server, found } };
+  // Where blank disks are no news, they only take back an earlier finding.
+  const warning: RecordChange = found !== undefined ? finding : records.inspection ? { inspection: null } : {};
+
+  const situation = assess(machine);
+  switch (situation.state) {
+    case "unaccepted":
+      if (records.holder ?? records.wipe ?? machine.binding) return {};
+      return { ...warning, ...(!records.discovered && { discovered: { server } }) };
+    case "unverified":
+    case "blank":
+    case "held":
+    case "doubted":
+      return finding;
+    case "clean":
+    case "reserved":
+      return found === undefined ? {} : finding;
+    case "wiping": {
+      const unasked = situation.order.cause === "FoundBlank" && !situation.attempt;
+      return unasked && found !== undefined ? { ...finding, wipe: null } : {};
+    }
+    default:
+      return {};
+  }
+}

@@ -1,0 +1,89 @@
+import type { Condition, Server, ServerStatus } from "@ingot/api";
+import { explain } from "./explain.ts";
+import { isDone, restPurpose, wantedPower } from "./power.ts";
+import { recordsOf } from "./records.ts";
+import { assess, hasPowerControl, ownerOf, type Machine } from "./situation.ts";
+
+export type WantedCondition = Omit<Condition, "lastTransitionTime">;
+
+/** The fields of a Server's status that the controller writes. Undefined removes one. */
+export type ControllerStatus = Omit<ServerStatus, "power" | "powerControl" | "conditions"> & {
+  conditions: WantedCondition[];
+};
+
+/** Link-local and loopback addresses say nothing about where to reach a machine. */
+const unreachable = /^(127\.|169\.254\.|fe[89ab].:|::1$)/i;
+
+function addressesOf({ spec }: Server): ServerStatus["addresses"] {
+  const cidrs = (spec.hardware?.network?.interfaces ?? []).flatMap(({ addresses = [] }) => addresses);
+  const found = [...new Set(cidrs.map((cidr) => cidr.replace(/\/\d+$/, "")))].filter((ip) => !unreachable.test(ip));
+  return found.length > 0 ? found.map((address) => ({ type: "InternalIP", address })) : undefined;
+}
+
+function lastWipeOf(server: Server): ServerStatus["lastWipe"] {
+  const { clean, wipe, attempt } = recordsOf(server);
+  if (clean) return { cause: clean.cause, time: clean.time, disks: clean.disks };
+  if (wipe && attempt?.failure) return { cause: wipe.cause, time: attempt.aliveAt, disks: attempt.failure.disks };
+  return server.status?.lastWipe;
+}
+
+/** The machine as it will be once the status says that it has come to rest, which saves a write. */
+function settle(machine: Machine): Machine {
+  const { server } = machine;
+  const situation = assess(machine);
+  if (situation.state !== "clean" || situation.resting) return machine;
+  if (hasPowerControl(server) && !isDone(server, restPurpose(situation.since))) return machine;
+  return { ...machine, server: { ...server, status: { ...server.status, restingSince: situation.since } } };
+}
+
+function powerRequestOf(machine: Machine): ServerStatus["powerRequest"] {
+  const { powerRequest, powerControl } = machine.server.status ?? {};
+  const wanted = wantedPower(machine);
+  if (!wanted || wanted.purpose === powerRequest?.purpose) return powerRequest;
+  const last = Math.max(powerRequest?.number ?? 0, powerControl?.claimed ?? 0, powerControl?.done ?? 0);
+  return { number: last + 1, action: wanted.action, purpose: wanted.purpose };
+}
+
+const twinsShown = 5;
+
+function twinCondition(twins: readonly string[]): WantedCondition {
+  const names = twins.toSorted().slice(0, twinsShown).join(", ") + (twins.length > twinsShown ? " and others" : "");
+  return {
+    type: "UniqueUUID",
+    status: "False",
+    severity: "Warning",
+    reason: "SharedUUID",
+    message: `This machine has the same UUID as ${names}. Ingot tells them apart by MAC: check spec.hardware.network before you accept one.`,
+  };
+}
+
+/** `twins` names the other Servers that have this one's UUID. */
+export function statusOf(observed: Machine, twins: readonly string[]): ControllerStatus {
+  const machine = settle(observed);
+  const { server, binding } = machine;
+  const { holder, wipe } = recordsOf(server);
+  const { state } = assess(machine);
+  const { phase, ready, reason, message } = explain(machine);
+
+  const conditions: WantedCondition[] = [{ type: "Ready", status: ready ? "True" : "False", reason, message }];
+  if (twins.length > 0) conditions.push(twinCondition(twins));
+  // Sidero's two conditions, for the tools that read them.
+  if (state === "provisioned") conditions.push({ type: "PXEBooted", status: "True" });
+  if (state === "wiping")
+    conditions.push({ type: "PowerCycle", status: "False", severity: "Info", reason: "InProgress" });
+  if (state === "clean") conditions.push({ type: "PowerCycle", status: "True" });
+
+  const keeper = wipe ? undefined : holder;
+  return {
+    phase,
+    ready,
+    inUse: binding !== undefined || keeper !== undefined,
+    isClean: state === "clean" && !binding,
+    owner: binding ? ownerOf(binding) : keeper?.owner,
+    addresses: addressesOf(server),
+    conditions,
+    lastWipe: lastWipeOf(server),
+    powerRequest: powerRequestOf(machine),
+    restingSince: server.status?.restingSince,
+  };
+}
