@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import { request, type IncomingMessage } from "node:http";
+import type { Bmc, Power } from "../bmc.ts";
+import { BmcError, closedError } from "../error.ts";
+import { queued } from "../queued.ts";
+
+export interface ManagementApiOptions {
+  /** "host:port" */
+  endpoint: string;
+  /** For a whole call. Ten seconds unless set. */
+  timeoutMs?: number;
+}
+
+const maxBodyBytes = 64 * 1024;
+const remedy = "Check the endpoint, and the service behind it.";
+
+/** Sidero's HTTP management API, which virtual machines have in place of a BMC. */
+export function managementApi({ endpoint, timeoutMs = 10_000 }: ManagementApiOptions): Bmc {
+  const base = /^[\w.:[\]-]+$/.test(endpoint) ? URL.parse(`http://${endpoint}`) : null;
+  if (!base) {
+    throw new BmcError("InvalidSettings", "The management API endpoint is not host:port. Drop any scheme or path.");
+  }
+  const name = `The management API at ${endpoint}`;
+  const closing = new AbortController();
+
+  const call = async (method: "GET" | "POST", path: string): Promise<string> => {
+    const signal = AbortSignal.any([closing.signal, AbortSignal.timeout(timeoutMs)]);
+    // A connection of its own: no proxy from the environment, and no stale socket to lose a command on.
+    const outgoing = request(new URL(path, base), { method, signal, agent: false });
+    // An error after the headers also ends the body, and is reported from there.
+    outgoing.on("error", () => undefined).end();
+    try {
+      const [response] = (await once(outgoing, "response")) as [IncomingMessage];
+      if (response.statusCode !== 200) {
+        throw new BmcError("CommandFailed", `${name} answered ${path} with ${response.statusCode ?? 0}. ${remedy}`);
+      }
+      return await readBody(response, name);
+    } catch (error) {
+      if (error instanceof BmcError) throw error;
+      if (closing.signal.aborted) throw closedError();
+      const cause = signal.aborted ? "timed out" : ((error as NodeJS.ErrnoException).code ?? "connection failed");
+      throw new BmcError("Unreachable", `${name} does not answer (${cause}). ${remedy}`);
+    } finally {
+      outgoing.destroy();
+    }
+  };
+
+  return queued({
+    async power() {
+      const power = parseStatus(await call("GET", "/status"));
+      if (!power) throw new BmcError("BadResponse", `${name} sent a status without a boolean PoweredOn. ${remedy}`);
+      return power;
+    },
+    async setPower(to) {
+      await call("POST", to === "on" ? "/poweron" : "/poweroff");
+    },
+    async bootFromNetworkOnce() {
+      await call("POST", "/pxeboot");
+    },
+    [Symbol.asyncDispose]() {
+      closing.abort();
+      return Promise.resolve();
+    },
+  });
+}
+
+async function readBody(response: IncomingMessage, name: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > maxBodyBytes) throw new BmcError("BadResponse", `${name} sent more than 64 KiB. ${remedy}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+function parseStatus(body: string): Power | undefined {
+  try {
+    // Servers written against Go's JSON decoder spell the key in any case.
+    const fields: [string, unknown][] = Object.entries(JSON.parse(body) as object);
+    const on = fields.find(([key]) => key.toLowerCase() === "poweredon")?.[1];
+    if (typeof on !== "boolean") return undefined;
+    return on ? "on" : "off";
+  } catch {
+    return undefined;
+  }
+}

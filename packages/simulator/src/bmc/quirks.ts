@@ -1,0 +1,39 @@
+import type { CipherSuiteId } from "@ingot/bmc";
+
+/** Ways in which real BMCs differ and fail. Each can be changed while the BMC runs. */
+export interface BmcQuirks {
+  cipherSuites: CipherSuiteId[];
+  lanChannel: number;
+  /** False while the BMC waits for a lease: it reports 0.0.0.0. */
+  hasAddress: boolean;
+  /** False: the optional port parameter is not supported. */
+  reportsPort: boolean;
+  sessionSlots: number;
+  sessionTimeoutMs: number;
+  /** An account locks after this many bad logins in a row, until its password is set again. */
+  lockAfterBadLogins: number;
+  /** Answers nothing on the LAN. */
+  dead: boolean;
+  /** Counts down: this many more power commands are accepted and not carried out. */
+  ignorePowerCommands: number;
+  /** Refuses to power on a machine that is on, or off one that is off. */
+  refusesRedundantPower: boolean;
+  /** Asked for each datagram. `command` is its name in the command log, if it carries one. */
+  dropPacket: (packet: { direction: "request" | "reply"; command?: string }) => boolean;
+}
+
+export function defaultQuirks(): BmcQuirks {
+  return {
+    cipherSuites: [17, 3],
+    lanChannel: 1,
+    hasAddress: true,
+    reportsPort: true,
+    sessionSlots: 8,
+    sessionTimeoutMs: 60_000,
+    lockAfterBadLogins: Infinity,
+    dead: false,
+    ignorePowerCommands: 0,
+    refusesRedundantPower: false,
+    dropPacket: () => false,
+  };
+}

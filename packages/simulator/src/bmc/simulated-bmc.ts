@@ -1,0 +1,76 @@
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import type { IpmiTransport } from "@ingot/bmc";
+import { privilege } from "@ingot/bmc/wire";
+import { channelCommands } from "./channel-commands.ts";
+import { chassisCommands } from "./chassis-commands.ts";
+import type { Chassis } from "./chassis.ts";
+import { append, firmware, type LoggedCommand } from "./firmware.ts";
+import { lanPort } from "./lan-port.ts";
+import { defaultQuirks, type BmcQuirks } from "./quirks.ts";
+import { Sessions, type Login } from "./sessions.ts";
+import { openUsers, type BmcUser } from "./users.ts";
+
+export interface SimulatedBmcOptions extends Partial<BmcQuirks> {
+  chassis: Chassis;
+  /** A free one unless set. Give the last run's, to come back at the same address. */
+  port?: number;
+  /** The factory's users, from slot 2 on. There are none unless set. */
+  users?: BmcUser[];
+  /** A JSON file that keeps the users from one run to the next. */
+  usersFile?: string;
+}
+
+export interface SimulatedBmc extends AsyncDisposable {
+  host: string;
+  port: number;
+  /** The interface that the machine's own operating system has. */
+  inBand: IpmiTransport;
+  /** Assign to these at any time. */
+  quirks: BmcQuirks;
+  commands: LoggedCommand[];
+  logins: Login[];
+  users(): Required<BmcUser>[];
+  openSessions(): number;
+  /** Forgets every session, as a BMC that restarts does. */
+  reset(): void;
+}
+
+/** A BMC that speaks IPMI 2.0 on a loopback UDP port. */
+export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<SimulatedBmc> {
+  const { chassis, port = 0, users: factoryUsers = [], usersFile, ...overrides } = options;
+  const given = Object.entries<unknown>(overrides).filter(([, value]) => value !== undefined);
+  const quirks: BmcQuirks = { ...defaultQuirks(), ...Object.fromEntries(given) };
+  const users = openUsers(factoryUsers, usersFile);
+
+  const socket = createSocket("udp4").bind(port, "127.0.0.1");
+  await once(socket, "listening").catch((error: unknown) => {
+    socket.close();
+    throw error;
+  });
+  const address = { host: socket.address().address, port: socket.address().port };
+
+  const commands: LoggedCommand[] = [];
+  const logins: Login[] = [];
+  const sessions = new Sessions(users.slots, quirks, (login) => append(logins, login));
+  const handlers = [...chassisCommands(chassis, quirks), ...channelCommands(address, quirks), ...users.handlers];
+  const bmc = firmware(handlers, commands);
+  const answer = lanPort(sessions, bmc, quirks);
+  socket.on("message", (datagram, sender) => {
+    const reply = answer(datagram);
+    // The callback takes the error of a reply that cannot be sent, which is then simply lost.
+    if (reply && sender.port > 0) socket.send(reply, sender.port, sender.address, () => undefined);
+  });
+
+  return {
+    ...address,
+    inBand: (request) => Promise.resolve(bmc.execute(request, privilege.administrator, "in-band")),
+    quirks,
+    commands,
+    logins,
+    users: () => users.slots.map(({ badLogins: _, ...user }) => user),
+    openSessions: () => sessions.live().size,
+    reset: () => sessions.live().clear(),
+    [Symbol.asyncDispose]: () => socket[Symbol.asyncDispose](),
+  };
+}
