@@ -13,6 +13,7 @@ export interface StepReport {
   allocation?: string | undefined;
 }
 
+const steps = new Set<number>(Object.values(Step));
 const maxDetail = 512;
 const maxName = 253;
 
@@ -24,7 +25,7 @@ function clip(text: string, length: number): string {
 export function eventOf(report: StepReport, source: string, nowMs: number): MachineEvent | undefined {
   const { step, server = "", detail = "", warning = false, allocation = "" } = report;
   const mac = canonicalMac(report.mac ?? "");
-  if (!(step in Step) || server.length > maxName || (!server && !mac)) return undefined;
+  if (!steps.has(step) || server.length > maxName || (!server && !mac)) return undefined;
   return create(MachineEventSchema, {
     time: timestampFromMs(nowMs),
     source,
