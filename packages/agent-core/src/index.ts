@@ -1,2 +1,5 @@
 export { openBlockDevice } from "./disks/block-device.ts";
 export type { BlockDevice, Host, HostDisk, HostInterface } from "./host.ts";
+export { parseCommandLine } from "./kernel-args.ts";
+export { runAgent } from "./run-agent.ts";
+export type { Timing } from "./timing.ts";

@@ -1,0 +1,70 @@
+import { create } from "@bufbuild/protobuf";
+import { DiskType, type Inventory, InventorySchema, SkipReason } from "@ingot/proto";
+import { parseSmbios } from "@ingot/smbios";
+import type { Agent } from "./agent.ts";
+import { inspectDisk } from "./disks/inspect.ts";
+import { selectDisks, skipReasonOf } from "./disks/scope.ts";
+import type { HostDisk } from "./host.ts";
+import { selectInterfaces } from "./interfaces.ts";
+import { cut, cutFields, LIMITS } from "./text.ts";
+
+// A look holds both ends of a disk in memory.
+const DISKS_INSPECTED_AT_ONCE = 8;
+
+const DISK_TYPES: Record<HostDisk["type"], DiskType> = {
+  ssd: DiskType.SSD,
+  hdd: DiskType.HDD,
+  nvme: DiskType.NVME,
+  sd: DiskType.SD,
+  optical: DiskType.UNSPECIFIED,
+  unknown: DiskType.UNSPECIFIED,
+};
+
+/** Looks at the machine, writing nothing. `disks` are the ones that the inventory lists. */
+export async function takeInventory(
+  { host, bootMac, timing }: Pick<Agent, "host" | "bootMac" | "timing">,
+  signal: AbortSignal,
+): Promise<{ inventory: Inventory; disks: HostDisk[] }> {
+  const { system, processors, memoryDevices } = parseSmbios((await host.smbios()) ?? new Uint8Array());
+  const disks = selectDisks(await host.disks());
+
+  const contents = new Map<HostDisk, string>();
+  const waiting = disks.filter((disk) => skipReasonOf(disk) === SkipReason.UNSPECIFIED).values();
+  await Promise.all(
+    Array.from({ length: DISKS_INSPECTED_AT_ONCE }, async () => {
+      for (const disk of waiting) contents.set(disk, await inspectDisk(disk, timing.diskMs, signal));
+    }),
+  );
+
+  const inventory = create(InventorySchema, {
+    hostname: cut(await host.hostname()),
+    system: cutFields(system),
+    processors: processors
+      .filter(({ populated }) => populated)
+      .slice(0, LIMITS.processors)
+      .map(({ manufacturer, version, serialNumber, currentSpeedMhz: speedMhz, coreCount, threadCount }) =>
+        cutFields({ manufacturer, productName: version, serialNumber, speedMhz, coreCount, threadCount }),
+      ),
+    memoryModules: memoryDevices
+      .filter(({ populated }) => populated)
+      .slice(0, LIMITS.memoryModules)
+      .map(({ manufacturer, partNumber, serialNumber, type, sizeMb, speedMts }) =>
+        cutFields({ manufacturer, productName: partNumber, serialNumber, type, sizeMb, speedMts }),
+      ),
+    disks: disks.map((disk) =>
+      cutFields({
+        deviceName: disk.deviceName,
+        type: DISK_TYPES[disk.type],
+        sizeBytes: BigInt(disk.sizeBytes),
+        model: disk.model,
+        serial: disk.serial,
+        wwid: disk.wwid,
+        uuid: disk.uuid,
+        skipReason: skipReasonOf(disk),
+        content: contents.get(disk) ?? "",
+      }),
+    ),
+    interfaces: selectInterfaces(await host.interfaces(), bootMac),
+  });
+  return { inventory, disks };
+}

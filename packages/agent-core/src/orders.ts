@@ -1,0 +1,71 @@
+import type { WatchOrdersResponse } from "@ingot/proto";
+import type { Agent } from "./agent.ts";
+import { takeInventory } from "./inventory.ts";
+import { messageOf } from "./text.ts";
+import { carryOutWipe } from "./wipe-order.ts";
+
+type Order = WatchOrdersResponse["order"];
+
+/** Carries out the standing order, one at a time. A new order stops the one before and waits for it to let go. */
+export async function followOrders(agent: Agent, signal: AbortSignal): Promise<never> {
+  const finished = new Set<string>();
+  let standing: { key: string; replaced: AbortController } | undefined;
+  let work = Promise.resolve();
+
+  function onOrder(order: Order): void {
+    const key = JSON.stringify(order);
+    if (key === standing?.key) return;
+    standing?.replaced.abort();
+    const current = (standing = { key, replaced: new AbortController() });
+    const stands = AbortSignal.any([signal, current.replaced.signal]);
+
+    // Not queued, so that a Reboot holds even if another order follows at once.
+    if (order.case === "reboot") agent.reboot(order.value.reason);
+    work = work.then(async () => {
+      try {
+        stands.throwIfAborted();
+        await carryOut(agent, order, finished, stands);
+      } catch (error) {
+        if (stands.aborted) return;
+        agent.log(`Stopped work on the order: ${messageOf(error)}`);
+        // The stream repeats the standing order, and the next repeat is then taken as new.
+        standing = undefined;
+      }
+    });
+  }
+
+  try {
+    return await agent.session.watchOrders(onOrder);
+  } finally {
+    standing?.replaced.abort();
+    await work;
+  }
+}
+
+async function carryOut(agent: Agent, order: Order, finished: Set<string>, signal: AbortSignal): Promise<void> {
+  switch (order.case) {
+    case "inspect": {
+      const inspectionId = order.value.id;
+      const once = `inspect ${inspectionId}`;
+      if (finished.has(once)) return;
+      const { inventory } = await takeInventory(agent, signal);
+      await agent.session.call(
+        (client, options) => client.refreshInventory({ inventory, inspectionId }, options),
+        signal,
+      );
+      finished.add(once);
+      return;
+    }
+    case "wipe": {
+      const once = `wipe ${order.value.orderId} ${order.value.failures}`;
+      if (finished.has(once)) return;
+      if ((await carryOutWipe(agent, order.value, signal)) === "reported") finished.add(once);
+      return;
+    }
+    case "wait":
+      agent.log(`Waiting: ${order.value.reason}`);
+      return;
+    default:
+      agent.log("Waiting: the order is of a kind that this agent does not know");
+  }
+}
