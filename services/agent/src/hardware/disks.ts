@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import type { BlockDevice, HostDisk } from "@ingot/agent-core";
+import { attribute, binaryAttribute, entries, has, isOnUsb } from "./sysfs.ts";
+
+/** Names what is not a disk, rather than what is, so that the disk of an unfamiliar driver is still wiped. */
+const NOT_A_DISK = /^(loop|ram|zram|nbd|dm-|md)\d+$/;
+/** sysfs counts in these units whatever the disk's own sector size. */
+const SYSFS_SECTOR_BYTES = 512;
+const SCSI_TYPE_CD_ROM = "5";
+
+export type OpenDevice = (
+  path: string,
+  options: { access: "read" | "write"; sizeBytes: number; sectorSize: number },
+) => Promise<BlockDevice>;
+
+export function listDisks(sys: string, openDevice: OpenDevice): HostDisk[] {
+  return (
+    entries(sys, "block")
+      // Each path to a multipath NVMe namespace is a hidden device, beside the one that stands for them all.
+      .filter((name) => !NOT_A_DISK.test(name) && attribute(sys, "block", name, "hidden") !== "1")
+      .map((name) => describe(sys, name, openDevice))
+  );
+}
+
+function describe(sys: string, name: string, openDevice: OpenDevice): HostDisk {
+  const disk = join(sys, "block", name);
+  const deviceName = `/dev/${name.replaceAll("!", "/")}`;
+  const sectors = attribute(disk, "size");
+  // Taking an unknown size for zero would put the disk outside the wipe.
+  if (!/^\d+$/.test(sectors)) throw new Error(`the size of ${deviceName} cannot be read`);
+  const sizeBytes = Number(sectors) * SYSFS_SECTOR_BYTES;
+  const sectorSize = Number(attribute(disk, "queue/logical_block_size")) || SYSFS_SECTOR_BYTES;
+  const sequence = attribute(disk, "diskseq");
+
+  return {
+    deviceName,
+    type: typeOf(name, disk),
+    sizeBytes,
+    // A virtio disk has a PCI number here; only a SCSI device has a vendor's name.
+    vendor: has(disk, "device/scsi_level") ? attribute(disk, "device/vendor") : "",
+    model: attribute(disk, "device/model") || attribute(disk, "device/name"),
+    serial: attribute(disk, "serial") || attribute(disk, "device/serial") || scsiSerial(disk),
+    wwid: attribute(disk, "wwid") || attribute(disk, "device/wwid"),
+    uuid: attribute(disk, "uuid"),
+    readOnly: attribute(disk, "ro") === "1",
+    usb: isOnUsb(sys, disk),
+    async open(access) {
+      const device = await openDevice(deviceName, { access, sizeBytes, sectorSize });
+      // A disk that is plugged in takes over the name of one that was pulled, but never its sequence number.
+      if (attribute(disk, "diskseq") === sequence) return device;
+      await device.close();
+      throw new Error(`${deviceName} was replaced after it was listed`);
+    },
+  };
+}
+
+function typeOf(name: string, disk: string): HostDisk["type"] {
+  if (name.startsWith("nvme")) return "nvme";
+  if (name.startsWith("mmcblk")) return "sd";
+  if (attribute(disk, "device/type") === SCSI_TYPE_CD_ROM) return "optical";
+  const rotational = attribute(disk, "queue/rotational");
+  if (rotational === "") return "unknown";
+  return rotational === "1" ? "hdd" : "ssd";
+}
+
+/** The Unit Serial Number page: a four-byte header that ends with the length, then padded text. */
+function scsiSerial(disk: string): string {
+  const page = binaryAttribute(disk, "device/vpd_pg80");
+  if (page.length < 4) return "";
+  return page
+    .toString("latin1", 4, 4 + page.readUInt16BE(2))
+    .replaceAll("\0", "")
+    .trim();
+}

@@ -1,0 +1,30 @@
+import { getSystemErrorName } from "node:util";
+import koffi, { type KoffiFunc } from "koffi";
+
+const BLKDISCARD = 0x1277;
+
+// ioctl is variadic, which koffi cannot call off the main thread. On Linux a fixed third argument is passed alike.
+const libcIoctl = koffi.load("libc.so.6").func("int ioctl(int fd, unsigned long request, void *argument)") as KoffiFunc<
+  (fd: number, request: number, argument: Buffer) => number
+>;
+
+/** Runs in the thread pool. Rejects with `code` set, as node:fs does. */
+export function ioctl(fd: number, request: number, argument: Buffer): Promise<void> {
+  return new Promise((resolve, reject) => {
+    libcIoctl.async(fd, request, argument, (error: Error | null, result) => {
+      if (error) return reject(error);
+      if (result >= 0) return resolve();
+      const code = getSystemErrorName(-koffi.errno());
+      reject(Object.assign(new Error(`ioctl 0x${request.toString(16)} failed: ${code}`), { code }));
+    });
+  });
+}
+
+/** Where a buffer is in memory, for a structure that points to it. The caller keeps the buffer alive. */
+export function addressOf(buffer: Buffer): bigint {
+  return koffi.address(buffer);
+}
+
+export function discard(fd: number, offset: number, length: number): Promise<void> {
+  return ioctl(fd, BLKDISCARD, Buffer.from(BigUint64Array.of(BigInt(offset), BigInt(length)).buffer));
+}

@@ -1,0 +1,39 @@
+import { hostname, networkInterfaces } from "node:os";
+import { type Host, openBlockDevice } from "@ingot/agent-core";
+import type { IpmiTransport } from "@ingot/bmc";
+import { modprobe } from "./boot/programs.ts";
+import { listDisks } from "./hardware/disks.ts";
+import { listInterfaces } from "./hardware/interfaces.ts";
+import { discard } from "./hardware/ioctl.ts";
+import { openIpmi } from "./hardware/ipmi.ts";
+import { readSmbios } from "./hardware/smbios.ts";
+
+interface Machine {
+  commandLine: string;
+  log: (message: string) => void;
+  /** Resolves once every device that is going to appear has done so. */
+  settle: () => Promise<void>;
+  reboot: () => Promise<void>;
+}
+
+export function linuxHost({ commandLine, log, settle, reboot }: Machine): Host {
+  let ipmi: IpmiTransport | undefined;
+  return {
+    log,
+    reboot,
+    commandLine: () => Promise.resolve(commandLine),
+    smbios: () => readSmbios("/sys"),
+    // The kernel's name for a machine that DHCP did not name.
+    hostname: () => Promise.resolve(hostname() === "(none)" ? "" : hostname()),
+    interfaces: () => Promise.resolve(listInterfaces("/sys", networkInterfaces())),
+    async disks() {
+      await settle();
+      return listDisks("/sys", (path, options) => openBlockDevice(path, { ...options, kind: "block-device", discard }));
+    },
+    async ipmi() {
+      // These drivers configure the BMC as they load, so they wait until the machine has been accepted.
+      if (!ipmi) await modprobe(["ipmi_si", "ipmi_ssif", "ipmi_devintf"]);
+      return (ipmi ??= openIpmi("/dev/ipmi0"));
+    },
+  };
+}
