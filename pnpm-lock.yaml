@@ -246,9 +246,6 @@ catalogs:
     unbzip2-stream:
       specifier: 1.4.3
       version: 1.4.3
-    undici:
-      specifier: 8.14.1
-      version: 8.14.1
     yaml:
       specifier: 2.9.1
       version: 2.9.1
@@ -405,6 +402,12 @@ importers:
 
   packages/bmc: {}
 
+  packages/bundle:
+    dependencies:
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+
   packages/cli:
     dependencies:
       '@ingot/api':
@@ -434,6 +437,10 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+    devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../bundle
 
   packages/dhcp:
     dependencies:
@@ -486,9 +493,6 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 2.0.2(bare-buffer@3.7.4)(supports-color@8.1.1)
-      undici:
-        specifier: 'catalog:'
-        version: 8.14.1
     devDependencies:
       '@ingot/local-cluster':
         specifier: workspace:*
@@ -541,20 +545,30 @@ importers:
         specifier: 'catalog:'
         version: 2.17.0(@bufbuild/protobuf@2.17.0)(supports-color@8.1.1)
 
+  packages/reference:
+    dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   packages/service:
     dependencies:
       '@ingot/kube':
         specifier: workspace:*
         version: link:../kube
-      commander:
-        specifier: 'catalog:'
-        version: 15.1.0
       pino:
         specifier: 'catalog:'
         version: 10.4.0
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/setup: {}
 
@@ -661,6 +675,10 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
 
   services/boot-service:
     dependencies:
@@ -698,6 +716,9 @@ importers:
         specifier: 'catalog:'
         version: 2.5.0
     devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../../packages/local-cluster
@@ -728,6 +749,10 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+    devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
 
   services/metadata-service:
     dependencies:
@@ -765,6 +790,9 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
     devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../../packages/local-cluster
@@ -799,6 +827,9 @@ importers:
         specifier: workspace:*
         version: link:../../packages/service
     devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../../packages/local-cluster
