@@ -484,6 +484,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../service
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
 
   packages/kube:
     dependencies:
@@ -570,7 +573,11 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
-  packages/setup: {}
+  packages/setup:
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/simulator:
     dependencies:
@@ -672,6 +679,9 @@ importers:
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -749,6 +759,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
     devDependencies:
       '@ingot/bundle':
         specifier: workspace:*

@@ -1,0 +1,5 @@
+export { serverRebootTimeoutFlag } from "./flags.ts";
+export { Fleet, readMachine, writeRecords } from "./fleet.ts";
+export { keySecrets, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
+export type { BootKeys, WatchedSecret } from "./keys.ts";
+export { timelineOf } from "./timeline.ts";
