@@ -219,9 +219,6 @@ catalogs:
     express:
       specifier: 5.3.0
       version: 5.3.0
-    fast-json-patch:
-      specifier: 3.1.2
-      version: 3.1.2
     ipaddr.js:
       specifier: 2.5.0
       version: 2.5.0
@@ -410,6 +407,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
@@ -422,6 +422,9 @@ importers:
       '@ingot/lifecycle':
         specifier: workspace:*
         version: link:../lifecycle
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
       '@ingot/proto':
         specifier: workspace:*
         version: link:../proto
@@ -616,9 +619,6 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
-      '@ingot/simulator':
-        specifier: workspace:*
-        version: link:../simulator
 
   packages/tftp: {}
 
@@ -796,9 +796,9 @@ importers:
       express:
         specifier: 'catalog:'
         version: 5.3.0(supports-color@8.1.1)
-      fast-json-patch:
+      prom-client:
         specifier: 'catalog:'
-        version: 3.1.2
+        version: 15.1.3
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -2894,9 +2894,6 @@ packages:
 
   fast-fifo@1.3.2:
     resolution: {integrity: sha512-/d9sfos4yxzpwkDkuN7k2SqFKtYNmCTzgfEpz82x34IM9/zc8KGxQoXg1liNC/izpRM/MBdt44Nmx41ZWqk+FQ==}
-
-  fast-json-patch@3.1.2:
-    resolution: {integrity: sha512-Dhr5mVii8hIvjkp0Xdrun9B3GlXe3j+L4Ymv8J0h3Di996xoBi8qSDQ/sqSNKZd1NEqx55ZfcseG1MphW7MkHg==}
 
   fast-json-stable-stringify@2.1.0:
     resolution: {integrity: sha512-lhd/wF+Lk98HZoTCtlVraHtfh5XYijIjalXck7saUtuanSDyLMxnHhSXEDJqHxD7msR8D0uCmqlkwjCV8xvwHw==}
@@ -6095,8 +6092,6 @@ snapshots:
   fast-deep-equal@3.1.3: {}
 
   fast-fifo@1.3.2: {}
-
-  fast-json-patch@3.1.2: {}
 
   fast-json-stable-stringify@2.1.0: {}
 

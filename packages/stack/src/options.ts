@@ -1,0 +1,30 @@
+export const serviceNames = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"] as const;
+
+export type ServiceName = (typeof serviceNames)[number];
+
+/** Flags by name, without the dashes: `{ "auto-accept-servers": true }`. */
+export type Flags = Record<string, string | number | boolean>;
+
+export interface StackOptions {
+  /** Where state and logs are kept across runs. Without it, they are temporary. */
+  dir?: string;
+  /** Flags for each service. They beat the stack's own. */
+  set?: Partial<Record<ServiceName, Flags>>;
+  /** Record every API write in `auditLog`. */
+  audit?: boolean;
+  /** The IPv4 address at which machines reach the services. The default is 127.0.0.1. */
+  host?: string;
+  /**
+   * Serve machines on the standard ports of every interface, as in production, instead of free ports of `host`.
+   * This answers DHCP broadcasts and needs root: use it only inside a network namespace of your own.
+   */
+  standardPorts?: boolean;
+  /** A built agent, in place of the stand-in files that only simulated machines can boot. */
+  agentDir?: string;
+  /** Paths of a real kernel and initrd for Environment `default`, and its command line, in place of stand-ins. */
+  environment?: { kernel: string; initrd: string; args?: readonly string[] };
+  /** Gives up the start, and stops whatever has started. */
+  signal?: AbortSignal;
+  /** Told what the start is about to do. */
+  onProgress?: (step: string) => void;
+}

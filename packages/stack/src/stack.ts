@@ -1,0 +1,112 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { crds } from "@ingot/api";
+import { type Client, connect } from "@ingot/kube";
+import { findIpxe, findProgram, startKubernetes, startNats } from "@ingot/local-cluster";
+import type { LocalKubernetes, LocalNats } from "@ingot/local-cluster";
+import { serveAssets, writeStandIns } from "./assets.ts";
+import { ingotNamespace } from "./endpoints.ts";
+import { type ServiceName, serviceNames, type StackOptions } from "./options.ts";
+import { seed } from "./seed.ts";
+import { entryOf, serviceProcess, type ServiceProcess } from "./service-process.ts";
+import { takeDir } from "./state-dir.ts";
+import { type Listeners, wire } from "./wiring.ts";
+
+export type ProcessName = ServiceName | "etcd" | "kube-apiserver" | "nats-server";
+
+export interface Stack extends AsyncDisposable {
+  readonly dir: string;
+  /** The namespace of Ingot's Leases and key Secrets. */
+  readonly namespace: string;
+  /** Each is host:port. */
+  readonly addresses: Listeners & { nats: string };
+  /** For the simulator's `createMachine`. */
+  readonly network: Pick<Listeners, "dhcp" | "pxe" | "tftp">;
+  /** The paths of the kubeconfig, kubectl and the audit log; a kubectl runner; the API server's stop and start. */
+  readonly kubernetes: LocalKubernetes;
+  readonly nats: LocalNats;
+  /** An administrator's client. The audit log knows it as "ingot-stack". */
+  readonly kube: Client;
+  readonly services: Record<ServiceName, ServiceProcess>;
+  /** The pids of the latest starts. */
+  pids(): Record<ProcessName, number>;
+  /** Starts one process again if it has ended, and waits until it is ready. */
+  restart(name: ProcessName): Promise<void>;
+}
+
+/** Waits for work that holds nothing yet, or that disposing of the stack will end, unless `signal` aborts first. */
+async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  const aborted = Promise.withResolvers<never>();
+  const abort = (): void => aborted.reject(signal?.reason);
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
+  return Promise.race([aborted.promise, work]).finally(() => signal?.removeEventListener("abort", abort));
+}
+
+/** Starts Kubernetes, NATS and every service, and resolves once all are ready. If it fails, nothing is left running. */
+export async function startStack(options: StackOptions = {}): Promise<Stack> {
+  const { signal, environment } = options;
+  const next = (step: string): void => {
+    signal?.throwIfAborted();
+    options.onProgress?.(step);
+  };
+  serviceNames.forEach(entryOf);
+  await using undo = new AsyncDisposableStack();
+  const dir = undo.use(await takeDir(options.dir)).path;
+
+  // The first run downloads these, which is the one step too long to sit out after Ctrl-C.
+  next("Finding etcd, kube-apiserver, kubectl, nats-server and iPXE");
+  const programs = (["etcd", "kube-apiserver", "kubectl", "nats-server"] as const).map((name) => findProgram(name));
+  const [ipxeDir] = await unlessAborted(Promise.all([findIpxe(), ...programs]), signal);
+
+  next("Starting Kubernetes and NATS");
+  const kubernetes = undo.use(await startKubernetes({ dir: options.dir, audit: options.audit }));
+  signal?.throwIfAborted();
+  const nats = undo.use(await startNats({ dir: options.dir }));
+
+  next("Installing Ingot's kinds");
+  await kubernetes.applyCrds(crds);
+  const kube = await connect({ name: "ingot-stack", kubeconfig: kubernetes.kubeconfig, qps: 1000, burst: 1000 });
+  undo.defer(() => kube.close());
+  const standIns = join(dir, "stand-ins");
+  const files = environment ?? (await writeStandIns(join(standIns, "environment"), "Environment default"));
+  const assets = undo.use(await serveAssets(files));
+  const agentDir = options.agentDir ?? join(standIns, "agent");
+  if (!options.agentDir) await writeStandIns(join(agentDir, "amd64"), "the agent");
+  await seed(kube, { natsUrl: nats.url, assets, args: environment?.args });
+
+  const logs = join(dir, "logs");
+  await mkdir(logs, { recursive: true });
+  const around = { dir, kubeconfig: kubernetes.kubeconfig, natsUrl: nats.url, ipxeDir, agentDir };
+  const { listeners, flags } = await wire(options, { ...around, environmentUrls: assets.urls });
+  const services = byService((name) => serviceProcess(name, flags[name], logs));
+
+  next(`Starting ${serviceNames.join(", ")}`);
+  undo.defer(async () => void (await Promise.all(Object.values(services).map((service) => service.stop()))));
+  await unlessAborted(Promise.all(Object.values(services).map((service) => service.start())), signal);
+
+  const starts: Record<ProcessName, () => Promise<void>> = {
+    ...byService((name) => () => services[name].start()),
+    etcd: kubernetes.startEtcd,
+    "kube-apiserver": kubernetes.startApiServer,
+    "nats-server": nats.start,
+  };
+  const parts = undo.move();
+  return {
+    dir,
+    namespace: ingotNamespace,
+    addresses: { ...listeners, nats: nats.address },
+    network: { dhcp: listeners.dhcp, pxe: listeners.pxe, tftp: listeners.tftp },
+    kubernetes,
+    nats,
+    kube,
+    services,
+    pids: () => ({ ...byService((name) => services[name].pid), ...kubernetes.pids(), "nats-server": nats.pid }),
+    restart: (name) => starts[name](),
+    [Symbol.asyncDispose]: () => parts.disposeAsync(),
+  };
+}
+
+function byService<T>(make: (name: ServiceName) => T): Record<ServiceName, T> {
+  return Object.fromEntries(serviceNames.map((name) => [name, make(name)])) as Record<ServiceName, T>;
+}

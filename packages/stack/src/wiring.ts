@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { reservePort } from "@ingot/local-cluster";
+import type { BootFiles } from "./assets.ts";
+import { ingotNamespace } from "./endpoints.ts";
+import { type Flags, type ServiceName, serviceNames, type StackOptions } from "./options.ts";
+
+/** Where machines reach the services, each as host:port. */
+export type Listeners = Record<"http" | "dhcp" | "pxe" | "tftp" | "metadata" | "agentApi", string>;
+
+export interface Surroundings {
+  dir: string;
+  kubeconfig: string;
+  natsUrl: string;
+  ipxeDir: string;
+  agentDir: string;
+  environmentUrls: BootFiles;
+}
+
+/** Chooses the ports, and tells each service where the others are. */
+export async function wire(
+  { set = {}, host = "127.0.0.1", standardPorts = false }: StackOptions,
+  around: Surroundings,
+): Promise<{ listeners: Listeners; flags: Record<ServiceName, Flags> }> {
+  // A port that the caller sets is also the one advertised. The service itself refuses one that is no number.
+  const portOf = async (service: ServiceName, flag: string, standard: number): Promise<string> =>
+    String(set[service]?.[flag] ?? (standardPorts ? standard : await reservePort()));
+  const http = await portOf("boot-service", "http-port", 8081);
+  const dhcp = await portOf("boot-service", "dhcp-port", 67);
+  const pxe = await portOf("boot-service", "pxe-port", 4011);
+  const tftp = await portOf("boot-service", "tftp-port", 69);
+  const metadata = await portOf("metadata-service", "port", 8082);
+  const agentApi = await portOf("agent-api", "port", 8083);
+
+  const at = (port: string): string => `${host}:${port}`;
+  const bind = { "bind-address": standardPorts ? "0.0.0.0" : host };
+  const flags: Record<ServiceName, Flags> = {
+    controller: {
+      "default-environment-kernel-url": around.environmentUrls.kernel,
+      "default-environment-initrd-url": around.environmentUrls.initrd,
+    },
+    "agent-api": { ...bind, port: agentApi },
+    "boot-service": {
+      ...bind,
+      "api-endpoint": host,
+      "api-port": http,
+      "http-port": http,
+      "dhcp-port": dhcp,
+      "pxe-port": pxe,
+      "tftp-port": tftp,
+      "agent-api-address": at(agentApi),
+      "metadata-address": at(metadata),
+      "ipxe-dir": around.ipxeDir,
+      "agent-dir": around.agentDir,
+      "cache-dir": join(around.dir, "boot-cache"),
+    },
+    "metadata-service": { ...bind, port: metadata },
+    "power-service": {},
+  };
+  for (const name of serviceNames) {
+    const shared = { kubeconfig: around.kubeconfig, namespace: ingotNamespace, "nats-url": around.natsUrl };
+    flags[name] = { ...shared, "health-addr": `127.0.0.1:${await reservePort()}`, ...flags[name], ...set[name] };
+  }
+  return {
+    flags,
+    listeners: {
+      http: at(http),
+      dhcp: at(dhcp),
+      pxe: at(pxe),
+      tftp: at(tftp),
+      metadata: at(metadata),
+      agentApi: at(agentApi),
+    },
+  };
+}
