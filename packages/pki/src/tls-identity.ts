@@ -36,6 +36,6 @@ export async function createTlsIdentity(subject: {
   });
   return {
     cert: `${certificate.toString("pem").trimEnd()}\n`,
-    key: KeyObject.from(keys.privateKey).export({ type: "pkcs8", format: "pem" }),
+    key: KeyObject.from(keys.privateKey).export({ type: "pkcs8", format: "pem" }).toString(),
   };
 }

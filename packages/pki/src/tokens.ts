@@ -87,11 +87,10 @@ export function verifyToken<P extends Claims["purpose"]>(
     throw new TokenError("signature");
   }
 
-  const [issuedFor, expiresAt, first, second, allocation] = decode(encoded);
-  if (issuedFor !== purpose) throw new TokenError("purpose");
+  const { claims, expiresAt } = decode(encoded);
+  if (claims.purpose !== purpose) throw new TokenError("purpose");
   if (!(now < expiresAt)) throw new TokenError("expired");
-  const subject = purpose === "boot" ? { uuid: first, mac: second } : { server: first, uid: second };
-  return { purpose, ...subject, allocation, expiresAt } as VerifiedClaims<P>;
+  return { ...(claims as ClaimsByPurpose[P]), expiresAt };
 }
 
 function signatureOf(key: TokenKey, encoded: string): string {
@@ -100,9 +99,13 @@ function signatureOf(key: TokenKey, encoded: string): string {
     .digest("base64url");
 }
 
-function decode(encoded: string): z.infer<typeof payloadSchema> {
+function decode(encoded: string): { claims: Claims; expiresAt: number } {
   try {
-    return payloadSchema.parse(JSON.parse(Buffer.from(encoded, "base64url").toString()));
+    const payload: unknown = JSON.parse(Buffer.from(encoded, "base64url").toString());
+    const [purpose, expiresAt, first, second, allocation] = payloadSchema.parse(payload);
+    return purpose === "boot"
+      ? { claims: { purpose, uuid: first, mac: second, allocation }, expiresAt }
+      : { claims: { purpose, server: first, uid: second, allocation }, expiresAt };
   } catch {
     throw new TokenError("malformed");
   }
