@@ -17,11 +17,13 @@ verifyDepsBeforeRun: false
 catalog:
   "@bufbuild/protobuf": 2.17.0
   "@bufbuild/protoc-gen-es": 2.17.0
+  "@conda-org/rattler": 0.3.5
   "@connectrpc/connect": 2.3.2
   "@connectrpc/connect-node": 2.3.2
   "@kubernetes/client-node": 2.0.2
   "@peculiar/x509": 3.1.0
   "@types/express": 5.0.6
+  "@types/unbzip2-stream": 1.4.3
   commander: 15.1.0
   dhcp: 0.2.20
   express: 5.3.0
@@ -33,6 +35,7 @@ catalog:
   prom-client: 15.1.3
   reflect-metadata: 0.2.2
   tftp2: 0.0.1
+  unbzip2-stream: 1.4.3
   undici: 8.14.1
   yaml: 2.9.1
   zod: 4.6.7

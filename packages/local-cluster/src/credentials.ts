@@ -31,7 +31,7 @@ export async function writeCredentials(dir: string, url: string): Promise<Creden
   // Kept, so that service-account tokens stay valid when the folder is opened again.
   if (!existsSync(join(dir, "service-account.key"))) {
     const { privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
-    await write("service-account.key", privateKey.export({ type: "sec1", format: "pem" }));
+    await write("service-account.key", privateKey.export({ type: "sec1", format: "pem" }).toString());
   }
 
   return {

@@ -1,6 +1,8 @@
 export { eventually } from "./eventually.ts";
 export { cacheDir, publicData, tempDir } from "./folders.ts";
+export { isRunning } from "./is-running.ts";
 export { startKubernetes, type KubernetesOptions, type LocalKubernetes } from "./kubernetes.ts";
+export { tryLock } from "./lock.ts";
 export { startNats, type LocalNats } from "./nats.ts";
 export { reservePort } from "./ports.ts";
 export { startProcess, type Exit, type ProcessOptions, type RunningProcess } from "./process.ts";

@@ -33,6 +33,10 @@ export interface LocalKubernetes extends AsyncDisposable {
   readonly stopApiServer: () => Promise<void>;
   /** Starts it again on the same port. */
   readonly startApiServer: () => Promise<void>;
+  /** Starts etcd again if it has died. */
+  readonly startEtcd: () => Promise<void>;
+  /** The pids of the latest starts. */
+  readonly pids: () => { etcd: number; "kube-apiserver": number };
 }
 
 const apiServerFlags = [
@@ -100,6 +104,8 @@ export async function startKubernetes({ dir, audit = false }: KubernetesOptions 
     },
     stopApiServer: apiServer.stop,
     startApiServer: apiServer.start,
+    startEtcd: etcd.start,
+    pids: () => ({ etcd: etcd.pid(), "kube-apiserver": apiServer.pid() }),
     [Symbol.asyncDispose]: () => parts.disposeAsync(),
   };
 }
