@@ -1,0 +1,102 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { join } from "node:path";
+import { summaryOf } from "./jest-results.js";
+import { callerDir, env, node, pnpm, root } from "./layout.js";
+import { run } from "./run.js";
+import { step } from "./step.js";
+import { build, installDependencies, installPnpm } from "./toolchain.js";
+
+/** @typedef {(args: string[]) => Promise<number>} Command Takes the arguments after `--`; returns the exit code. */
+
+/** The pnpm commands that bring the lockfile up to date, and so must work while it is not. */
+const lockfileCommands = ["install", "i", "add", "remove", "rm", "update", "up", "dedupe"];
+
+/** @type {Command} */
+async function ingot(args) {
+  await build();
+  return handOver(node, [join(root, "packages/cli/dist/main.js"), ...args], callerDir);
+}
+
+/** @type {Command} */
+async function test(args) {
+  await installDependencies();
+  await step({
+    title: "linting",
+    command: pnpm,
+    args: ["--silent", "run", "lint"],
+    advice: "`npm run pnpm -- format` mends formatting.",
+  });
+  await step({
+    title: "checking types",
+    command: pnpm,
+    args: ["--silent", "run", "types"],
+    advice: "`npm run pnpm -- types` runs this step alone.",
+  });
+  await build();
+  await step({
+    title: "finding the programs that the tests use",
+    command: node,
+    args: ["packages/local-cluster/src/fetch-programs.ts"],
+    env: { NODE_USE_ENV_PROXY: "1" },
+    advice: "docs/development.md lists the programs and where they come from.",
+  });
+  return jest(args);
+}
+
+/** @type {Command} */
+async function jest(args) {
+  // Tests mostly wait on other processes, so jest's default of one worker on two cores is too few.
+  // Each worker runs its own API server, so its default on sixty-four is too many.
+  const workers = Math.min(Math.max(availableParallelism() >> 1, 2), 6);
+  const workersChosen = args.some((arg) => /^(-i$|-w|--runInBand|--maxWorkers)/.test(arg));
+  const dir = mkdtempSync(join(tmpdir(), "ingot-jest-"));
+  const report = join(dir, "results.json");
+  try {
+    const flags = ["--json", `--outputFile=${report}`, ...(workersChosen ? [] : [`--maxWorkers=${workers}`])];
+    const code = await handOver(pnpm, ["--silent", "run", "jest", ...flags, ...args], root);
+    const results = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {};
+    if ("numPassedTests" in results) console.log(summaryOf(results));
+    return code;
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** @type {Command} */
+async function lab(args) {
+  await build();
+  return handOver(node, ["e2e/src/lab/run.ts", ...args], root);
+}
+
+/** @type {Command} */
+async function initramfs(args) {
+  await installDependencies();
+  return handOver(node, [join(root, "services/agent/src/initramfs/main.ts"), ...args], callerDir);
+}
+
+/** @type {Command} */
+async function runPnpm(args) {
+  await (args.some((arg) => lockfileCommands.includes(arg)) ? installPnpm() : installDependencies());
+  return handOver(pnpm, args, callerDir);
+}
+
+/**
+ * Gives the terminal to the program that the user asked for, and returns its exit code.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {string} cwd
+ */
+async function handOver(command, args, cwd) {
+  return (await run(command, args, { cwd, env: { ...env, PWD: cwd } })).code;
+}
+
+/** @type {Map<string, Command>} */
+export const commands = new Map([
+  ["start", (args) => ingot(["demo", ...args])],
+  ["ingot", ingot],
+  ["test", test],
+  ["test:lab", lab],
+  ["initramfs", initramfs],
+  ["pnpm", runPnpm],
+]);
