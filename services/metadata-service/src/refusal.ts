@@ -1,0 +1,31 @@
+const statuses = {
+  TokenMissing: 401,
+  TokenInvalid: 401,
+  TokenStale: 403,
+  WrongMachine: 403,
+  UnknownRoute: 404,
+  ServerMissing: 404,
+  OwnerUnsupported: 404,
+  ClassMissing: 404,
+  SecretMissing: 404,
+  WrongMethod: 405,
+  Closed: 410,
+  PatchFailed: 422,
+  ConfigNotPatchable: 422,
+  StrategicPatchesUnsupported: 422,
+  RateLimited: 429,
+  InternalError: 500,
+  KubernetesUnavailable: 503,
+} as const;
+
+/** Why a request is turned down. The machine and the claim's owner both read the message, so it holds no secret. */
+export class Refusal extends Error {
+  readonly reason: keyof typeof statuses;
+  readonly status: number;
+
+  constructor(reason: keyof typeof statuses, message: string) {
+    super(message);
+    this.reason = reason;
+    this.status = statuses[reason];
+  }
+}
