@@ -450,6 +450,10 @@ importers:
       koffi:
         specifier: 'catalog:'
         version: 3.3.6
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/events:
     dependencies:
@@ -620,7 +624,11 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
-  packages/tftp: {}
+  packages/tftp:
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   services/agent:
     dependencies:
@@ -722,9 +730,12 @@ importers:
       '@ingot/tftp':
         specifier: workspace:*
         version: link:../../packages/tftp
-      ipaddr.js:
+      koffi:
         specifier: 'catalog:'
-        version: 2.5.0
+        version: 3.3.6
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
     devDependencies:
       '@ingot/bundle':
         specifier: workspace:*

@@ -2,6 +2,7 @@
 export const DhcpOption = {
   pad: 0,
   vendorSpecific: 43,
+  requestedAddress: 50,
   overload: 52,
   messageType: 53,
   serverIdentifier: 54,

@@ -23,6 +23,7 @@ export interface TftpServerOptions<Peer extends Endpoint> {
   open(name: string): Buffer | undefined;
   /** Sends from the socket that received the request: NAT and Kubernetes Services drop replies from any other. */
   send(packet: Buffer, to: Peer): void;
+  onStart?(): void;
   onEnd?(outcome: TransferOutcome, file: string, peer: Peer): void;
   onDrop?(reason: DropReason, peer: Peer): void;
   onRetransmit?(): void;
@@ -108,6 +109,7 @@ export class TftpServer<Peer extends Endpoint> {
     const session = { key, peer, file, request: datagram, transfer, ageTicks: 0 };
     this.#sessions.set(key, session);
     this.#unanswered.add(session);
+    this.#options.onStart?.();
     transfer.start();
   }
 

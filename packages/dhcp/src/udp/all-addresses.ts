@@ -58,7 +58,8 @@ class DeviceSockets {
 
   send(data: Buffer, to: Peer): void {
     const socket = this.#sockets.get(to.device ?? "")?.socket;
-    if (socket) socket.send(data, to);
+    // A broadcast asked for no address of ours, so the kernel picks the one that this interface has.
+    if (socket) socket.send(data, { ...to, local: NO_ADDRESS });
     else this.#options.onError(new Error("Dropped a broadcast: the interface that it answers is gone."));
   }
 

@@ -60,11 +60,14 @@ export class NativeSocket {
     this.#poll.start({ readable: true, writable: this.#waiting.length > 0 }, this.#onReady);
   }
 
-  readonly #onReady = (status: number, events: koffi.node.PollEvents): void => {
-    if (events.writable) this.#flush();
-    this.#read();
-    // libuv stops watching a socket that reported an error; the read above has cleared it.
-    if (status < 0 && !this.#closed) this.#watch();
+  // koffi calls back outside Node's own machinery, where promises that the handlers settle would be left waiting.
+  readonly #onReady = (status: unknown): void => {
+    setImmediate(() => {
+      if (this.#waiting.length > 0 && !this.#closed) this.#flush();
+      this.#read();
+      // libuv stops watching a socket that reported an error; the read above has cleared it.
+      if (status !== 0 && !this.#closed) this.#watch();
+    });
   };
 
   #read(): void {

@@ -1,0 +1,27 @@
+const rememberMs = 120_000;
+const maxAddresses = 65_536;
+
+/**
+ * Guesses which machine fetched a boot program, for its timeline: such a request carries no MAC.
+ * Nothing is ever decided by it, and an address that several machines share names none of them.
+ */
+export class AddressBook {
+  /** Oldest first. */
+  readonly #entries = new Map<string, { mac: string; until: number; sharedUntil: number }>();
+
+  note(address: string, mac: string, now = performance.now()): void {
+    const earlier = this.#entries.get(address);
+    const sharedUntil = earlier?.mac === mac ? earlier.sharedUntil : (earlier?.until ?? 0);
+    this.#entries.delete(address);
+    this.#entries.set(address, { mac, until: now + rememberMs, sharedUntil });
+    if (this.#entries.size > maxAddresses) {
+      const [oldest = ""] = this.#entries.keys();
+      this.#entries.delete(oldest);
+    }
+  }
+
+  macAt(address: string, now = performance.now()): string | undefined {
+    const entry = this.#entries.get(address);
+    return entry && now >= entry.sharedUntil && now < entry.until ? entry.mac : undefined;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Environment } from "@ingot/api";
+import { isAgentName } from "../boot-files.ts";
+import { environmentCommandLine, KernelArgsError } from "../ipxe/kernel-args.ts";
+import { type Asset, assetsOf, type AssetState, withoutLogin } from "./asset.ts";
+
+type Condition = NonNullable<NonNullable<Environment["status"]>["conditions"]>[number];
+type StateOf = (asset: Asset) => AssetState;
+
+/** Stands for a config token, which is about this long, when checking that the arguments leave room for three. */
+const tokenSized = "t".repeat(260);
+
+/** What is wrong with the Environment itself, whatever becomes of its downloads. */
+function faultOf(environment: Environment, metadata: string): AssetState | undefined {
+  const failed = (reason: string, message: string): AssetState => ({ state: "failed", reason, message });
+  const { kernel, initrd } = assetsOf(environment);
+  if (isAgentName(environment.metadata.name)) {
+    return failed("ReservedName", "This name belongs to the built-in agent. Give the Environment another.");
+  }
+  if (!kernel) return failed("NoKernel", "There is nothing to boot. Set spec.kernel.url.");
+  try {
+    const args = environment.spec.kernel?.args ?? [];
+    environmentCommandLine({ args, hasInitrd: initrd !== undefined, config: { metadata, token: tokenSized } });
+    return undefined;
+  } catch (error) {
+    if (error instanceof KernelArgsError) return failed("InvalidKernelArgs", error.message);
+    throw error;
+  }
+}
+
+/** One condition per file, the kernel's first, as this replica sees them. */
+export function conditionsOf(environment: Environment, stateOf: StateOf, metadata: string): Condition[] {
+  const { kernel = { url: "", sha512: "" }, initrd } = assetsOf(environment);
+  const kernelCondition = conditionOf(kernel, faultOf(environment, metadata) ?? stateOf(kernel));
+  if (!initrd || isAgentName(environment.metadata.name)) return [kernelCondition];
+  return [kernelCondition, conditionOf(initrd, stateOf(initrd))];
+}
+
+function conditionOf({ url, sha512 }: Asset, state: AssetState): Condition {
+  const about = { type: "Ready", ...(url && { url: withoutLogin(url) }), ...(sha512 && { sha512 }) };
+  switch (state.state) {
+    case "ready":
+      return { ...about, status: "True" };
+    case "fetching":
+      return { ...about, status: "False", reason: "Fetching", message: "The file is being fetched." };
+    case "failed":
+      return { ...about, status: "False", reason: state.reason, message: state.message };
+  }
+}
+
+/** A new leader that is still fetching a file knows less about it than the status does, so it leaves that alone. */
+export function conditionsToWrite(seen: Condition[], written: Condition[] = []): Condition[] {
+  return seen.map((condition, index) => {
+    const old = written[index];
+    const sameFile = old !== undefined && old.url === condition.url && old.sha512 === condition.sha512;
+    return condition.reason === "Fetching" && sameFile && old.status === "True" ? old : condition;
+  });
+}

@@ -1,0 +1,140 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { mkdir, readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Asset, AssetState } from "./asset.ts";
+import { download, DownloadError } from "./download.ts";
+
+const maxDownloads = 8;
+const firstRetryMs = 1000;
+const lastRetryMs = 300_000;
+/** Nothing else in the folder is ever removed. */
+const ownFile = /^([0-9a-f]{64})\.asset(\..+\.partial)?$/;
+
+interface Entry {
+  state: AssetState;
+  stop: AbortController;
+}
+
+interface StoreOptions {
+  dir: string;
+  onChange(asset: Asset, state: AssetState): void;
+  onError(error: unknown): void;
+}
+
+/** A file is named after its URL and checksum, so a change to either can never be answered with the old file. */
+function keyOf({ url, sha512 }: Asset): string {
+  return createHash("sha256").update(`${sha512.toLowerCase()} ${url}`).digest("hex");
+}
+
+/** Keeps on this replica's disk exactly the files that are wanted. */
+export class AssetStore {
+  readonly #options: StoreOptions;
+  readonly #entries = new Map<string, Entry>();
+  readonly #running = new Set<Promise<void>>();
+  readonly #waitingForSlot: (() => void)[] = [];
+  #downloads = 0;
+  #sweeping: Promise<void> = Promise.resolve();
+  #swept = false;
+  #closed = false;
+
+  constructor(options: StoreOptions) {
+    this.#options = options;
+  }
+
+  stateOf(asset: Asset): AssetState {
+    return this.#entries.get(keyOf(asset))?.state ?? { state: "fetching" };
+  }
+
+  /** Takes the whole set each time: what is new is fetched, and what is absent is removed. */
+  want(assets: Asset[]): void {
+    if (this.#closed) return;
+    const wanted = new Map(assets.map((asset) => [keyOf(asset), asset]));
+    for (const [key, entry] of this.#entries) {
+      if (wanted.has(key)) continue;
+      entry.stop.abort();
+      this.#entries.delete(key);
+    }
+    this.#sweeping = this.#sweeping.then(() => this.#sweep()).catch((error: unknown) => this.#options.onError(error));
+    for (const [key, asset] of wanted) if (!this.#entries.has(key)) this.#begin(key, asset);
+  }
+
+  /** Fetches a file again that something else has removed from the disk. */
+  lost(asset: Asset): void {
+    const key = keyOf(asset);
+    if (!this.#closed && this.#entries.get(key)?.state.state === "ready") this.#begin(key, asset);
+  }
+
+  /** Ends the downloads and keeps the finished files for the next start. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const { stop } of this.#entries.values()) stop.abort();
+    await Promise.all([...this.#running, this.#sweeping]);
+  }
+
+  #begin(key: string, asset: Asset): void {
+    const entry: Entry = { state: { state: "fetching" }, stop: new AbortController() };
+    this.#entries.set(key, entry);
+    const running = this.#obtain(asset, join(this.#options.dir, `${key}.asset`), entry)
+      .catch((error: unknown) => this.#options.onError(error))
+      .finally(() => this.#running.delete(running));
+    this.#running.add(running);
+  }
+
+  async #obtain(asset: Asset, path: string, entry: Entry): Promise<void> {
+    const { signal } = entry.stop;
+    // A sweep that is under way may be about to remove this very file.
+    await this.#sweeping;
+    for (let retryMs = firstRetryMs; !signal.aborted; retryMs = Math.min(retryMs * 2, lastRetryMs)) {
+      const state = await this.#attempt(asset, path, signal);
+      if (entry.stop.signal.aborted) return;
+      entry.state = state;
+      this.#options.onChange(asset, state);
+      if (state.state === "ready") return;
+      await sleep(retryMs, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  async #attempt(asset: Asset, path: string, signal: AbortSignal): Promise<AssetState> {
+    if (await isIntact(path, asset)) return { state: "ready", path };
+    if (this.#downloads < maxDownloads) this.#downloads++;
+    else await new Promise<void>((resolve) => this.#waitingForSlot.push(resolve));
+    try {
+      // If this fails, so does the download, with the better message.
+      await mkdir(this.#options.dir, { recursive: true }).catch(() => undefined);
+      await download(asset, path, signal);
+      return { state: "ready", path };
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+      return { state: "failed", reason: error.reason, message: error.message };
+    } finally {
+      const next = this.#waitingForSlot.shift();
+      if (next) next();
+      else this.#downloads--;
+    }
+  }
+
+  async #sweep(): Promise<void> {
+    await mkdir(this.#options.dir, { recursive: true });
+    for (const name of await readdir(this.#options.dir)) {
+      const [, key, partial] = ownFile.exec(name) ?? [];
+      // Downloads wait for the first sweep, so a partial file that it meets was left by a crash.
+      const unused = key !== undefined && (!this.#entries.has(key) || (partial !== undefined && !this.#swept));
+      if (unused) await rm(join(this.#options.dir, name), { force: true });
+    }
+    this.#swept = true;
+  }
+}
+
+/** Whether an earlier run left the file, and it still matches its checksum. */
+async function isIntact(path: string, { sha512 }: Asset): Promise<boolean> {
+  try {
+    if (!sha512) return (await stat(path)).size > 0;
+    const hash = createHash("sha512");
+    for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+    return hash.digest("hex") === sha512.toLowerCase();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,59 @@
+import { type Environment, environments, type ServerClass, serverClasses } from "@ingot/api";
+import type { StepReport } from "@ingot/events";
+import { type BootKeys, Fleet, timelineOf, watchBootKeys, type WatchedSecret } from "@ingot/fleet";
+import type { Cache } from "@ingot/kube";
+import { Step } from "@ingot/proto";
+import type { Logger, Part, Service } from "@ingot/service";
+import { AddressBook } from "./address-book.ts";
+import { type Addresses, addressesOf } from "./addresses.ts";
+import { type BootFiles, loadBootFiles } from "./boot-files.ts";
+import type { Settings } from "./flags.ts";
+import { createMetrics, type Metrics } from "./metrics.ts";
+import { RateLimit } from "./rate-limit.ts";
+
+/** What the listeners share. It holds no API client: whatever answers a machine reads caches only. */
+export interface Context {
+  settings: Settings;
+  addresses: Addresses;
+  files: BootFiles;
+  log: Logger;
+  metrics: Metrics;
+  fleet: Fleet;
+  classes: Cache<ServerClass>;
+  environments: Cache<Environment>;
+  keys: WatchedSecret<BootKeys>;
+  addressBook: AddressBook;
+  publish: (report: StepReport) => void;
+  /** Notes on the timeline that the machine at this address has its iPXE. */
+  programSent: (name: string, address: string) => void;
+  /** To start before anything that uses the context. */
+  parts: Part[];
+}
+
+export async function createContext(service: Service<Settings>): Promise<Context> {
+  const { flags: settings, kube, log } = service;
+  const files = await loadBootFiles(settings.ipxeDir, settings.agentDir);
+  for (const [platform, program] of Object.entries(files.offered)) log.info(`Offering ${program} to ${platform}`);
+  for (const [platform, why] of Object.entries(files.withheld)) log.info(`Not offering ${platform}: ${why}`);
+  if (Object.keys(files.offered).length === 0) log.warn("No machine is offered a boot. Add the missing files.");
+
+  const metrics = createMetrics(service.metrics);
+  const timeline = timelineOf(service);
+  const steps = new RateLimit({ perKey: 20, total: 2000 });
+  const publish = (report: StepReport): void => {
+    if (steps.allows(`${report.mac ?? ""} ${report.server ?? ""}`)) timeline.publish(report);
+    else metrics.drops.inc({ protocol: "timeline", reason: "rate-limited" });
+  };
+  const addressBook = new AddressBook();
+  const programSent = (name: string, address: string): void => {
+    const mac = addressBook.macAt(address);
+    if (mac) publish({ step: Step.BOOT_FILE_SENT, mac, detail: name });
+  };
+
+  const fleet = new Fleet(kube);
+  const caches = { classes: kube.cache(serverClasses), environments: kube.cache(environments) };
+  const keys = watchBootKeys(service);
+  const parts = [timeline, ...fleet.parts, caches.classes, caches.environments, keys];
+  const addresses = addressesOf(settings);
+  return { settings, addresses, files, log, metrics, fleet, ...caches, keys, addressBook, publish, programSent, parts };
+}

@@ -1,0 +1,69 @@
+import { isIPv4 } from "node:net";
+import { bootFromDiskMethods } from "@ingot/api";
+import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
+import { plainWords } from "./ipxe/kernel-args.ts";
+
+function parseEndpoint(text: string): string {
+  const isName = /^([a-z\d][\w-]*\.)*[a-z][\w-]*\.?$/i.test(text) && text.length <= 253;
+  if (isName || (isIPv4(text) && text !== "0.0.0.0")) return text;
+  throw new Error("expected the IPv4 address or host name at which machines reach this service, without a port");
+}
+
+export const flags = {
+  apiEndpoint: flag.custom({
+    description: "IPv4 address or host name at which machines reach this service.",
+    required: true,
+    env: ["API_ENDPOINT"],
+    placeholder: "HOST",
+    parse: parseEndpoint,
+  }),
+  apiPort: flag.integer({
+    description: "HTTP port that machines are told to use. The default is --http-port.",
+    min: 1,
+    max: 65_535,
+  }),
+  httpPort: flag.port({ description: "Port to serve HTTP on.", default: 8081 }),
+  bindAddress: bindAddressFlag,
+  dhcpPort: flag.port({ description: "Port for proxy DHCP offers.", default: 67 }),
+  pxePort: flag.port({ description: "Port that firmware asks after an offer.", default: 4011 }),
+  tftpPort: flag.port({ description: "Port to serve TFTP on.", default: 69 }),
+  disableDhcpProxy: flag.boolean({ description: "Answer no DHCP, because your own DHCP server names the boot file." }),
+  dhcpInterfaces: flag.custom({
+    description: "Interfaces on which to answer DHCP broadcasts, separated by commas. The default is all.",
+    default: "",
+    placeholder: "NAMES",
+    parse: (text: string) => text.split(/[\s,]+/).filter(Boolean),
+  }),
+  extraAgentKernelArgs: flag.custom({
+    description: "Kernel arguments for the agent, separated by spaces. Each replaces built-in ones with its key.",
+    default: "",
+    placeholder: "ARGS",
+    // Sidero's manifests write "-" for none.
+    parse: (text: string) => (text === "-" ? [] : plainWords([text])),
+  }),
+  bootFromDiskMethod: flag.enum({
+    description: "How iPXE hands over to the disk, unless the Server or its class says otherwise.",
+    values: bootFromDiskMethods,
+    default: "ipxe-exit",
+  }),
+  agentApiAddress: flag.hostPort({
+    description: "Where machines reach agent-api. The default is --api-endpoint with port 8083.",
+  }),
+  metadataAddress: flag.hostPort({
+    description: "Where machines reach metadata-service. The default is --api-endpoint with port 8082.",
+  }),
+  ipxeDir: flag.string({
+    description: "Folder with iPXE's undionly.kpxe, snponly.efi and ipxe.efi, and the Arm builds in arm64/.",
+    default: "/usr/lib/ipxe",
+  }),
+  agentDir: flag.string({
+    description: "Folder with the agent's vmlinuz and initramfs.xz in amd64/ and arm64/.",
+    default: "/usr/lib/ingot/agent",
+  }),
+  cacheDir: flag.string({
+    description: "Folder in which this replica keeps the Environments' files.",
+    default: "/var/cache/ingot",
+  }),
+};
+
+export type Settings = FlagValues<typeof flags>;

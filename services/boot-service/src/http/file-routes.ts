@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { assetsOf } from "../assets/asset.ts";
+import type { AssetStore } from "../assets/store.ts";
+import { initrdName, isAgentName, kernelName } from "../boot-files.ts";
+import type { Context } from "../context.ts";
+import type { Route } from "./route.ts";
+import { sendFile, sendProgram } from "./send.ts";
+
+// Both routes look names up in tables. Nothing from a request is ever part of a path.
+
+export function programRoute({ files, programSent }: Context): Route {
+  return ({ request, response, segments: [name = ""], refuse }) => {
+    const program = files.programs.get(name);
+    if (!program) return refuse(404, "not-found", "There is no such boot program.");
+    sendProgram(request, response, name, program);
+    const isWholeFile = request.method === "GET" && response.statusCode === 200;
+    if (isWholeFile) programSent(name, request.socket.remoteAddress ?? "");
+  };
+}
+
+export function environmentRoute({ files, environments }: Context, store: AssetStore): Route {
+  return async ({ request, response, segments: [name = "", file], refuse }) => {
+    const missing = (): void => refuse(404, "not-found", "There is no such Environment, or it has no such file.");
+    if (file !== kernelName && file !== initrdName) return missing();
+
+    if (isAgentName(name)) {
+      const folder = files.agents.get(name);
+      if (!folder || !(await sendFile(request, response, join(folder, file)))) missing();
+      return;
+    }
+    const environment = /^[a-z\d.-]+$/.test(name) ? environments.get(name) : undefined;
+    const asset = environment && assetsOf(environment)[file === kernelName ? "kernel" : "initrd"];
+    if (!asset) return missing();
+    const state = store.stateOf(asset);
+    if (state.state === "ready") {
+      if (await sendFile(request, response, state.path)) return;
+      store.lost(asset);
+    }
+    refuse(404, "asset-not-ready", "This file has not been fetched. The Environment's status says why.");
+  };
+}

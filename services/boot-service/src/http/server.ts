@@ -1,0 +1,66 @@
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { httpServer, type Part } from "@ingot/service";
+import type { AssetStore } from "../assets/store.ts";
+import type { Context } from "../context.ts";
+import { bootstrapScript } from "../ipxe/scripts.ts";
+import { environmentRoute, programRoute } from "./file-routes.ts";
+import { ipxeRoute } from "./ipxe-route.ts";
+import type { Exchange, Route } from "./route.ts";
+import { sendText } from "./send.ts";
+
+const maxHeaderBytes = 8192;
+/** A download that stands still for this long is cut, which frees its file. */
+const idleMs = 60_000;
+
+export function bootHttpServer(context: Context, store: AssetStore): Part {
+  const { settings, addresses, metrics, log } = context;
+  const bootstrap = bootstrapScript(`http://${addresses.boot}`);
+  const routes = new Map<string, { depth: number; serve: Route }>([
+    ["boot.ipxe", { depth: 0, serve: ({ response }) => sendText(response, 200, bootstrap) }],
+    ["ipxe", { depth: 0, serve: ipxeRoute(context, store) }],
+    ["tftp", { depth: 1, serve: programRoute(context) }],
+    ["env", { depth: 2, serve: environmentRoute(context, store) }],
+  ]);
+
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const refuse: Exchange["refuse"] = (status, reason, message) => {
+      metrics.drops.inc({ protocol: "http", reason });
+      sendText(response, status, `${message}\n`);
+    };
+    const target = parseTarget(request.url ?? "");
+    const [name = "", ...segments] = target?.segments ?? [];
+    const route = routes.get(name);
+    try {
+      if (!target) {
+        refuse(400, "malformed", "The URL is malformed.");
+      } else if (route?.depth !== segments.length) {
+        refuse(404, "not-found", "This server has /boot.ipxe, /ipxe, /tftp/FILE and /env/NAME/FILE.");
+      } else if (request.method !== "GET" && request.method !== "HEAD") {
+        response.setHeader("allow", "GET, HEAD");
+        refuse(405, "bad-method", "Use GET or HEAD.");
+      } else {
+        await route.serve({ request, response, segments, parameters: target.parameters, refuse });
+      }
+    } catch (error) {
+      // A machine that is switched off in the middle of a download is routine.
+      const hungUp = (error as NodeJS.ErrnoException).code === "ERR_STREAM_PREMATURE_CLOSE";
+      if (!hungUp) log.error({ route: name, err: error }, "An HTTP request failed");
+      if (response.headersSent) response.destroy();
+      else refuse(500, "error", "The request failed. The log of boot-service says why.");
+    }
+    metrics.httpResponses.inc({ route: route ? `/${name}` : "other", code: response.statusCode });
+  }
+
+  const server = createServer({ maxHeaderSize: maxHeaderBytes }, (request, response) => void handle(request, response));
+  server.setTimeout(idleMs).on("drop", () => metrics.drops.inc({ protocol: "http", reason: "busy" }));
+  return httpServer({ name: "the HTTP listener", server, host: settings.bindAddress, port: settings.httpPort });
+}
+
+function parseTarget(text: string): { segments: string[]; parameters: URLSearchParams } | undefined {
+  try {
+    const url = new URL(text.startsWith("/") ? `http://boot${text}` : text);
+    return { segments: url.pathname.split("/").filter(Boolean).map(decodeURIComponent), parameters: url.searchParams };
+  } catch {
+    return undefined;
+  }
+}

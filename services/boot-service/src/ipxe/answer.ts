@@ -1,0 +1,115 @@
+import type { Server } from "@ingot/api";
+import { tokenLifetimes } from "@ingot/fleet";
+import { decideBoot } from "@ingot/lifecycle";
+import { signToken } from "@ingot/pki/tokens";
+import { assetsOf } from "../assets/asset.ts";
+import { conditionsOf } from "../assets/readiness.ts";
+import type { AssetStore } from "../assets/store.ts";
+import { agentName } from "../boot-files.ts";
+import type { Context } from "../context.ts";
+import { agentCommandLine, environmentCommandLine, KernelArgsError } from "./kernel-args.ts";
+import type { BootQuery } from "./query.ts";
+import { diskAnswers, kernelScript } from "./scripts.ts";
+
+export type Answer = { server?: string; status: number; detail: string } & (
+  | { target: "agent" | "environment" | "disk"; body: string; allocation?: string }
+  | { target: "refused"; reason: string }
+);
+
+function refusal(status: number, reason: string, detail: string): Answer {
+  return { target: "refused", status, reason, detail };
+}
+
+/** What /ipxe tells a machine. */
+export function answerBoot(context: Context, store: AssetStore, query: BootQuery): Answer {
+  const match = context.fleet.identify({ uuid: query.uuid, macs: query.mac ? [query.mac] : [] });
+  if (match.kind === "ambiguous") {
+    const remedy = query.mac ? "Delete the Server that is a duplicate." : "Add the parameter mac.";
+    return refusal(409, "ambiguous", `${match.servers.length} Servers match this machine. ${remedy}`);
+  }
+  const server = match.kind === "known" ? match.server : undefined;
+  let answer: Answer;
+  try {
+    answer = answerFor(context, store, query, server);
+  } catch (error) {
+    if (!(error instanceof KernelArgsError)) throw error;
+    answer = refusal(412, "bad-kernel-args", error.message);
+  }
+  return { ...answer, server: server?.metadata.name };
+}
+
+function answerFor(context: Context, store: AssetStore, query: BootQuery, server: Server | undefined): Answer {
+  const { fleet, classes, environments, settings } = context;
+  const machine = server && fleet.machine(server.metadata.name);
+  const className = machine?.binding?.spec.serverClassRef?.name;
+  const stale = fleet.stale || classes.stale || environments.stale;
+  const boot = decideBoot({
+    machine,
+    serverClass: className ? classes.get(className) : undefined,
+    stale,
+    defaultMethod: settings.bootFromDiskMethod,
+  });
+  switch (boot.kind) {
+    case "agent":
+      return bootAgent(context, query, boot.allocation);
+    case "environment":
+      // Twins share a UUID, and anyone may know it.
+      return bootEnvironment(context, store, boot, query.mac ? server : undefined);
+    case "disk": {
+      const detail = stale ? `${boot.method}, while the API server is out of reach` : boot.method;
+      return { target: "disk", ...diskAnswers[boot.method], detail };
+    }
+    case "missing-class":
+      return refusal(404, "missing-class", `ServerClass ${boot.name} does not exist. Create it again.`);
+  }
+}
+
+function bootAgent({ files, keys, addresses, settings }: Context, query: BootQuery, allocation: string): Answer {
+  const { uuid, mac, architecture } = query;
+  const name = agentName(architecture);
+  if (!files.agents.has(name)) {
+    return refusal(
+      404,
+      "missing-agent",
+      `There is no agent for ${architecture}. Add it to boot-service's --agent-dir.`,
+    );
+  }
+  const { ring, pins } = keys.current();
+  const commandLine = agentCommandLine({
+    mac,
+    endpoint: addresses.boot,
+    api: addresses.agentApi,
+    pins,
+    token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot),
+    extra: settings.extraAgentKernelArgs,
+  });
+  return { target: "agent", status: 200, body: kernelScript(name, commandLine, true), detail: name, allocation };
+}
+
+/** Without a `recipient`, the script carries no config token. */
+function bootEnvironment(
+  { environments, keys, addresses: { metadata } }: Context,
+  store: AssetStore,
+  { name, allocation }: { name: string; allocation: string },
+  recipient: Server | undefined,
+): Answer {
+  const environment = environments.get(name);
+  if (!environment) return refusal(404, "missing-environment", `Environment ${name} does not exist. Create it.`);
+  // This replica's own files count, not the status: it is the one that the machine will fetch them from.
+  const unready = conditionsOf(environment, (asset) => store.stateOf(asset), metadata).find(({ reason }) => reason);
+  if (unready) {
+    const detail = `Environment ${name} is not ready (${unready.reason ?? ""}). Its status says more.`;
+    return refusal(412, "environment-not-ready", detail);
+  }
+
+  const claims = recipient && { server: recipient.metadata.name, uid: recipient.metadata.uid, allocation };
+  const token = claims && signToken(keys.current().ring, { purpose: "config", ...claims }, tokenLifetimes.config);
+  const hasInitrd = assetsOf(environment).initrd !== undefined;
+  const commandLine = environmentCommandLine({
+    args: environment.spec.kernel?.args ?? [],
+    hasInitrd,
+    config: token === undefined ? undefined : { metadata, token },
+  });
+  const detail = token ? name : `${name}, without its config: the request named no MAC`;
+  return { target: "environment", status: 200, body: kernelScript(name, commandLine, hasInitrd), detail, allocation };
+}

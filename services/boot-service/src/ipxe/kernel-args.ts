@@ -1,0 +1,100 @@
+import { baseKernelArgs } from "@ingot/api";
+import { initrdName, kernelName } from "../boot-files.ts";
+
+/** Linux keeps 2,047 characters and drops the rest in silence. On UEFI, iPXE puts the kernel's name first. */
+const maxCommandLine = 2047 - `${kernelName} `.length;
+
+/** The arguments cannot be passed on as they are. The message quotes none, because they may hold secrets. */
+export class KernelArgsError extends Error {
+  override readonly name = "KernelArgsError";
+}
+
+// iPXE has no quoting, and it expands ${...} again in whatever an expansion yields, so these cannot be escaped.
+const syntax: [RegExp, string][] = [
+  [/[^\x20-\x7e]/, "has a line break or another character that is not printable ASCII"],
+  [/\$\{/, "has ${, which iPXE would replace with a setting"],
+  [/(^| )(\|\||&&|;)( |$)/, "has ||, && or ; as a word, which would start another iPXE command"],
+  [/(^| )#/, "has a word that starts with #, which would start an iPXE comment"],
+  [/\\( |$)/, "has a word that ends in a backslash, which could join two lines of the iPXE script"],
+];
+
+/** Splits arguments into the words that the kernel sees, and refuses any that iPXE would not take as text. */
+export function plainWords(args: readonly string[]): string[] {
+  return args.flatMap((arg, index) => {
+    const [, fault] = syntax.find(([pattern]) => pattern.test(arg)) ?? [];
+    if (fault) throw new KernelArgsError(`Kernel argument ${index + 1} ${fault}. Remove that.`);
+    // The kernel ends a word at a space, except between double quotes.
+    if (arg.split('"').length % 2 === 0) {
+      throw new KernelArgsError(`Kernel argument ${index + 1} has an unclosed double quote. Close it.`);
+    }
+    return arg.match(/(?:[^ "]|"[^"]*")+/g) ?? [];
+  });
+}
+
+function keyOf(word: string): string {
+  return word.split("=", 1)[0] ?? "";
+}
+
+export interface AgentArgs {
+  mac: string;
+  /** host:port of this service. */
+  endpoint: string;
+  /** host:port of agent-api. */
+  api: string;
+  pins: readonly string[];
+  token: string;
+  /** A key here replaces every built-in value of that key. */
+  extra: readonly string[];
+}
+
+export function agentCommandLine({ mac, endpoint, api, pins, token, extra }: AgentArgs): string {
+  const extraWords = plainWords(extra);
+  const replaced = new Set(extraWords.map(keyOf));
+  const builtIn = plainWords([
+    ...baseKernelArgs,
+    "panic=30",
+    `sidero.mac=${mac}`,
+    `sidero.endpoint=${endpoint}`,
+    `ingot.api=${api}`,
+    `ingot.pins=${pins.join(",")}`,
+    `ingot.token=${token}`,
+  ]);
+  return commandLine([...builtIn.filter((word) => !replaced.has(keyOf(word))), ...extraWords], [], true);
+}
+
+export interface EnvironmentArgs {
+  args: readonly string[];
+  hasInitrd: boolean;
+  /** Absent for a machine that has not shown enough to be given its config. */
+  config: { metadata: string; token: string } | undefined;
+}
+
+export function environmentCommandLine({ args, hasInitrd, config }: EnvironmentArgs): string {
+  const defaults = config && [
+    // Talos fills in the empty value.
+    `talos.config=http://${config.metadata}/configdata?token=${config.token}&uuid=`,
+    `ingot.config=http://${config.metadata}/configdata?token=${config.token}`,
+    `ingot.installed=http://${config.metadata}/installed?token=${config.token}`,
+  ];
+  return commandLine(plainWords(args), plainWords(defaults ?? []), hasInitrd);
+}
+
+/** Adds each of `defaults` whose key is absent. */
+function commandLine(words: string[], defaults: string[], hasInitrd: boolean): string {
+  // What follows -- is for init, so additions go before it.
+  const split = words.includes("--") ? words.indexOf("--") : words.length;
+  // On UEFI the kernel loads its initrd by this name, and panics if the name is missing or wrong.
+  const initrd = hasInitrd ? [`initrd=${initrdName}`] : [];
+  const own = words.slice(0, split).filter((word) => keyOf(word) !== "initrd" || initrd.includes(word));
+  const keys = new Set(own.map(keyOf));
+  const added = [...initrd, ...defaults].filter((word) => !keys.has(keyOf(word)));
+
+  const line = [...own, ...added, ...words.slice(split)].join(" ");
+  if (line.length > maxCommandLine) {
+    throw new KernelArgsError(
+      `The kernel command line would have ${line.length} characters with what Ingot adds, ` +
+        `but only ${maxCommandLine} fit. Shorten the kernel arguments.`,
+    );
+  }
+  return line;
+}

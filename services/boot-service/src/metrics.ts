@@ -1,0 +1,30 @@
+import type { Registry } from "@ingot/service";
+import { Counter, Gauge } from "prom-client";
+
+export interface Metrics {
+  dhcpReplies: Counter<"port" | "platform" | "loader">;
+  tftpTransfers: Counter<"outcome">;
+  tftpRetransmissions: Counter;
+  tftpActive: Gauge;
+  httpResponses: Counter<"route" | "code">;
+  decisions: Counter<"target">;
+  downloads: Counter<"result">;
+  /** Everything that got no answer, or was refused. */
+  drops: Counter<"protocol" | "reason">;
+}
+
+export function createMetrics(registry: Registry): Metrics {
+  const registers = [registry];
+  const counter = <L extends string>(name: string, help: string, ...labelNames: L[]): Counter<L> =>
+    new Counter({ name: `ingot_boot_${name}_total`, help, labelNames, registers });
+  return {
+    dhcpReplies: counter("dhcp_replies", "Offers and acknowledgements sent.", "port", "platform", "loader"),
+    tftpTransfers: counter("tftp_transfers", "TFTP transfers, by how they ended.", "outcome"),
+    tftpRetransmissions: counter("tftp_retransmissions", "Time-outs after which TFTP packets were sent again."),
+    tftpActive: new Gauge({ name: "ingot_boot_tftp_active_transfers", help: "TFTP transfers under way.", registers }),
+    httpResponses: counter("http_responses", "HTTP responses.", "route", "code"),
+    decisions: counter("decisions", "Answers of /ipxe, by what the machine was told to boot.", "target"),
+    downloads: counter("asset_fetches", "Attempts to obtain an Environment's file.", "result"),
+    drops: counter("drops", "Requests ignored or refused, and timeline steps left out.", "protocol", "reason"),
+  };
+}

@@ -1,0 +1,89 @@
+import { lookup } from "node:dns/promises";
+import { type BootOffer, decideProxyReply, decodeDhcp, type DhcpMessage, DhcpOption, encodeDhcp } from "@ingot/dhcp";
+import { type Peer, type ProxyPort, replyAddress } from "@ingot/dhcp";
+import { Step } from "@ingot/proto";
+import type { Part } from "@ingot/service";
+import { advertisedHttpPort } from "../addresses.ts";
+import type { Context } from "../context.ts";
+import { RateLimit } from "../rate-limit.ts";
+import { listenerPart } from "./listener-part.ts";
+
+const anyAddress = "0.0.0.0";
+
+/** The listeners on ports 67 and 4011. */
+export async function dhcpProxy(context: Context): Promise<Part[]> {
+  const { settings, log } = context;
+  if (settings.disableDhcpProxy) return [];
+  if (settings.bindAddress !== anyAddress && !settings.bindAddress.startsWith("127.")) {
+    log.warn("With --bind-address set, DHCP broadcasts are not heard: only machines behind a relay are answered.");
+  }
+  const offer = await offerOf(context);
+  const limit = new RateLimit({ perKey: 100, total: 10_000 });
+  return [proxyListener(context, "pxe", offer, limit), proxyListener(context, "dhcp", offer, limit)];
+}
+
+async function offerOf({ settings, files }: Context): Promise<BootOffer> {
+  // DHCP has room only for an address, and firmware may have no DNS.
+  const { address } = await lookup(settings.apiEndpoint, 4).catch((cause: unknown) => {
+    throw new Error(`--api-endpoint ${settings.apiEndpoint} has no IPv4 address. Give the address itself.`, { cause });
+  });
+  const base = `http://${address}:${advertisedHttpPort(settings)}`;
+  const programs = Object.entries(files.offered).map(
+    ([platform, tftpName]) => [platform, { tftpName, url: `${base}/tftp/${tftpName}` }] as const,
+  );
+  return { serverAddress: address, scriptUrl: `${base}/boot.ipxe`, programs: Object.fromEntries(programs) };
+}
+
+function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limit: RateLimit): Part {
+  const { settings, log, metrics } = context;
+  const port = role === "dhcp" ? settings.dhcpPort : settings.pxePort;
+  const drop = (reason: string): void => metrics.drops.inc({ protocol: role, reason });
+
+  function onDatagram(data: Buffer, from: Peer): void {
+    let request: DhcpMessage;
+    try {
+      request = decodeDhcp(data);
+    } catch {
+      return drop("malformed");
+    }
+    const mac = request.chaddr;
+    const address = addressOf(request, from);
+    if (address) context.addressBook.note(address, mac);
+
+    const decision = decideProxyReply(request, role, offer);
+    if (decision.kind === "ignore") {
+      log.debug({ mac, port, reason: decision.reason }, "Ignored a DHCP message");
+      return drop(decision.reason);
+    }
+    if (!limit.allows(`${from.address} ${mac}`)) return drop("rate-limited");
+    const { reply, client } = decision;
+    listener.send(encodeDhcp(reply), { ...from, ...replyAddress(request, from, { role, port }) });
+
+    metrics.dhcpReplies.inc({ port: role, ...client });
+    const match = context.fleet.identify({ uuid: uuidOf(request), macs: [mac] });
+    context.publish({
+      step: role === "dhcp" ? Step.DHCP_OFFERED : Step.PXE_ACKNOWLEDGED,
+      mac,
+      server: match.kind === "known" ? match.server.metadata.name : undefined,
+      detail: `${reply.file} for ${client.platform}`,
+    });
+  }
+
+  const onChange = (interfaces: string[]): void => log.info({ interfaces }, "Answering DHCP broadcasts");
+  const broadcasts = role === "dhcp" ? { interfaces: settings.dhcpInterfaces, onChange } : undefined;
+  const listener = listenerPart(context, { protocol: role, port, broadcasts, onDatagram });
+  return listener;
+}
+
+/** The address that a booting machine has, or is asking the other DHCP server for. */
+function addressOf({ op, options, giaddr }: DhcpMessage, from: Peer): string | undefined {
+  if (op !== "request" || !options.has(DhcpOption.clientArchitecture)) return undefined;
+  const requested = options.get(DhcpOption.requestedAddress);
+  if (requested?.length === 4) return requested.join(".");
+  return from.address !== anyAddress && giaddr === anyAddress ? from.address : undefined;
+}
+
+function uuidOf({ options }: DhcpMessage): string {
+  const hex = options.get(DhcpOption.clientUuid)?.toString("hex", 1) ?? "";
+  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}

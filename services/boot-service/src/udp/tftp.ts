@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Peer } from "@ingot/dhcp";
+import type { Part } from "@ingot/service";
+import { TftpServer } from "@ingot/tftp";
+import type { Context } from "../context.ts";
+import { listenerPart } from "./listener-part.ts";
+
+/** A transfer takes about a second, and firmware that loses one may go on to the next boot device. */
+const drainMs = 2000;
+
+export function tftpService(context: Context): Part {
+  const { files, metrics, settings } = context;
+  const server: TftpServer<Peer> = new TftpServer({
+    open: (name) => files.programs.get(name),
+    send: (packet, to) => listener.send(packet, to),
+    onStart: () => metrics.tftpActive.inc(),
+    onEnd(outcome, name, { address }) {
+      metrics.tftpActive.dec();
+      metrics.tftpTransfers.inc({ outcome });
+      if (outcome === "sent") context.programSent(name, address);
+    },
+    onDrop: (reason) => metrics.drops.inc({ protocol: "tftp", reason }),
+    onRetransmit: () => metrics.tftpRetransmissions.inc(),
+  });
+  const listener = listenerPart(context, {
+    protocol: "tftp",
+    port: settings.tftpPort,
+    onDatagram: (data, from) => server.receive(data, from),
+  });
+  return {
+    name: listener.name,
+    start: () => listener.start(),
+    async stop() {
+      for (let waited = 0; server.activeTransfers > 0 && waited < drainMs; waited += 50) await sleep(50);
+      server.close();
+      await listener.stop();
+    },
+  };
+}
