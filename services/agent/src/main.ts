@@ -37,7 +37,7 @@ if (wantsHelp()) {
         `booted into it. No device was opened. To see it work on simulated machines, run "npm start".`,
     );
   }
-  // Loaded only now, so that no code that can open a device runs before the check.
+  // Loaded only now, so that the code that finds devices cannot run before the check.
   const { start } = await import("./start.ts");
   await start().catch((error: unknown) => stop(1, (error as Error).message));
 }

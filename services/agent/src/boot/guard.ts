@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readFile, statfs } from "node:fs/promises";
-import { kernelArgument } from "./settings.ts";
+import { parseCommandLine } from "@ingot/agent-core";
 
 /** A file that only the agent's initramfs has. */
 export const RELEASE_FILE = "/etc/ingot-agent-release";
@@ -26,7 +26,7 @@ export async function observeSurroundings(): Promise<Surroundings> {
 /** Undefined on a machine that was booted into the agent. */
 export function whyNotBooted({ commandLine, mountInfo, hasReleaseFile, parentPid }: Surroundings): string | undefined {
   if (commandLine === undefined || mountInfo === undefined) return "/proc is not the Linux kernel's";
-  if (!kernelArgument(commandLine, "ingot.api")) return "the kernel was not started with ingot.api";
+  if (!parseCommandLine(commandLine).get("ingot.api")) return "the kernel was not started with ingot.api";
   if (rootFileSystem(mountInfo) !== "rootfs") return "the root file system is not an initramfs";
   if (!hasReleaseFile) return "this initramfs is not the agent's";
   if (parentPid !== 1) return "it was not started by init";

@@ -12,12 +12,17 @@ const libcIoctl = koffi.load("libc.so.6").func("int ioctl(int fd, unsigned long 
 export function ioctl(fd: number, request: number, argument: Buffer): Promise<void> {
   return new Promise((resolve, reject) => {
     libcIoctl.async(fd, request, argument, (error: Error | null, result) => {
-      if (error) return reject(error);
-      if (result >= 0) return resolve();
-      const code = getSystemErrorName(-koffi.errno());
-      reject(Object.assign(new Error(`ioctl 0x${request.toString(16)} failed: ${code}`), { code }));
+      if (error) reject(error);
+      else if (result < 0) reject(systemError(request));
+      else resolve();
     });
   });
+}
+
+/** koffi restores the call's errno only for as long as its callback runs. */
+function systemError(request: number): Error {
+  const code = getSystemErrorName(-koffi.errno());
+  return Object.assign(new Error(`ioctl 0x${request.toString(16)} failed: ${code}`), { code });
 }
 
 /** Where a buffer is in memory, for a structure that points to it. The caller keeps the buffer alive. */

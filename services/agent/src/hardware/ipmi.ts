@@ -68,7 +68,9 @@ export function openIpmi(path: string): IpmiTransport | undefined {
   const exchange: IpmiTransport = async (request) => {
     const id = ++lastId;
     await send(id, request);
-    for (const deadline = performance.now() + TIMEOUT_MS; performance.now() < deadline; await sleep(POLL_MS)) {
+    const deadline = performance.now() + TIMEOUT_MS;
+    while (performance.now() < deadline) {
+      await sleep(POLL_MS);
       const response = await receive(id);
       if (response) return response;
     }

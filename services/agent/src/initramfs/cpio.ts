@@ -2,11 +2,10 @@ import { posix } from "node:path";
 
 /** By absolute path. Folders are made for whatever they hold, so only empty ones need an entry. */
 export type Archive = Map<string, Entry>;
-type Entry =
-  { kind: "file"; content: Uint8Array; executable?: boolean } | { kind: "link"; target: string } | { kind: "folder" };
+type Entry = { kind: "file"; content: Uint8Array; executable?: boolean } | { kind: "folder" };
 
 const MAGIC = "070701";
-const TYPE_BITS = { file: 0o100000, link: 0o120000, folder: 0o040000 };
+const TYPE_BITS = { file: 0o100000, folder: 0o040000 };
 
 /** The "newc" format that the kernel unpacks. Root owns every entry and none has a date, so the bytes repeat. */
 export function* encodeCpio(archive: Archive): Generator<Uint8Array> {
@@ -20,14 +19,10 @@ export function* encodeCpio(archive: Archive): Generator<Uint8Array> {
   const sorted = [...entries].sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [index, [path, entry]] of sorted.entries()) {
     const permissions = entry.kind === "file" && !entry.executable ? 0o644 : 0o755;
-    yield* record(index + 1, path.slice(1), TYPE_BITS[entry.kind] | permissions, contentOf(entry));
+    const content = entry.kind === "file" ? entry.content : new Uint8Array();
+    yield* record(index + 1, path.slice(1), TYPE_BITS[entry.kind] | permissions, content);
   }
   yield* record(0, "TRAILER!!!", 0, new Uint8Array());
-}
-
-function contentOf(entry: Entry): Uint8Array {
-  if (entry.kind === "file") return entry.content;
-  return Buffer.from(entry.kind === "link" ? entry.target : "");
 }
 
 function* record(inode: number, name: string, mode: number, content: Uint8Array): Generator<Uint8Array> {
