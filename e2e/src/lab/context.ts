@@ -1,0 +1,24 @@
+import { readlinkSync } from "node:fs";
+
+export interface LabContext {
+  /** The suite's own folder. It is kept if the suite fails. */
+  dir: string;
+  /** The built agent, for boot-service's --agent-dir. */
+  agentDir: string;
+}
+
+const networkNamespace = (): string => readlinkSync("/proc/self/ns/net");
+
+/** How the runner hands the context to a suite. */
+export function variablesFor({ dir, agentDir }: LabContext): Record<string, string> {
+  return { INGOT_LAB_DIR: dir, INGOT_LAB_AGENT_DIR: agentDir, INGOT_LAB_OUTSIDE: networkNamespace() };
+}
+
+/** Throws unless the runner started this suite. On a real network, a suite would offer to boot every machine. */
+export function labContext(): LabContext {
+  const { INGOT_LAB_DIR: dir, INGOT_LAB_AGENT_DIR: agentDir, INGOT_LAB_OUTSIDE: outside } = process.env;
+  if (!dir || !agentDir || !outside || outside === networkNamespace()) {
+    throw new Error('A lab suite runs only in a network namespace of its own. Start it with "npm run test:lab".');
+  }
+  return { dir, agentDir };
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { type Server, servers } from "@ingot/api";
+import { type Stack, type StackOptions, startStack } from "@ingot/stack";
+import { command } from "./command.ts";
+import { labContext } from "./context.ts";
+import type { LabNetwork } from "./network.ts";
+import type { Vm } from "./vm.ts";
+
+const CLI = join(import.meta.dirname, "../../../packages/cli/dist/main.js");
+
+export interface LabStack extends Stack {
+  /** The Server that lists the machine's MAC. Fails, quoting the end of its console, while there is none. */
+  serverOf(vm: Vm): Promise<Server>;
+  /** Runs the `ingot` command against this stack. */
+  ingot(...args: string[]): Promise<string>;
+}
+
+/** The real services, on the standard ports of the lab's network, serving the real agent. */
+export async function startLabStack(network: LabNetwork, options: StackOptions = {}): Promise<LabStack> {
+  const { dir, agentDir } = labContext();
+  const stack = await startStack({
+    dir: join(dir, "stack"),
+    host: network.host,
+    standardPorts: true,
+    agentDir,
+    ...options,
+  });
+  return {
+    ...stack,
+    async serverOf(vm) {
+      const found = (await stack.kube.list(servers)).find(({ spec }) =>
+        spec.hardware?.network?.interfaces?.some(({ mac }) => mac === vm.spec.mac),
+      );
+      if (found) return found;
+      const lastLines = (await vm.console())
+        .split("\n")
+        .slice(-20)
+        .map((line) => JSON.stringify(line));
+      throw new Error(`${vm.spec.name} has not registered. Its console ends:\n${lastLines.join("\n")}`);
+    },
+    ingot: (...args) => command(process.execPath, [CLI, ...args], { KUBECONFIG: stack.kubernetes.kubeconfig }),
+  };
+}

@@ -1,0 +1,44 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { buildInitramfs } from "@ingot/agent/initramfs";
+import { cacheDir, findIpxe, findProgram } from "@ingot/local-cluster";
+
+const PACKAGES = [
+  ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
+  ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
+];
+const PROGRAMS = ["etcd", "kube-apiserver", "kubectl", "nats-server", "curl", "ipmitool", "ipmi_sim"] as const;
+
+/** Fetches all that suites need, since they have no way out of their namespace. Gives the built agent's folder. */
+export async function prepare(): Promise<string> {
+  installPackages();
+  for (const program of PROGRAMS) await findProgram(program);
+  await findIpxe();
+
+  console.log("Building the agent's initramfs");
+  // Not the default folder, where a build with the user's firmware may be.
+  const out = join(cacheDir(), "lab-agent");
+  await buildInitramfs({ out, arch: "amd64" });
+  return out;
+}
+
+function installPackages(): void {
+  const missing = PACKAGES.filter(
+    (name) =>
+      spawnSync("dpkg-query", ["--show", "--showformat=${db:Status-Status}", name], { encoding: "utf8" }).stdout !==
+      "installed",
+  );
+  if (missing.length === 0) return;
+
+  console.log(`Installing ${missing.join(", ")}`);
+  const aptGet = (...args: string[]): number | null =>
+    spawnSync("apt-get", ["-qq", "-o", "DPkg::Lock::Timeout=300", ...args], {
+      stdio: ["ignore", "ignore", "inherit"],
+      env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+    }).status;
+  // One broken source fails the update but leaves the lists of the others, so only the installation counts.
+  aptGet("update");
+  if (aptGet("install", "--yes", "--no-install-recommends", ...missing) !== 0) {
+    throw new Error(`Could not install ${missing.join(", ")}. The lab needs Debian 12 with working apt sources.`);
+  }
+}

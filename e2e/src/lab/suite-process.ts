@@ -1,0 +1,42 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type LabContext, variablesFor } from "./context.ts";
+import { type Counts, countResults } from "./results.ts";
+
+const CHECKOUT = join(import.meta.dirname, "../../..");
+export const SUITES_DIR = join(CHECKOUT, "e2e/lab");
+
+/**
+ * The namespaces have no names, and process 1 dies with the runner. So however a run ends, the kernel ends every
+ * process of the suite and removes every link and mount.
+ */
+const ISOLATE = [
+  ...["--pdeathsig", "KILL"],
+  ...["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"],
+  ...["sh", join(import.meta.dirname, "scripts/enter")],
+];
+
+const JEST = [
+  ...["--experimental-vm-modules", "--disable-warning=ExperimentalWarning", "node_modules/jest/bin/jest.js"],
+  ...["--config", join(SUITES_DIR, "jest.config.js"), "--runInBand", "--verbose", "--forceExit", "--json"],
+];
+
+/** Runs one suite under jest, in namespaces of its own. */
+export async function runSuite(file: string, context: LabContext, signal: AbortSignal): Promise<Counts> {
+  const report = join(context.dir, "results.json");
+  const args = [...ISOLATE, process.execPath, ...JEST, `--outputFile=${report}`, "--runTestsByPath", file];
+  // No proxy is within reach of the namespace.
+  const inherited = Object.entries(process.env).filter(([name]) => !/_proxy$/i.test(name));
+  const child = spawn("setpriv", args, {
+    cwd: CHECKOUT,
+    env: { ...Object.fromEntries(inherited), ...variablesFor(context), TMPDIR: context.dir },
+    stdio: ["ignore", "inherit", "inherit"],
+  });
+  const kill = (): void => void child.kill("SIGKILL");
+  signal.addEventListener("abort", kill);
+  const [status] = (await once(child, "exit")) as [number | null];
+  signal.removeEventListener("abort", kill);
+  return countResults(await readFile(report, "utf8").catch(() => undefined), status);
+}
