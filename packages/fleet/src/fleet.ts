@@ -30,13 +30,15 @@ export async function writeRecords(
 /** Every Server and binding, from caches. Nothing here makes a request. */
 export class Fleet {
   readonly servers: Cache<Server, "identity">;
-  readonly bindings: Cache<ServerBinding>;
+  readonly bindings: Cache<ServerBinding, "ownerUid">;
   /** The caches, for the service to run. */
   readonly parts: Part[];
 
   constructor(kube: Client) {
     this.servers = kube.cache(servers, { indexes: { identity: identityKeysOf } });
-    this.bindings = kube.cache(serverBindings);
+    this.bindings = kube.cache(serverBindings, {
+      indexes: { ownerUid: ({ spec }) => [spec.metalMachineRef.uid ?? ""] },
+    });
     this.parts = [this.bindings, this.servers];
   }
 

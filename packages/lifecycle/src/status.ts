@@ -44,6 +44,9 @@ function powerRequestOf(machine: Machine): ServerStatus["powerRequest"] {
   return { number: last + 1, action: wanted.action, purpose: wanted.purpose };
 }
 
+/** The conditions that `statusOf` sets. One of these that it leaves out does not apply. */
+export const serverConditionTypes: readonly string[] = ["Ready", "UniqueUUID", "PXEBooted", "PowerCycle"];
+
 const twinsShown = 5;
 
 function twinCondition(twins: readonly string[]): WantedCondition {

@@ -1,0 +1,107 @@
+import { randomUUID } from "node:crypto";
+import type { Server, ServerClaim, ServerClass } from "@ingot/api";
+import { readMachine } from "@ingot/fleet";
+import { secretBytes, secrets } from "@ingot/kube";
+import { environmentFault, environmentName, isMember, selectorFault, whyNotAllocatable } from "@ingot/lifecycle";
+import type { Context } from "../context.ts";
+import { createBinding } from "./binding.ts";
+import { recordChoice } from "./choose.ts";
+import type { Obstacle } from "./status.ts";
+
+export const noServerFree = "NoServerAvailable";
+
+/** The controller does not watch everybody's Secrets, so it looks again. */
+const secretRecheckMs = 5000;
+
+async function checkSecret({ kube }: Context, { metadata, spec }: ServerClaim): Promise<Obstacle | undefined> {
+  const { name, key } = spec.configSecretRef;
+  const secret = await kube.get(secrets, { namespace: metadata.namespace, name });
+  if (secretBytes(secret, key)) return undefined;
+  const message = secret
+    ? `Secret ${name} has no key ${key}. Add it, or set configSecretRef.key.`
+    : `There is no Secret ${name} in this namespace. Create it, with the machine's config under the key ${key}.`;
+  return { reason: "ConfigMissing", message, recheckMs: secretRecheckMs };
+}
+
+function checkEnvironment(
+  context: Context,
+  claim: ServerClaim,
+  server: Server,
+  serverClass?: ServerClass,
+): Obstacle | undefined {
+  const name = environmentName(claim.spec.environmentRef?.name, server, serverClass);
+  const fault = environmentFault(name, context.environments.get(name));
+  return fault === undefined ? undefined : { reason: "EnvironmentNotReady", message: fault, recheckMs: 60_000 };
+}
+
+/** The checks are the same whether the server was named or drawn, and are made again on an uncached read. */
+function take(context: Context, claim: ServerClaim, name: string, serverClass?: ServerClass): Promise<boolean> {
+  return context.locks.run(name, async () => {
+    const machine = await readMachine(context.kube, name);
+    if (!machine || whyNotAllocatable(machine) || (serverClass && !isMember(machine.server, serverClass))) return false;
+    const choice = { server: name, allocation: randomUUID() };
+    const chosen = await recordChoice(context, claim, choice, { fresh: true });
+    await createBinding(context.kube, chosen, machine.server, choice);
+    return true;
+  });
+}
+
+async function takeNamed(context: Context, claim: ServerClaim, name: string): Promise<Obstacle | undefined> {
+  const machine = context.fleet.machine(name);
+  if (!machine) {
+    return { reason: "ServerNotFound", message: `There is no Server ${name}. "kubectl get servers" lists them.` };
+  }
+  const why = whyNotAllocatable(machine);
+  if (why) return { reason: "ServerNotAvailable", message: `Server ${name} is not available. ${why}` };
+  const obstacle = checkEnvironment(context, claim, machine.server);
+  // If the server turns out to be taken, that read has changed the cache and brings the claim round again.
+  if (!obstacle) await take(context, claim, name);
+  return obstacle;
+}
+
+/** `picking` holds the servers that other claims are taking at this moment. */
+async function takeFromClass(
+  context: Context,
+  claim: ServerClaim,
+  className: string,
+  picking: Set<string>,
+): Promise<Obstacle | undefined> {
+  const serverClass = context.classes.get(className);
+  if (!serverClass) {
+    return {
+      reason: "ClassNotFound",
+      message: `There is no ServerClass ${className}. "kubectl get serverclasses" lists them.`,
+    };
+  }
+  const fault = selectorFault(serverClass);
+  if (fault) return { reason: "ClassInvalid", message: `Correct the selector of ServerClass ${className}: ${fault}.` };
+
+  let obstacle: Obstacle | undefined;
+  for (const name of context.members.free(className)) {
+    const server = context.fleet.servers.get(name);
+    if (!server || picking.has(name)) continue;
+    const unbootable = checkEnvironment(context, claim, server, serverClass);
+    obstacle ??= unbootable;
+    if (unbootable) continue;
+
+    picking.add(name);
+    if (await take(context, claim, name, serverClass).finally(() => picking.delete(name))) return undefined;
+  }
+  const message = `No server of class ${className} is clean and free. Accept or release one, and the claim takes it.`;
+  return obstacle ?? { reason: noServerFree, message };
+}
+
+/** Binds a server to a claim that has none, or says why it cannot. No server is tied up by a claim that cannot boot. */
+export async function allocate(
+  context: Context,
+  claim: ServerClaim,
+  picking: Set<string>,
+): Promise<Obstacle | undefined> {
+  const { serverRef, serverClassRef } = claim.spec;
+  return (
+    (await checkSecret(context, claim)) ??
+    (serverRef
+      ? takeNamed(context, claim, serverRef.name)
+      : takeFromClass(context, claim, serverClassRef?.name ?? "", picking))
+  );
+}

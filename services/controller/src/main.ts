@@ -1,0 +1,43 @@
+import { createService } from "@ingot/service";
+import { bindingController } from "./bindings.ts";
+import { builtInController } from "./built-ins.ts";
+import { claimController } from "./claims/reconcile.ts";
+import { classController } from "./classes/reconcile.ts";
+import { createContext } from "./context.ts";
+import { flags } from "./flags.ts";
+import { keyController } from "./keys.ts";
+import { countServers } from "./metrics.ts";
+import { serverController } from "./servers/reconcile.ts";
+
+const service = await createService({
+  name: "controller",
+  description: "Takes each Server through its life, keeps the classes' lists, and gives servers to claims.",
+  flags,
+  elects: true,
+});
+const context = createContext(service, {
+  rebootTimeoutMs: service.flags.serverRebootTimeout,
+  maxAttempts: service.flags.maxWipeAttempts,
+});
+const keys = keyController(service);
+countServers(service.metrics, context.fleet);
+
+await service.run([
+  context.timeline,
+  ...keys.caches,
+  ...context.fleet.parts,
+  context.classes,
+  context.environments,
+  context.claims,
+  service.elected("ingot-controller", [
+    keys.controller,
+    builtInController(context, {
+      kernelUrl: service.flags.defaultEnvironmentKernelUrl,
+      initrdUrl: service.flags.defaultEnvironmentInitrdUrl,
+    }),
+    serverController(context),
+    classController(context),
+    claimController(context),
+    bindingController(context),
+  ]),
+]);

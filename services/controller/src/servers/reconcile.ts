@@ -1,0 +1,78 @@
+import { finalizers, servers } from "@ingot/api";
+import { readMachine } from "@ingot/fleet";
+import { done, recheckIn, setConditions, type Controller, type Outcome } from "@ingot/kube";
+import { advance, afterBootCheck, serverConditionTypes, statusOf, type Machine } from "@ingot/lifecycle";
+import { Step } from "@ingot/proto";
+import { moment, type Context } from "../context.ts";
+import { bootedEnvironment } from "./boot-check.ts";
+import { commit } from "./commit.ts";
+
+/** Decides again on an uncached read, since a record can lead to a wipe, a restart or a hand-out. */
+async function changeRecords(context: Context, name: string): Promise<void> {
+  const machine = await readMachine(context.kube, name);
+  if (!machine) return;
+  const { policy } = context;
+  const step = advance(machine, policy, moment());
+  if (step.kind === "change") await commit(context, machine.server, step);
+  if (step.kind === "check-boot") {
+    const booted = await bootedEnvironment(context, machine.server, step.holder);
+    await commit(context, machine.server, afterBootCheck(step.holder, booted, policy, new Date()));
+  }
+}
+
+async function writeStatus({ kube, fleet, timeline }: Context, machine: Machine): Promise<void> {
+  const { server } = machine;
+  const { conditions: wanted, ...status } = statusOf(machine, fleet.twinsOf(server));
+  const isKept = (type: string): boolean =>
+    !serverConditionTypes.includes(type) || wanted.some((each) => each.type === type);
+  const conditions = setConditions(server.status?.conditions, wanted).filter(({ type }) => isKept(type));
+  await kube.updateStatus(servers, server, { ...status, conditions });
+
+  if (status.phase !== server.status?.phase) {
+    const warning = status.phase === "Quarantined" || status.phase === "Held";
+    const detail = warning ? `${status.phase}: ${wanted[0]?.message ?? ""}` : status.phase;
+    timeline.publish({ server: server.metadata.name, step: Step.PHASE_CHANGED, detail, warning });
+  }
+}
+
+/** Every write comes back through the cache as a change, so one step a pass is enough. */
+async function reconcile(context: Context, name: string): Promise<Outcome> {
+  const { kube, fleet, policy } = context;
+  const machine = fleet.machine(name);
+  if (!machine) return done;
+  const { server, binding } = machine;
+
+  if (server.metadata.deletionTimestamp && !binding) {
+    const fresh = await readMachine(kube, name);
+    if (fresh && !fresh.binding) await kube.removeFinalizer(servers, server, finalizers.server);
+    return done;
+  }
+  if (!server.metadata.deletionTimestamp && (await kube.addFinalizer(servers, server, finalizers.server)) !== server) {
+    return done;
+  }
+
+  const step = advance(machine, policy, moment());
+  if (step.kind === "change" || step.kind === "check-boot") {
+    await changeRecords(context, name);
+    return done;
+  }
+  await writeStatus(context, machine);
+  return step.kind === "wait" ? recheckIn(step.forMs) : done;
+}
+
+export function serverController(context: Context): Controller {
+  const { fleet, locks } = context;
+  const controller = context.controller({
+    name: "servers",
+    concurrency: 16,
+    reconcile: (name) => locks.run(name, () => reconcile(context, name)),
+  });
+  fleet.onChange((name) => controller.enqueue(name));
+  // A Server that comes or goes changes what its twins' conditions say.
+  fleet.servers.onChange((now, before) => {
+    if (now && before && now.metadata.generation === before.metadata.generation) return;
+    for (const server of [now, before])
+      for (const twin of server ? fleet.twinsOf(server) : []) controller.enqueue(twin);
+  });
+  return controller;
+}
