@@ -1,0 +1,52 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+import { writeRecords } from "@ingot/fleet";
+import { sameJson, secretData, secrets } from "@ingot/kube";
+import { running, type AttemptRef } from "@ingot/lifecycle";
+import { Step } from "@ingot/proto";
+import type { Context } from "./context.ts";
+import { withMachine, type Session } from "./session.ts";
+import { unlessRefused } from "./wipes.ts";
+
+interface Login {
+  address: string;
+  port: number;
+  user: string;
+  password: string;
+}
+
+const ipmiPort = 623;
+
+/** An agent may give a Server its first BMC, during a wipe. It may never redirect one that is set. */
+export function setBmc(context: Context, session: Session, attempt: AttemptRef, login: Login): Promise<void> {
+  const { kube, flags, timeline } = context;
+  return withMachine(context, session, async (machine) => {
+    unlessRefused(running(machine, attempt));
+    const { apiVersion, kind, metadata, spec } = machine.server;
+    const secret = { namespace: flags.bmcSecretNamespace, name: `${metadata.name.slice(0, 249)}-bmc` };
+    const bmc = {
+      endpoint: login.address,
+      port: login.port || ipmiPort,
+      userFrom: { secretKeyRef: { ...secret, key: "user" } },
+      passFrom: { secretKeyRef: { ...secret, key: "pass" } },
+    };
+    if (!flags.autoBmcSetup || (spec.bmc && !sameJson(spec.bmc, bmc))) {
+      throw new ConnectError("This Server's BMC is not the agent's to set.", Code.PermissionDenied);
+    }
+
+    await kube.apply(secrets, {
+      metadata: {
+        ...secret,
+        labels: { "clusterctl.cluster.x-k8s.io/move": "" },
+        ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }],
+      },
+      data: secretData({ user: login.user, pass: login.password }),
+    });
+    if (spec.bmc) return;
+    await writeRecords(kube, machine.server, {}, { spec: { bmc } });
+    timeline.publish({
+      server: metadata.name,
+      step: Step.BMC_CONFIGURED,
+      detail: `${login.address}, port ${bmc.port}.`,
+    });
+  });
+}

@@ -1,0 +1,11 @@
+import type { Timeline } from "@ingot/events";
+import type { BootKeys, Fleet, WatchedSecret } from "@ingot/fleet";
+import type { FlagValues, Service } from "@ingot/service";
+import type { flags } from "./flags.ts";
+
+/** What the handlers share. */
+export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags" | "kube" | "log" | "metrics"> {
+  fleet: Fleet;
+  keys: WatchedSecret<BootKeys>;
+  timeline: Timeline;
+}

@@ -1,0 +1,24 @@
+import { serverRebootTimeoutFlag } from "@ingot/fleet";
+import { bindAddressFlag, flag } from "@ingot/service";
+
+export const flags = {
+  bindAddress: bindAddressFlag,
+  port: flag.port({ description: "TCP port of the agent API.", default: 8083 }),
+  autoAcceptServers: flag.boolean({
+    description:
+      "Accept each new Server, unless it shares its UUID with another. It is wiped only if its disks are blank.",
+  }),
+  insecureWipe: flag.boolean({
+    description: "Wipe quickly: clear partition tables and signatures. With false, every byte is zeroed and read back.",
+    default: true,
+  }),
+  autoBmcSetup: flag.boolean({
+    description: "Have the agent create a BMC user during a wipe, if the Server has no spec.bmc.",
+    default: true,
+  }),
+  serverRebootTimeout: serverRebootTimeoutFlag,
+  bmcSecretNamespace: flag.string({
+    description: "Namespace of the Secrets that hold BMC logins.",
+    default: "default",
+  }),
+};

@@ -1,0 +1,71 @@
+import { Code, ConnectError } from "@connectrpc/connect";
+import type { Hardware, Server } from "@ingot/api";
+import { writeRecords } from "@ingot/fleet";
+import { sameJson } from "@ingot/kube";
+import { macsOf, matchMachine, recordInspection, type Machine } from "@ingot/lifecycle";
+import { Step } from "@ingot/proto";
+import type { Context } from "./context.ts";
+import { findingOf, hardwareOf, identityOf } from "./hardware.ts";
+import type { Inventory } from "./requests.ts";
+import { withMachine, type Session } from "./session.ts";
+
+type Interfaces = NonNullable<NonNullable<Hardware["network"]>["interfaces"]>;
+
+const maxInterfaces = 128;
+
+/** Stores what a current agent saw, in one write or none. */
+export async function storeInventory({ kube }: Context, machine: Machine, inventory: Inventory): Promise<void> {
+  const { server } = machine;
+  const hardware = hardwareOf(inventory);
+  const spec = {
+    ...(!sameJson(hardware, server.spec.hardware) && { hardware }),
+    // People rename their Servers' hosts, so only the first name is ours to give.
+    ...(!server.spec.hostname && inventory.hostname && { hostname: inventory.hostname }),
+  };
+  const change = recordInspection(machine, findingOf(inventory));
+  await writeRecords(kube, server, change, Object.keys(spec).length > 0 ? { spec } : {});
+}
+
+async function storeInterfaces({ kube }: Context, server: Server, interfaces: Interfaces): Promise<void> {
+  const { hardware } = server.spec;
+  if (sameJson(interfaces, hardware?.network?.interfaces ?? [])) return;
+  const network = { interfaceCount: interfaces.length, interfaces };
+  await writeRecords(kube, server, {}, { spec: { hardware: { ...hardware, network } } });
+}
+
+/**
+ * For an allocated machine that booted the agent from a NIC that its Server does not list. Once that is added, the
+ * next boot is recognised. Nothing is removed, since this agent cannot show that it belongs to the allocation.
+ */
+export async function addInterfaces(context: Context, server: Server, inventory: Inventory): Promise<void> {
+  const known = macsOf(server);
+  const added = (hardwareOf(inventory).network?.interfaces ?? []).filter(({ mac = "" }) => !known.includes(mac));
+  const all = [...(server.spec.hardware?.network?.interfaces ?? []), ...added];
+  if (all.length <= maxInterfaces) await storeInterfaces(context, server, all);
+}
+
+export async function refreshInventory(context: Context, session: Session, inventory: Inventory): Promise<void> {
+  await withMachine(context, session, async (machine) => {
+    if (matchMachine(identityOf(inventory), [machine.server]).kind !== "known") {
+      const message = `This inventory is not that of Server ${session.server}: the UUID or all MACs differ.`;
+      throw new ConnectError(message, Code.PermissionDenied);
+    }
+    await storeInventory(context, machine, inventory);
+  });
+  const detail = `Found ${findingOf(inventory) ?? "blank disks"}.`;
+  context.timeline.publish({ server: session.server, step: Step.INSPECTED, detail });
+}
+
+export async function reportAddresses(
+  context: Context,
+  session: Session,
+  reported: { mac: string; addresses: string[] }[],
+): Promise<void> {
+  await withMachine(context, session, async ({ server }) => {
+    const interfaces = (server.spec.hardware?.network?.interfaces ?? []).map((each) => {
+      const { addresses = each.addresses ?? [] } = reported.find(({ mac }) => mac === each.mac) ?? {};
+      return { ...each, addresses: addresses.length > 0 ? addresses : undefined };
+    });
+    await storeInterfaces(context, server, interfaces);
+  });
+}

@@ -1,0 +1,28 @@
+import { Fleet, timelineOf, watchBootKeys } from "@ingot/fleet";
+import { createService } from "@ingot/service";
+import { flags } from "./flags.ts";
+import { OrderStreams } from "./orders.ts";
+import { routes } from "./routes.ts";
+import { rpcServer } from "./server.ts";
+
+const service = await createService({
+  name: "agent-api",
+  description: "Serves the agents on booting machines: registration, orders and wipe reports.",
+  flags,
+});
+const context = {
+  ...service,
+  fleet: new Fleet(service.kube),
+  keys: watchBootKeys(service),
+  timeline: timelineOf(service),
+};
+const streams = new OrderStreams(context);
+
+await service.run([
+  context.timeline,
+  context.keys,
+  ...context.fleet.parts,
+  ...rpcServer(context, routes(context, streams)),
+  // Last, so that it stops first: open streams would hold up the drain.
+  streams,
+]);

@@ -1,0 +1,54 @@
+import type { ConnectRouter } from "@connectrpc/connect";
+import type { AttemptRef } from "@ingot/lifecycle";
+import { AgentService } from "@ingot/proto";
+import { setBmc } from "./bmc.ts";
+import type { Context } from "./context.ts";
+import { refreshInventory, reportAddresses } from "./inventory.ts";
+import type { OrderStreams } from "./orders.ts";
+import { register } from "./register.ts";
+import * as requests from "./requests.ts";
+import { Gate } from "./session.ts";
+import { beginWipe, heartbeat, reportWipe } from "./wipes.ts";
+
+const { checked } = requests;
+
+/** Each method checks the token, then the request, then acts. */
+export function routes(context: Context, streams: OrderStreams): (router: ConnectRouter) => void {
+  const gate = new Gate(context);
+  const attemptOf = (request: { attempt?: object }): AttemptRef =>
+    checked("attempt", requests.attempt, request.attempt);
+  const inventoryOf = (request: { inventory?: object }): requests.Inventory =>
+    checked("inventory", requests.inventory, request.inventory);
+  const empty = (): object => ({});
+
+  return (router) =>
+    router.service(AgentService, {
+      register: (request, call) => register(context, gate.boot(call), inventoryOf(request)),
+      refreshInventory: (request, call) =>
+        refreshInventory(context, gate.session(call), inventoryOf(request)).then(empty),
+      reportAddresses: ({ interfaces }, call) =>
+        reportAddresses(
+          context,
+          gate.session(call),
+          checked("interfaces", requests.interfaceAddresses, interfaces),
+        ).then(empty),
+      watchOrders: (_, call) => streams.watch(gate.session(call), call.signal),
+      beginWipe: (request, call) => beginWipe(context, gate.session(call), attemptOf(request)),
+      heartbeat: (request, call) =>
+        heartbeat(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          checked("disks", requests.progress, request.disks),
+        ).then(empty),
+      reportWipe: (request, call) =>
+        reportWipe(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          checked("disks", requests.diskResults, request.disks),
+        ),
+      setBmc: (request, call) =>
+        setBmc(context, gate.session(call), attemptOf(request), checked("request", requests.bmc, request)).then(empty),
+    });
+}

@@ -1,0 +1,92 @@
+import { Code, ConnectError, type HandlerContext } from "@connectrpc/connect";
+import type { Server } from "@ingot/api";
+import { readMachine, tokenLifetimes } from "@ingot/fleet";
+import { isConflict } from "@ingot/kube";
+import { isCurrentSession, type Machine } from "@ingot/lifecycle";
+import { signToken, TokenError, verifyToken, type VerifiedClaims } from "@ingot/pki/tokens";
+import { RateLimiter } from "@ingot/service";
+import type { Context } from "./context.ts";
+
+export type Session = VerifiedClaims<"session">;
+export type BootToken = VerifiedClaims<"boot">;
+
+const callsPerMachine = { perSecond: 20, burst: 100, maxKeys: 50_000 };
+const conflictAttempts = 5;
+
+/** Checks a call's token, and holds each machine to its rate. */
+export class Gate {
+  readonly #context: Context;
+  readonly #limiter = new RateLimiter(callsPerMachine);
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  boot(call: HandlerContext): BootToken {
+    const claims = this.#verify(call, "boot");
+    this.#limit(`${claims.uuid}/${claims.mac}`);
+    return claims;
+  }
+
+  session(call: HandlerContext): Session {
+    const claims = this.#verify(call, "session");
+    this.#limit(claims.server);
+    return claims;
+  }
+
+  #verify<P extends "boot" | "session">(call: HandlerContext, purpose: P): VerifiedClaims<P> {
+    const token = /^Bearer +(\S+)$/i.exec(call.requestHeader.get("authorization") ?? "")?.[1];
+    if (!token)
+      throw new ConnectError(`Send the ${purpose} token as "authorization: Bearer TOKEN".`, Code.Unauthenticated);
+    try {
+      return verifyToken(this.#context.keys.current().ring, token, purpose);
+    } catch (error) {
+      throw error instanceof TokenError ? new ConnectError(error.message, Code.Unauthenticated) : error;
+    }
+  }
+
+  #limit(machine: string): void {
+    if (this.#limiter.allow(machine)) return;
+    const message = `This machine has made more than ${callsPerMachine.perSecond} calls a second. Slow down.`;
+    throw new ConnectError(message, Code.ResourceExhausted);
+  }
+}
+
+export function sessionToken({ keys }: Context, { metadata }: Server, allocation: string): string {
+  const claims = { purpose: "session", server: metadata.name, uid: metadata.uid, allocation } as const;
+  return signToken(keys.current().ring, claims, tokenLifetimes.session);
+}
+
+export function isSubject(machine: Machine | undefined, session: Session): machine is Machine {
+  return machine?.server.metadata.uid === session.uid;
+}
+
+export function serverGone(session: Session): ConnectError {
+  return new ConnectError(`Server ${session.server} no longer exists. Register again.`, Code.NotFound);
+}
+
+/** Runs work that ends in a compare-and-swap, again if it lost a race. */
+export async function retryingConflicts<T>(work: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isConflict(error) || attempt === conflictAttempts) throw error;
+    }
+  }
+}
+
+/** Acts on an uncached read of the session's machine, if the session still speaks for it. */
+export function withMachine<T>({ kube }: Context, session: Session, act: (machine: Machine) => Promise<T>): Promise<T> {
+  return retryingConflicts(async () => {
+    const machine = await readMachine(kube, session.server);
+    if (!isSubject(machine, session)) throw serverGone(session);
+    if (!isCurrentSession(machine, session.allocation)) {
+      throw new ConnectError(
+        "The server has been handed out since this agent booted. Reboot.",
+        Code.FailedPrecondition,
+      );
+    }
+    return act(machine);
+  });
+}
