@@ -83,5 +83,6 @@ async function privateApt(state: string, cwd: string): Promise<AptGet> {
 
 async function librariesFor(packages: readonly string[], aptGet: AptGet): Promise<string[]> {
   const plan = await aptGet("install", "--simulate", "--no-install-recommends", ...packages);
-  return [...plan.matchAll(/^Inst (lib\S+)/gm)].map(([, name = ""]) => name);
+  // Never libc, which works only with its own loader.
+  return [...plan.matchAll(/^Inst (?!libc6 |libc-)(lib\S+)/gm)].map(([, name = ""]) => name);
 }
