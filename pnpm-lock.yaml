@@ -387,6 +387,10 @@ importers:
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/api:
     dependencies:
@@ -440,6 +444,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@ingot/bundle':
         specifier: workspace:*
@@ -597,6 +604,9 @@ importers:
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../dhcp
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios
@@ -609,8 +619,16 @@ importers:
       tftp2:
         specifier: 'catalog:'
         version: 0.0.1
+    devDependencies:
+      '@ingot/proto':
+        specifier: workspace:*
+        version: link:../proto
 
-  packages/smbios: {}
+  packages/smbios:
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/stack:
     dependencies:

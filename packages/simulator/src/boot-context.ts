@@ -1,0 +1,43 @@
+import type { Timing as AgentTiming } from "@ingot/agent-core";
+import type { IpmiTransport } from "@ingot/bmc";
+import type { SimulatedDisk } from "./disks/disk.ts";
+import type { Hardware } from "./hardware.ts";
+import type { MachineQuirks, MachineTiming, Network } from "./options.ts";
+import type { Records } from "./records.ts";
+
+export interface Endpoint {
+  host: string;
+  port: number;
+}
+
+/** The machine as firmware and software see it, for the length of one boot. */
+export interface BootContext {
+  hardware: Hardware;
+  disks: SimulatedDisk[];
+  inBand: IpmiTransport | undefined;
+  network: Record<keyof Network, Endpoint>;
+  quirks: MachineQuirks;
+  timing: MachineTiming;
+  agentTiming: Partial<AgentTiming>;
+  records: Records;
+  say: (line: string) => void;
+  /** Aborts when the machine loses power or restarts. */
+  signal: AbortSignal;
+}
+
+/** Where a machine's own packets come from. From here they can reach nothing but loopback. */
+export const MACHINE_ADDRESS = "127.0.0.1";
+
+export function parseEndpoint(text: string): Endpoint {
+  const [, host, port] = /^(127(?:\.\d{1,3}){3}):(\d{1,5})$/.exec(text) ?? [];
+  if (host === undefined || Number(port) < 1 || Number(port) > 0xffff) {
+    throw new RangeError(`Simulated machines need a loopback address such as 127.0.0.1:6767, not "${text}"`);
+  }
+  return { host, port: Number(port) };
+}
+
+export function bootMacOf({ hardware, quirks }: BootContext): string {
+  const mac = hardware.macs[quirks.bootNic];
+  if (mac === undefined) throw new RangeError(`bootNic is ${quirks.bootNic}, but there is no such NIC`);
+  return mac;
+}

@@ -1,0 +1,72 @@
+import { parseCommandLine } from "@ingot/agent-core";
+import type { BootContext } from "./boot-context.ts";
+import { loadBootProgram } from "./firmware/boot-program.ts";
+import { type Handover, runIpxe } from "./ipxe/ipxe.ts";
+import { UnsupportedScript } from "./ipxe/script.ts";
+import type { BootRequest } from "./power.ts";
+import { type PowerEvent, record } from "./records.ts";
+import { bootAgent } from "./software/agent.ts";
+import { runInstaller } from "./software/installer.ts";
+import { messageOf, sleep, untilAborted } from "./waiting.ts";
+
+/** Everything from the self-test to the next restart. Says who asked for that restart. */
+export async function boot(context: BootContext, request: BootRequest): Promise<PowerEvent["by"]> {
+  try {
+    return await tryBootDevices(context, request);
+  } catch (error) {
+    // Like a kernel panic: the cause is on the console, and the machine stays as it is until someone acts.
+    noteFailure(context, `Halted: ${messageOf(error)}`);
+    return untilAborted(context.signal);
+  }
+}
+
+async function tryBootDevices(context: BootContext, { device, enter }: BootRequest): Promise<PowerEvent["by"]> {
+  const { quirks, timing, records, say, signal } = context;
+  await sleep(timing.postMs, signal);
+
+  let skipNetwork = (device ?? quirks.bootFirst) === "disk";
+  for (; ; skipNetwork = false) {
+    const handover = skipNetwork ? undefined : await bootFromNetwork(context);
+    if (handover?.kind === "reboot") return "ipxe";
+    if (handover?.kind === "kernel") {
+      const { commandLine, kernel, initrds } = handover;
+      const what = parseCommandLine(commandLine).has("ingot.api") ? "agent" : "installer";
+      enter(what === "agent" ? "agent" : "installing");
+      record(records.bootLog, { what, commandLine, kernel, initrds, at: new Date() });
+      await (what === "agent" ? bootAgent : runInstaller)(context, commandLine);
+      return what;
+    }
+
+    if (await hasSystem(context)) {
+      enter("running");
+      record(records.bootLog, { what: "disk", commandLine: "", initrds: [], at: new Date() });
+      say("Booted from disk");
+      return untilAborted(signal);
+    }
+    say("No disk holds a system");
+    if (!skipNetwork) await sleep(timing.retryMs, signal);
+  }
+}
+
+/** Undefined if it failed, after which firmware goes on to the disks. */
+async function bootFromNetwork(context: BootContext): Promise<Handover | undefined> {
+  try {
+    await loadBootProgram(context);
+    return await runIpxe(context);
+  } catch (error) {
+    if (error instanceof UnsupportedScript) throw error;
+    noteFailure(context, messageOf(error));
+    return undefined;
+  }
+}
+
+async function hasSystem({ disks }: BootContext): Promise<boolean> {
+  const systems = await Promise.all(disks.map((disk) => disk.installedSystem()));
+  return systems.some((system) => system !== undefined);
+}
+
+function noteFailure({ records, say, signal }: BootContext, message: string): void {
+  signal.throwIfAborted();
+  record(records.bootFailures, message);
+  say(message);
+}

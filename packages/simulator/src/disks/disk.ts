@@ -1,0 +1,177 @@
+import { createHash, randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { type BlockDevice, type HostDisk, openBlockDevice } from "@ingot/agent-core";
+import { withDefaults } from "../options.ts";
+import { sleep, waitWhile } from "../waiting.ts";
+import { allZero, Image, pieces } from "./image.ts";
+import { readSystem, systemWrites } from "./system.ts";
+
+const MIB = 1024 * 1024;
+// Node cannot punch holes, so a discard reads through its whole range.
+const MAX_DISCARDING_BYTES = 64 * MIB;
+
+/** Ways in which disks fail. Each can be changed while the disk is in use. */
+export interface DiskQuirks {
+  /** Says yes to writes and discards, and does nothing. */
+  dropsWrites: boolean;
+  failsWrites: boolean;
+  cannotOpen: boolean;
+  readOnly: boolean;
+  /** These calls wait for as long as the switch names them. */
+  hangsOn: "writes" | "reads" | "nothing";
+  writeDelayMs: number;
+}
+
+export interface DiskOptions extends Partial<DiskQuirks> {
+  /** The default is 8 MiB. */
+  sizeBytes?: number;
+  sectorSize?: number;
+  /** The default is "ssd". */
+  type?: HostDisk["type"];
+  vendor?: string;
+  model?: string;
+  serial?: string;
+  usb?: boolean;
+  /** Whether a discard zeroes its range. By default it does on a disk of up to 64 MiB that is no "hdd". */
+  discards?: boolean;
+}
+
+const NO_QUIRKS: DiskQuirks = {
+  dropsWrites: false,
+  failsWrites: false,
+  cannotOpen: false,
+  readOnly: false,
+  hangsOn: "nothing",
+  writeDelayMs: 0,
+};
+
+/** A disk, with the means to look at it and prepare it from outside. Those ignore its quirks and are not counted. */
+export class SimulatedDisk {
+  readonly deviceName: string;
+  readonly serial: string;
+  readonly sizeBytes: number;
+  readonly sectorSize: number;
+  readonly quirks: DiskQuirks;
+  /** How many writes and discards the machine has sent to this disk, whatever came of them. */
+  writes = 0;
+  readonly #options: DiskOptions;
+  readonly #image: Image;
+  #lastWrite: Promise<unknown> = Promise.resolve();
+
+  constructor(path: string, deviceName: string, options: DiskOptions & { serial: string }) {
+    const { sizeBytes = 8 * MIB, sectorSize = 512 } = options;
+    if (![512, 4096].includes(sectorSize) || sizeBytes < 0 || sizeBytes % sectorSize !== 0) {
+      throw new RangeError(`A disk is a whole number of 512- or 4096-byte sectors, not ${sizeBytes} / ${sectorSize}`);
+    }
+    this.deviceName = deviceName;
+    this.serial = options.serial;
+    this.sizeBytes = sizeBytes;
+    this.sectorSize = sectorSize;
+    this.quirks = withDefaults(NO_QUIRKS, options);
+    this.#options = options;
+    this.#image = new Image(path, sizeBytes);
+  }
+
+  get path(): string {
+    return this.#image.path;
+  }
+
+  async read(offset = 0, length = this.sizeBytes - offset): Promise<Buffer> {
+    // A write that was issued before a power cut counts as having landed before it.
+    await this.#lastWrite;
+    return this.#image.read(offset, length);
+  }
+
+  async write(data: Uint8Array | string, offset = 0): Promise<void> {
+    await this.#lastWrite;
+    await this.#image.write(typeof data === "string" ? Buffer.from(data) : data, offset);
+  }
+
+  async isAllZeros(): Promise<boolean> {
+    for (const piece of pieces(0, this.sizeBytes)) if (!allZero(await this.read(...piece))) return false;
+    return true;
+  }
+
+  /** The SHA-256 of every byte, in hexadecimal. */
+  async digest(): Promise<string> {
+    const hash = createHash("sha256");
+    for (const piece of pieces(0, this.sizeBytes)) hash.update(await this.read(...piece));
+    return hash.digest("hex");
+  }
+
+  async fillWithRandomData(): Promise<void> {
+    for (const [offset, length] of pieces(0, this.sizeBytes)) await this.write(randomBytes(length), offset);
+  }
+
+  /** Puts on it what the installer would, so that the machine can boot from it. */
+  async installSystem(config = ""): Promise<void> {
+    for (const [data, offset] of systemWrites(this, config)) await this.write(data, offset);
+  }
+
+  installedSystem(): Promise<{ config: string } | undefined> {
+    return readSystem(this);
+  }
+
+  /** The disk as software on the machine sees it, until `power` aborts. */
+  attach(power: AbortSignal): HostDisk {
+    const { type = "ssd", vendor = "Ingot", model = "Simulated Disk", usb = false } = this.#options;
+    const { deviceName, serial, sizeBytes } = this;
+    const { readOnly } = this.quirks;
+    const open = (access: "read" | "write"): Promise<BlockDevice> => this.#open(access, power);
+    return { deviceName, type, sizeBytes, vendor, model, serial, wwid: "", uuid: "", readOnly, usb, open };
+  }
+
+  async #open(access: "read" | "write", power: AbortSignal): Promise<BlockDevice> {
+    const { quirks, sizeBytes, sectorSize } = this;
+    const { discards = this.#options.type !== "hdd" && sizeBytes <= MAX_DISCARDING_BYTES } = this.#options;
+    if (quirks.cannotOpen) throw new Error("ENXIO: no such device or address");
+    if (quirks.readOnly && access === "write") throw new Error("EROFS: read-only device");
+    const file = await openBlockDevice(this.path, { kind: "file", access, sizeBytes, sectorSize });
+
+    const store = async (data: Uint8Array, offset: number): Promise<void> => {
+      // Zeros over zeros are left out, to keep the file sparse.
+      if (allZero(data) && allZero(await this.read(offset, data.length))) return;
+      power.throwIfAborted();
+      const written = file.write(data, offset);
+      this.#lastWrite = written.catch(() => undefined);
+      await written;
+    };
+    const change = async (apply: () => Promise<void>): Promise<void> => {
+      power.throwIfAborted();
+      this.writes++;
+      await waitWhile(() => quirks.hangsOn === "writes", power);
+      if (quirks.writeDelayMs > 0) await sleep(quirks.writeDelayMs, power);
+      if (quirks.failsWrites || quirks.readOnly) throw new Error("EIO: i/o error");
+      if (!quirks.dropsWrites) await apply();
+    };
+    const discard = (offset: number, length: number): Promise<void> =>
+      change(async () => {
+        for (const [at, bytes] of pieces(offset, length)) await store(Buffer.alloc(bytes), at);
+      });
+
+    return {
+      ...file,
+      async read(target, offset) {
+        await waitWhile(() => quirks.hangsOn === "reads", power);
+        await file.read(target, offset);
+      },
+      write: (data, offset) => change(() => store(data, offset)),
+      discard: discards ? discard : undefined,
+    };
+  }
+}
+
+/** A disk's file is named after its serial, so its data follows it to another slot. */
+export function attachDisks(dir: string, disks: (DiskOptions & { serial: string })[]): SimulatedDisk[] {
+  return disks.map((disk, slot) => {
+    const namesakes = disks.slice(0, slot).filter(({ serial }) => serial === disk.serial).length;
+    const name = createHash("sha256").update(`${namesakes} ${disk.serial}`).digest("hex").slice(0, 12);
+    return new SimulatedDisk(join(dir, `disk-${name}.img`), `/dev/sd${letters(slot)}`, disk);
+  });
+}
+
+/** a to z, then aa and so on. */
+function letters(index: number): string {
+  const last = String.fromCharCode(97 + (index % 26));
+  return index < 26 ? last : letters(Math.floor(index / 26) - 1) + last;
+}

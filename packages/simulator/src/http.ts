@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import { type IncomingMessage, request } from "node:http";
+import { MACHINE_ADDRESS } from "./boot-context.ts";
+import type { Download } from "./records.ts";
+import { messageOf } from "./waiting.ts";
+
+const MAX_KEPT_BYTES = 8 * 1024 * 1024;
+const SILENCE_MS = 60_000;
+
+export class HttpError extends Error {
+  /** Undefined if no answer came. */
+  readonly status: number | undefined;
+
+  constructor(url: URL, problem: string, status?: number) {
+    // The query may hold a token.
+    super(`${url.origin}${url.pathname}: ${problem}`);
+    this.status = status;
+  }
+}
+
+export interface Fetched extends Download {
+  /** The first 8 MiB. A kernel is only ever measured. */
+  body: Buffer;
+}
+
+/** One request on a connection of its own, as firmware makes it. Rejects unless a whole 2xx answer comes. */
+export async function fetchHttp(
+  url: URL,
+  signal: AbortSignal,
+  { method = "GET", silenceMs = SILENCE_MS }: { method?: string; silenceMs?: number } = {},
+): Promise<Fetched> {
+  const hash = createHash("sha512");
+  const kept: Buffer[] = [];
+  let sizeBytes = 0;
+  let status: number;
+  try {
+    if (!/^127(\.\d+){3}$/.test(url.hostname)) throw new Error("a simulated machine reaches only loopback addresses");
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const options = { method, signal, agent: false, localAddress: MACHINE_ADDRESS, timeout: silenceMs };
+      const call = request(url, options, resolve).on("error", reject);
+      call.on("timeout", () => call.destroy(new Error("timed out"))).end();
+    });
+    status = response.statusCode ?? 0;
+    for await (const chunk of response as AsyncIterable<Buffer>) {
+      hash.update(chunk);
+      if (sizeBytes < MAX_KEPT_BYTES) kept.push(chunk);
+      sizeBytes += chunk.length;
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    throw new HttpError(url, messageOf(error));
+  }
+
+  const body = Buffer.concat(kept, Math.min(sizeBytes, MAX_KEPT_BYTES));
+  if (status < 200 || status > 299) {
+    throw new HttpError(url, `HTTP ${status} ${JSON.stringify(body.toString("utf8", 0, 200).trim())}`, status);
+  }
+  return { url: url.href, sizeBytes, sha512: hash.digest("hex"), body };
+}

@@ -1,0 +1,6 @@
+export * from "./bmc/index.ts";
+export type { DiskOptions, DiskQuirks, SimulatedDisk } from "./disks/disk.ts";
+export type { Firmware, HardwareOptions } from "./hardware.ts";
+export { createMachine, type Machine } from "./machine.ts";
+export type { MachineOptions, MachineQuirks, MachineTiming, Network } from "./options.ts";
+export type { BootEvent, MachineState, PowerEvent } from "./records.ts";

@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { reservePort } from "@ingot/local-cluster";
+import {
+  type Chassis,
+  type SimulatedBmc,
+  type SimulatedManagementApi,
+  startManagementApi,
+  startSimulatedBmc,
+} from "./bmc/index.ts";
+import type { MachineOptions } from "./options.ts";
+import type { SavedState } from "./saved-state.ts";
+import { messageOf } from "./waiting.ts";
+
+export interface Management {
+  bmc?: SimulatedBmc;
+  managementApi?: SimulatedManagementApi;
+}
+
+/** Starts whatever manages the machine's power, on the port of its last run, because its Server still names that. */
+export async function startManagement(
+  { dir, bmc = "ipmi", bmcOptions }: MachineOptions,
+  chassis: Chassis,
+  saved: SavedState,
+): Promise<Management> {
+  if (bmc === "none") return {};
+  // Not one of the kernel's choosing, which any outgoing socket might hold at the next run.
+  const port = saved.current.bmcPort ?? (await reservePort());
+  saved.update({ bmcPort: port });
+  try {
+    if (bmc === "http") return { managementApi: await startManagementApi({ chassis, port }) };
+    return { bmc: await startSimulatedBmc({ ...bmcOptions, chassis, port, usersFile: join(dir, "bmc-users.json") }) };
+  } catch (cause) {
+    throw new Error(
+      `Cannot start the BMC of the machine in ${dir} on port ${port}: ${messageOf(cause)}. ` +
+        "Check that the machine is not already open elsewhere.",
+      { cause },
+    );
+  }
+}

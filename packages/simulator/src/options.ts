@@ -1,0 +1,76 @@
+import type { Timing as AgentTiming } from "@ingot/agent-core";
+import type { SimulatedBmcOptions } from "./bmc/index.ts";
+import type { HardwareOptions } from "./hardware.ts";
+
+/** Where boot-service listens, each as "host:port" on loopback. */
+export interface Network {
+  dhcp: string;
+  pxe: string;
+  tftp: string;
+}
+
+/** Ways in which machines differ and fail. Each can be changed while the machine runs. */
+export interface MachineQuirks {
+  /** The only NIC that is plugged into the boot network, as an index into `macs`. */
+  bootNic: number;
+  /** What firmware tries first, unless the BMC has said otherwise for one boot. */
+  bootFirst: "network" | "disk";
+  /** iPXE spells the UUID with its first three fields reversed. */
+  ipxeSwapsUuid: boolean;
+  ipxeUpperCaseUuid: boolean;
+  /** The boot NIC's addresses as the agent reports them, in CIDR form. No traffic uses them. */
+  addresses: string[];
+  /** The agent dies as it is about to write. The machine stays on, and nothing more is heard from it. */
+  agentHangsInWipe: boolean;
+  installerSkipsFetch: boolean;
+  installerSkipsMark: boolean;
+  /** The installer waits before this step for as long as the switch names it. */
+  installerPausesBefore: "fetch" | "write" | "mark" | "reboot" | "nothing";
+}
+
+export interface MachineTiming {
+  /** From power-on or reboot to the first boot attempt. */
+  postMs: number;
+  /** Between attempts to boot, and between the installer's tries. */
+  retryMs: number;
+  /** How long firmware and iPXE keep asking for a DHCP answer. */
+  dhcpMs: number;
+  /** How long one second of an iPXE `sleep` or `prompt` takes. */
+  ipxeSecondMs: number;
+}
+
+export interface MachineOptions extends HardwareOptions, Partial<MachineQuirks>, Partial<MachineTiming> {
+  /** Holds the disks, and all else that outlives the process. */
+  dir: string;
+  network: Network;
+  /** How the machine's power is managed. The default is "ipmi". */
+  bmc?: "ipmi" | "http" | "none";
+  /** Factory users and quirks of an IPMI BMC. */
+  bmcOptions?: Omit<SimulatedBmcOptions, "chassis" | "port" | "usersFile">;
+  agentTiming?: Partial<AgentTiming>;
+}
+
+export const DEFAULT_TIMING: MachineTiming = { postMs: 100, retryMs: 1000, dhcpMs: 30_000, ipxeSecondMs: 100 };
+
+// Simulated services come back in seconds, and nobody wants to wait for a rack's worth of back-off.
+export const DEFAULT_AGENT_TIMING: Partial<AgentTiming> = { maxRetryMs: 2000, addressPollMs: 1000 };
+
+export function defaultQuirks(address: string): MachineQuirks {
+  return {
+    bootNic: 0,
+    bootFirst: "network",
+    ipxeSwapsUuid: false,
+    ipxeUpperCaseUuid: false,
+    addresses: [address],
+    agentHangsInWipe: false,
+    installerSkipsFetch: false,
+    installerSkipsMark: false,
+    installerPausesBefore: "nothing",
+  };
+}
+
+/** The fields of `defaults`, each replaced by the one in `given` unless that is undefined. */
+export function withDefaults<T extends object>(defaults: T, given: NoInfer<Partial<T>> = {}): T {
+  const entries = Object.entries(defaults) as [keyof T, unknown][];
+  return Object.fromEntries(entries.map(([key, value]) => [key, given[key] ?? value])) as T;
+}
