@@ -36,6 +36,5 @@ catalog:
   reflect-metadata: 0.2.2
   tftp2: 0.0.1
   unbzip2-stream: 1.4.3
-  undici: 8.14.1
   yaml: 2.9.1
   zod: 4.6.7

@@ -1,0 +1,228 @@
+import type { Kind, KubeObject } from "@ingot/api";
+import { backoffMs, pause, systemClock, type Clock } from "./clock.ts";
+import { list, watch, type ListOptions } from "./collection.ts";
+import { ApiError } from "./errors.ts";
+import { anySignal } from "./fence.ts";
+import { messageOf, type Log } from "./log.ts";
+import { keyOf, refOf, type Target } from "./objects.ts";
+import { matcher } from "./selectors.ts";
+import { Store, type Change, type Indexer } from "./store.ts";
+import type { Transport } from "./transport.ts";
+
+export interface CacheOptions<T, I extends string> extends ListOptions {
+  /** For each index, the values under which an object is found. */
+  indexes?: Record<I, Indexer<T>>;
+  /** How long the API server keeps each watch open. Its ending is the sign of life when nothing changes. */
+  watchSeconds?: number;
+  clock?: Clock;
+}
+
+/** `now` is undefined after a deletion, `before` after a creation. */
+export type ChangeHandler<T> = (now: T | undefined, before: T | undefined) => void;
+
+interface Owner<T extends KubeObject, I extends string> {
+  transport: Transport;
+  log: Log;
+  /** The caches that the client writes through to. */
+  running: { add(cache: Cache<T, I>): unknown; delete(cache: Cache<T, I>): unknown };
+}
+
+const retry = { firstMs: 100, maxMs: 5000 };
+const brokenGraceMs = 5000;
+const silenceGraceMs = 10_000;
+
+/** A live copy of the objects of one kind. They are shared, so never change them. */
+export class Cache<T extends KubeObject, I extends string = never> {
+  readonly name: string;
+  readonly kind: Kind<T>;
+  readonly #owner: Owner<T, I>;
+  readonly #options: CacheOptions<T, I>;
+  readonly #clock: Clock;
+  readonly #watchSeconds: number;
+  readonly #selects: (object: T) => boolean;
+  readonly #store: Store<T>;
+  readonly #handlers = new Set<ChangeHandler<T>>();
+  #run: { stop: AbortController; filled: Promise<void>; ended: Promise<void> } | undefined;
+  #synced = false;
+  #trustedUntil = -Infinity;
+
+  constructor(owner: Owner<T, I>, kind: Kind<T>, options: CacheOptions<T, I>) {
+    const scope = [options.namespace, options.labelSelector, options.fieldSelector].filter(Boolean).join(" ");
+    this.name = `${kind.plural} cache${scope && ` (${scope})`}`;
+    this.kind = kind;
+    this.#owner = owner;
+    this.#options = options;
+    this.#clock = options.clock ?? systemClock;
+    this.#watchSeconds = options.watchSeconds ?? 20;
+    this.#selects = matcher(options);
+    const indexes = Object.entries<Indexer<T>>(options.indexes ?? {});
+    this.#store = new Store(indexes.map(([name, valuesOf]) => [name, this.#guarded(name, valuesOf)]));
+  }
+
+  /** It has been filled once. */
+  get synced(): boolean {
+    return this.#synced;
+  }
+
+  /** It cannot vouch for being current: it is not filled, or its watch has been broken or silent for too long. */
+  get stale(): boolean {
+    return this.#clock.now() > this.#trustedUntil;
+  }
+
+  get size(): number {
+    return this.#store.objects.size;
+  }
+
+  /** In a cache of one namespace, a bare name will do. */
+  get(target: Target<T>): T | undefined {
+    const { name, namespace = this.kind.namespaced ? this.#options.namespace : undefined } = refOf(this.kind, target);
+    return this.#store.objects.get(keyOf({ name, namespace }));
+  }
+
+  values(): T[] {
+    return [...this.#store.objects.values()];
+  }
+
+  byIndex(index: I, value: string): T[] {
+    return this.#store.byIndex(index, value);
+  }
+
+  /** Reports changes from now on: subscribe before `start` to see every object. Returns the way to unsubscribe. */
+  onChange(handler: ChangeHandler<T>): () => void {
+    this.#handlers.add(handler);
+    return () => this.#handlers.delete(handler);
+  }
+
+  /** Resolves once the cache is full, however long that takes. Rejects only if it is stopped first. */
+  start(): Promise<void> {
+    if (!this.#run) {
+      const stop = new AbortController();
+      const { promise: filled, resolve, reject } = Promise.withResolvers<undefined>();
+      // Whoever stops a cache need not also be waiting for it to fill.
+      filled.catch(() => undefined);
+      this.#owner.running.add(this);
+      const ended = this.#follow(stop.signal, () => resolve(undefined)).then(() => {
+        reject(new Error(`The ${this.name} was stopped before it was full.`));
+      });
+      this.#run = { stop, filled, ended };
+    }
+    return this.#run.filled;
+  }
+
+  async stop(): Promise<void> {
+    const run = this.#run;
+    this.#run = undefined;
+    this.#owner.running.delete(this);
+    this.#trustedUntil = -Infinity;
+    run?.stop.abort();
+    await run?.ended;
+  }
+
+  ready(): boolean {
+    return this.#synced;
+  }
+
+  /** For the client: one of its requests returned this object, or showed it to be gone. */
+  learn(object: T, state: "exists" | "gone"): void {
+    const { namespace } = this.#options;
+    if (namespace && this.kind.namespaced && object.metadata.namespace !== namespace) return;
+    const selected = this.#selects(object);
+    this.#announce(
+      state === "gone" ? this.#store.learnedGone(object, selected) : this.#store.learned(object, selected),
+    );
+  }
+
+  async #follow(signal: AbortSignal, onFilled: () => void): Promise<void> {
+    let failures = 0;
+    const stopped = (): boolean => signal.aborted;
+    while (!stopped()) {
+      try {
+        // Any failure leads to a new list. Resuming would be cheaper, but hangs if etcd has been restored.
+        await this.#list(signal);
+        onFilled();
+        if (failures > 0) this.#owner.log.info({ cache: this.name }, "The cache is current again");
+        while (true) await this.#watch(signal, () => (failures = 0));
+      } catch (error) {
+        if (stopped()) return;
+        this.#trustedUntil = Math.min(this.#trustedUntil, this.#clock.now() + brokenGraceMs);
+        failures++;
+        const routine = error instanceof ApiError && error.code === 410;
+        const level = !routine && failures % 12 === 1 ? "warn" : "debug";
+        this.#owner.log[level]({ cache: this.name, error: messageOf(error) }, "The cache is cut off; retrying");
+        await pause(this.#clock, backoffMs(retry, failures) * (0.5 + Math.random() / 2), signal);
+      }
+    }
+  }
+
+  async #list(signal: AbortSignal): Promise<void> {
+    this.#store.beginList();
+    const { items, resourceVersion } = await list(this.#owner.transport, this.kind, this.#options, signal);
+    signal.throwIfAborted();
+    const changes = this.#store.endList(items, resourceVersion);
+    this.#synced = true;
+    this.#heard();
+    this.#announce(changes);
+  }
+
+  async #watch(stop: AbortSignal, onHealthy: () => void): Promise<void> {
+    const silence = new AbortController();
+    const signal = anySignal(stop, silence.signal);
+    const checkSilence = (): void => {
+      const leftMs = this.#trustedUntil - this.#clock.now();
+      if (leftMs > 0) cancel = this.#clock.after(leftMs, checkSilence);
+      else silence.abort();
+    };
+    let cancel = this.#clock.after(0, checkSilence);
+    const options = { ...this.#options, resourceVersion: this.#store.position, seconds: this.#watchSeconds };
+    const openedAt = systemClock.now();
+
+    try {
+      for await (const { type, object } of watch(this.#owner.transport, this.kind, options, signal)) {
+        signal.throwIfAborted();
+        this.#heard();
+        onHealthy();
+        if (type === "BOOKMARK") this.#store.bookmark(object.metadata.resourceVersion);
+        else this.#announce(this.#store.watched(type, object));
+      }
+      signal.throwIfAborted();
+    } catch (error) {
+      if (!silence.signal.aborted) throw error;
+      this.#owner.transport.dropIdleConnections();
+      throw new Error(`The watch of ${this.kind.plural} went silent`, { cause: error });
+    } finally {
+      cancel();
+    }
+    // Reopening such a watch at once would spin.
+    if (systemClock.now() - openedAt < 500) throw new Error(`The watch of ${this.kind.plural} ended as it began`);
+    this.#heard();
+    onHealthy();
+  }
+
+  #heard(): void {
+    this.#trustedUntil = this.#clock.now() + this.#watchSeconds * 1000 + silenceGraceMs;
+  }
+
+  /** One odd object must not take the whole cache down. */
+  #guarded(index: string, valuesOf: Indexer<T>): Indexer<T> {
+    return (object) => {
+      try {
+        return valuesOf(object);
+      } catch (error) {
+        this.#owner.log.error({ cache: this.name, index, key: keyOf(object), err: error }, "Cannot index an object");
+        return [];
+      }
+    };
+  }
+
+  #announce(changes: Change<T>[]): void {
+    for (const [now, before] of changes) {
+      for (const handler of this.#handlers) {
+        try {
+          handler(now, before);
+        } catch (error) {
+          this.#owner.log.error({ cache: this.name, err: error }, "A change handler failed");
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,17 @@
+export type { Cache, CacheOptions, ChangeHandler } from "./cache.ts";
+export { connect, type Client, type ClientOptions } from "./client.ts";
+export type { Backoff, Clock } from "./clock.ts";
+export { findCondition, removeConditions, setConditions, type WantedCondition } from "./conditions.ts";
+export { controller, done, recheckIn, Stalled } from "./controller.ts";
+export type { Controller, ControllerMetrics, ControllerOptions, Outcome } from "./controller.ts";
+export { Election, type Term } from "./election.ts";
+export { ApiError, isAlreadyExists, isConflict, isNotFound } from "./errors.ts";
+export { fenced } from "./fence.ts";
+export { customResourceDefinitions, events, leases, namespaces, secrets } from "./kinds.ts";
+export { microTime, secretBytes, secretData, secretText, timestamp } from "./kinds.ts";
+export type { CustomResourceDefinition, KubeEvent, Lease, Namespace, Secret } from "./kinds.ts";
+export { messageOf, type Log } from "./log.ts";
+export { hasFinalizer, keyOf, type Draft, type Ref, type Target } from "./objects.ts";
+export { sameJson, type MergePatch, type Operation, type Swap } from "./patches.ts";
+export { RateLimiter, type RateLimit } from "./rate-limiter.ts";
+export { Recorder } from "./recorder.ts";

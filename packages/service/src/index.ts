@@ -1,0 +1,10 @@
+export { RateLimiter, type RateLimit } from "@ingot/kube";
+export type { Logger } from "pino";
+export type { Registry } from "prom-client";
+export { bindAddressFlag } from "./common-flags.ts";
+export { parseDuration } from "./duration.ts";
+export { flag, formatHostPort, type Flag, type Flags, type FlagValues, type HostPort } from "./flags.ts";
+export { httpServer, type HttpServer } from "./http-server.ts";
+export type { Part } from "./parts.ts";
+export { createService, type Service } from "./service.ts";
+export { version } from "./version.ts";
