@@ -23,6 +23,8 @@ export interface StackOptions {
   agentDir?: string;
   /** Paths of a real kernel and initrd for Environment `default`, and its command line, in place of stand-ins. */
   environment?: { kernel: string; initrd: string; args?: readonly string[] };
+  /** Runs once no other stack can be in the folder, and before anything starts. */
+  prepareDir?: (dir: string) => Promise<void>;
   /** Gives up the start, and stops whatever has started. */
   signal?: AbortSignal;
   /** Told what the start is about to do. */

@@ -53,6 +53,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   serviceNames.forEach(entryOf);
   await using undo = new AsyncDisposableStack();
   const dir = undo.use(await takeDir(options.dir)).path;
+  await options.prepareDir?.(dir);
 
   // The first run downloads these, which is the one step too long to sit out after Ctrl-C.
   next("Finding etcd, kube-apiserver, kubectl, nats-server and iPXE");

@@ -1,0 +1,30 @@
+import { dirname } from "node:path";
+import type { Stack } from "@ingot/stack";
+import { columns, shellWord } from "../terminal.ts";
+
+/** The commands to try, about `example` if there is a machine to try them on. */
+export function nextSteps(stack: Stack, example: { server: string; claim: string } | undefined): string {
+  const { kubeconfig, kubectl } = stack.kubernetes;
+  const tries = example
+    ? [
+        ["kubectl get servers", "# every machine and its phase"],
+        ["kubectl get serverclaims", "# who holds which"],
+        [`kubectl describe server ${example.server}`, "# its inventory and last wipe"],
+        [`npm run -s ingot -- timeline ${example.server}`, "# each step, timed"],
+        [`kubectl delete serverclaim ${example.claim}`, "# release it, and see it wiped here"],
+      ]
+    : [["kubectl get servers,serverclasses,environments"], ["kubectl explain serverclaim.spec"]];
+  const commands = [
+    `export KUBECONFIG=${shellWord(kubeconfig)}`,
+    `export PATH=${shellWord(dirname(kubectl))}:"$PATH"`,
+    ...columns(tries),
+  ];
+  return [
+    "",
+    "Try these in another terminal:",
+    "",
+    ...commands.map((command) => `  ${command}`),
+    "",
+    "The demo keeps running. Press Ctrl-C to stop it.",
+  ].join("\n");
+}

@@ -1,0 +1,58 @@
+import { version } from "@ingot/service";
+import { ingotNamespace } from "@ingot/stack/endpoints";
+import { Command, Option } from "commander";
+import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName } from "./arguments.ts";
+import type { DemoOptions } from "./demo/command.ts";
+import { printableLines } from "./terminal.ts";
+import type { TimelineOptions } from "./timeline/command.ts";
+
+const program = new Command("ingot")
+  .description("Bare-metal provisioning for Kubernetes.")
+  .version(version)
+  .showHelpAfterError("Add --help to see the options.")
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
+
+// Each command is loaded only when it runs: the demo brings the whole simulator with it.
+program
+  .command("demo")
+  .description("Run the real services on loopback, and take simulated machines from first boot to provisioned.")
+  .option("--machines <N>", `how many to simulate, up to ${maxMachines}; 0 starts only the stack`, machineCount, 12)
+  .option("--dir <DIR>", "keep state in DIR across runs (default: .cache/demo, emptied at each start)", notEmpty)
+  .option("--exit", "also release every machine, and exit: with 0 once all are Available again")
+  .option("--set <SERVICE.FLAG=VALUE>", "give a service a flag; repeat it for more", addSetting)
+  .addOption(
+    new Option("--timeout <DURATION>", "call machines stuck after this long with no progress")
+      .argParser(duration)
+      .default(duration("2m"), "2m"),
+  )
+  .action(async (options: DemoOptions) => {
+    const { runDemo } = await import("./demo/command.ts");
+    process.exit(await runDemo(options));
+  });
+
+program
+  .command("timeline")
+  .description("Print what a machine has done, step by step, with times and durations.")
+  .argument("<SERVER>", "the Server's name", serverName)
+  .option("--kubeconfig <PATH>", "the cluster (default: KUBECONFIG, the running demo, ~/.kube/config)", notEmpty)
+  .option("--context <NAME>", "the kubeconfig context to use", notEmpty)
+  .addOption(new Option("-n, --namespace <NAME>", "Ingot's namespace").env("INGOT_NAMESPACE").default(ingotNamespace))
+  .addOption(new Option("--nats-url <URL>", "NATS (default: from ConfigMap ingot-endpoints)").env("INGOT_NATS_URL"))
+  .addOption(
+    new Option("--dir <DIR>", "ask the demo that runs in DIR").argParser(notEmpty).conflicts(["kubeconfig", "context"]),
+  )
+  .addOption(new Option("-o, --output <FORMAT>", "what to print").choices(["table", "json"]).default("table"))
+  .action(async (name: string, options: TimelineOptions) => {
+    const { printTimeline } = await import("./timeline/command.ts");
+    await printTimeline(name, options);
+  });
+
+// A reader that has seen enough, such as `head`, is no error.
+process.stdout.on("error", () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`ingot: ${printableLines(Error.isError(error) ? error.message : String(error))}`);
+  process.exit(1);
+}

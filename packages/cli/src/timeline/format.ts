@@ -1,0 +1,55 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { type MachineEvent, Step, StepSchema } from "@ingot/proto";
+import { columns, formatDuration, printableLines } from "../terminal.ts";
+
+const timeOf = ({ time }: MachineEvent): number => (time ? timestampMs(time) : 0);
+
+/** "DHCP_OFFERED". A step that only a newer release knows is shown by its number. */
+function nameOf({ step }: MachineEvent): string {
+  return StepSchema.values.find(({ number }) => number === step)?.localName ?? `STEP_${step}`;
+}
+
+function inWords(name: string): string {
+  const words = name.toLowerCase().replaceAll("_", " ");
+  return words.replace(/^(?:dhcp|pxe|bmc|.)/, (start) => start.toUpperCase());
+}
+
+function withDurations(events: readonly MachineEvent[]): { event: MachineEvent; took: number; elapsed: number }[] {
+  return events.map((event, index) => ({
+    event,
+    took: timeOf(event) - timeOf(events[index - 1] ?? event),
+    elapsed: timeOf(event) - timeOf(events[0] ?? event),
+  }));
+}
+
+export function formatTable(events: readonly MachineEvent[]): string {
+  // Of a run of progress reports, only the last says anything new.
+  const shown = events.filter(
+    ({ step }, index) => step !== Step.WIPE_PROGRESS || events[index + 1]?.step !== Step.WIPE_PROGRESS,
+  );
+  const rows = withDurations(shown).map(({ event, took, elapsed }) => [
+    new Date(timeOf(event)).toISOString().replace("T", " ").replace("Z", ""),
+    `+${formatDuration(took)}`,
+    formatDuration(elapsed),
+    event.source,
+    inWords(nameOf(event)),
+    event.warning ? `WARNING: ${event.detail}` : event.detail,
+  ]);
+  return columns([["TIME (UTC)", "TOOK", "ELAPSED", "SOURCE", "STEP", "DETAIL"], ...rows]).join("\n");
+}
+
+export function formatJson(events: readonly MachineEvent[]): string {
+  const steps = withDurations(events).map(({ event, took, elapsed }) => ({
+    time: new Date(timeOf(event)).toISOString(),
+    tookMs: took,
+    elapsedMs: elapsed,
+    source: event.source,
+    step: nameOf(event),
+    detail: event.detail,
+    warning: event.warning,
+    server: event.server,
+    mac: event.mac,
+    allocation: event.allocation,
+  }));
+  return printableLines(JSON.stringify(steps, undefined, 2));
+}
