@@ -1,5 +1,10 @@
 import type { Environment } from "@ingot/api";
 
+/** A URL as an Environment's status shows it. */
+export function withoutLogin(url: string): string {
+  return url.replace(/^(\s*[a-z]*:?[/\\]*)[^/?#]*@/i, "$1");
+}
+
 /** Why a machine could not boot the Environment of this name. Undefined if it could. */
 export function environmentFault(name: string, environment: Environment | undefined): string | undefined {
   if (!environment) return `There is no Environment ${name}. "kubectl get environments" lists them.`;
@@ -9,11 +14,16 @@ export function environmentFault(name: string, environment: Environment | undefi
   for (const [file, { url, sha512 = "" } = {}] of Object.entries({ kernel, initrd })) {
     if (!url) continue;
     const condition = environment.status?.conditions?.find(
-      (each) => each.url === url && (each.sha512 ?? "").toLowerCase() === sha512.toLowerCase(),
+      (each) => each.url === withoutLogin(url) && (each.sha512 ?? "").toLowerCase() === sha512.toLowerCase(),
     );
     if (condition?.status !== "True") {
       return `The ${file} of Environment ${name} is not ready. ${condition?.message ?? "boot-service has yet to fetch it."}`;
     }
   }
   return undefined;
+}
+
+/** A file's URL as the Environment's status shows it. */
+export function withoutLogin(url: string): string {
+  return url.replace(/^(\s*[a-z]*:?[/\\]*)[^/?#]*@/i, "$1");
 }

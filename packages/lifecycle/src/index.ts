@@ -3,7 +3,7 @@ export * from "./allocation.ts";
 export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export { isMember, selectorFault } from "./class-match.ts";
 export { decideConfig, markInstalled, type ConfigAccess, type Grant } from "./config.ts";
-export { environmentFault } from "./environment.ts";
+export { environmentFault, withoutLogin } from "./environment.ts";
 export { describeCause, explain } from "./explain.ts";
 export * from "./identity.ts";
 export * from "./orders.ts";
