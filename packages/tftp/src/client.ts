@@ -6,6 +6,8 @@ export interface TftpFetch {
   host: string;
   port: number;
   file: string;
+  /** The address to send from. */
+  localAddress?: string;
   /** Options to ask for, by their names on the wire. */
   options?: { blksize?: number; tsize?: 0; timeout?: number; windowsize?: number };
   /** How long to wait before asking again. Default 1,000. */
@@ -77,7 +79,7 @@ export function probeTftpSize(fetch: TftpFetch): Promise<number> {
 }
 
 async function converse<T>(
-  { host, port, file, options = {}, retryMs = 1000, retries = 10, signal }: TftpFetch,
+  { host, port, file, localAddress, options = {}, retryMs = 1000, retries = 10, signal }: TftpFetch,
   onPacket: (packet: TftpPacket, conversation: Conversation<T>) => void,
 ): Promise<T> {
   signal?.throwIfAborted();
@@ -117,6 +119,7 @@ async function converse<T>(
     }
   });
   try {
+    socket.bind(0, localAddress);
     conversation.send(reminder);
     return await promise;
   } finally {

@@ -1,4 +1,4 @@
-// Run by listen.test.ts inside a fresh network namespace. It prints what it saw as JSON.
+// The lab suite "sockets" runs this in a fresh network namespace. It prints what it saw as JSON.
 import { execFileSync } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { EventEmitter, on } from "node:events";

@@ -27,7 +27,7 @@ export class NativeSocket {
   readonly port: number;
   readonly #options: NativeSocketOptions;
   readonly #fd: number;
-  readonly #poll: koffi.node.PollHandle;
+  readonly #poll: ReturnType<typeof koffi.node.poll>;
   #waiting: { data: Buffer; to: Peer }[] = [];
   #closed = false;
 

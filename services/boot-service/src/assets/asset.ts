@@ -21,7 +21,3 @@ export function assetsToFetch(environment: Environment): Asset[] {
   if (isAgentName(environment.metadata.name)) return [];
   return Object.values(assetsOf(environment)).filter((asset) => asset !== undefined);
 }
-
-export function withoutLogin(url: string): string {
-  return url.replace(/^(\s*[a-z]*:?[/\\]*)[^/?#]*@/i, "$1");
-}

@@ -1,7 +1,8 @@
 import type { Environment } from "@ingot/api";
+import { withoutLogin } from "@ingot/lifecycle";
 import { isAgentName } from "../boot-files.ts";
 import { environmentCommandLine, KernelArgsError } from "../ipxe/kernel-args.ts";
-import { type Asset, assetsOf, type AssetState, withoutLogin } from "./asset.ts";
+import { type Asset, assetsOf, type AssetState } from "./asset.ts";
 
 type Condition = NonNullable<NonNullable<Environment["status"]>["conditions"]>[number];
 type StateOf = (asset: Asset) => AssetState;

@@ -1,0 +1,318 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { baseKernelArgs, type Environment, environments, serverClasses, servers } from "@ingot/api";
+import { decodeDhcp, messageTypeOf } from "@ingot/dhcp";
+import { openTimeline } from "@ingot/events";
+import { environmentFault } from "@ingot/lifecycle";
+import { eventually, type LocalNats, startNats } from "@ingot/local-cluster";
+import { verifyToken } from "@ingot/pki/tokens";
+import { Step } from "@ingot/proto";
+import { fetchTftp, probeTftpSize } from "@ingot/tftp";
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { askDhcp, bootRequest, socketAt } from "./testing/firmware.ts";
+import { type Origin, startOrigin } from "./testing/origin.ts";
+import { type Replica, startReplica } from "./testing/replica.ts";
+import { pin, type Site, startSite } from "./testing/site.ts";
+
+const host = "127.0.0.1";
+const exit = "#!ipxe\nexit\n";
+let site: Site;
+let nats: LocalNats;
+let origin: Origin;
+let replica: Replica;
+
+const start = (name: string, flags = {}) =>
+  startReplica({ ...site.flags, "nats-url": nats.url, "cache-dir": join(site.dir, name), ...flags });
+const sha512 = (text: string) => createHash("sha512").update(text).digest("hex");
+const bytesOf = async (response: Response) => Buffer.from(await response.arrayBuffer());
+const conditions = async (name: string) => (await site.kube.get(environments, name))?.status?.conditions;
+const drops = (protocol: string, reason: string) =>
+  replica.metric(`ingot_boot_drops_total{protocol="${protocol}",reason="${reason}"}`);
+
+/** Waits for the caches to catch up, and returns the body. */
+function answers(path: string, status: number, body: string | RegExp, from = replica): Promise<string> {
+  return eventually(async () => {
+    const response = await from.get(path);
+    const text = await response.text();
+    expect([response.status, text]).toEqual([status, typeof body === "string" ? body : expect.stringMatching(body)]);
+    return text;
+  });
+}
+
+async function machineBooting(name: string, spec: Environment["spec"]) {
+  await site.addEnvironment(name, spec);
+  return site.addMachine({ spec: { environmentRef: { name } }, allocated: {} });
+}
+
+beforeAll(async () => {
+  [site, nats, origin] = await Promise.all([startSite(), startNats(), startOrigin()]);
+  await site.addEnvironment("default", {
+    kernel: { url: origin.serve("/kernel", "kernel"), sha512: sha512("kernel"), args: ["console=ttyS0"] },
+    initrd: { url: origin.serve("/initrd", "initrd") },
+  });
+  replica = await start("first");
+});
+
+afterAll(async () => {
+  for (const part of [replica, origin, nats, site]) await part?.[Symbol.asyncDispose]();
+});
+
+describe("DHCP and TFTP", () => {
+  test.each([
+    [0, "undionly.kpxe"],
+    [7, "snponly.efi"],
+    [9, "snponly.efi"],
+    [11, "arm64/snponly.efi"],
+    [16, "snponly.efi"],
+    [19, "arm64/snponly.efi"],
+  ])("what architecture %i is offered on both ports can be fetched, and is %s", async (architecture, expected) => {
+    const offer = await askDhcp(replica.ports.dhcp, [bootRequest({ type: 1, architecture })]);
+    const ack = await askDhcp(replica.ports.pxe, [bootRequest({ type: 3, architecture })]);
+    expect([messageTypeOf(offer), messageTypeOf(ack), ack.file]).toEqual([2, 5, offer.file]);
+    const program = offer.file.startsWith("http:")
+      ? await bytesOf(await fetch(offer.file))
+      : await fetchTftp({ host: offer.siaddr, port: replica.ports.tftp, file: offer.file });
+    expect(program.equals(await readFile(join(site.ipxeDir, expected)))).toBe(true);
+
+    const more: [number, Buffer][] = [[77, Buffer.from("iPXE")]];
+    const { file } = await askDhcp(replica.ports.dhcp, [bootRequest({ type: 1, architecture, more })]);
+    await answers(file, 200, new RegExp(`^#!ipxe\n[^]*chain .*http://${host}:${replica.ports.http}/ipxe\\?uuid=`));
+  });
+
+  test("a relayed request is answered to the relay", async () => {
+    const relay = await socketAt("127.0.0.9", replica.ports.dhcp);
+    const uplink = await socketAt("127.0.0.8");
+    const request = bootRequest({ type: 1, architecture: 7, giaddr: "127.0.0.9", more: [[82, Buffer.of(1, 1, 5)]] });
+    uplink.send(request, replica.ports.dhcp, host, () => uplink.close());
+    const [reply] = await once(relay, "message");
+    relay.close();
+    expect(decodeDhcp(reply).options.get(82)).toEqual(Buffer.of(1, 1, 5));
+  });
+
+  test("what is cut off or cannot be booted is counted, and gets no answer", async () => {
+    const good = bootRequest({ type: 1, architecture: 7, xid: 3 });
+    const bad = [Buffer.alloc(0), good.subarray(0, 245), bootRequest({ type: 1, architecture: 6, xid: 2 })];
+    expect(await askDhcp(replica.ports.dhcp, [...bad, good])).toMatchObject({ xid: 3 });
+    await expect(fetchTftp({ host, port: replica.ports.tftp, file: "../x" })).rejects.toMatchObject({ code: 2 });
+    expect(await drops("dhcp", "malformed")).toBe(2);
+    expect(await drops("dhcp", "unknown-architecture")).toBe(1);
+    expect(await drops("tftp", "outside-root")).toBe(1);
+  });
+
+  test("a boot appears on the machine's timeline, step by step", async () => {
+    const { name, mac, ask } = await site.addMachine();
+    await askDhcp(replica.ports.dhcp, [bootRequest({ type: 1, architecture: 7, chaddr: mac })], "127.0.0.7");
+    await askDhcp(replica.ports.pxe, [bootRequest({ type: 3, architecture: 7, chaddr: mac })], "127.0.0.7");
+    const tftp = { host, port: replica.ports.tftp, file: "snp.efi", localAddress: "127.0.0.7" };
+    expect(await probeTftpSize(tftp)).toBe((await fetchTftp(tftp)).length);
+    await eventually(async () => expect(await replica.metric("ingot_boot_tftp_active_transfers")).toBe(0));
+    await replica.get(ask);
+
+    const quiet = () => undefined;
+    const timeline = openTimeline({ url: nats.url, source: "test", log: { info: quiet, warn: quiet } });
+    await eventually(async () => {
+      const steps = (await timeline.read({ server: name, macs: [mac] })).map(({ step }) => step);
+      expect(steps).toEqual([Step.DHCP_OFFERED, Step.PXE_ACKNOWLEDGED, Step.BOOT_FILE_SENT, Step.BOOTING_AGENT]);
+    });
+    await timeline.stop();
+    expect(await replica.metric('ingot_boot_tftp_transfers_total{outcome="probed"}')).toBe(1);
+  });
+});
+
+describe("files over HTTP", () => {
+  test.each([
+    ["/tftp/undionly.kpxe.0", "ipxe/undionly.kpxe"],
+    ["/tftp/ipxe.efi", "ipxe/ipxe.efi"],
+    ["/tftp/ipxe-arm64.efi", "ipxe/arm64/ipxe.efi"],
+    ["/env/agent-amd64/vmlinuz", "agent/amd64/vmlinuz"],
+    ["/env/agent-arm64/initramfs.xz", "agent/arm64/initramfs.xz"],
+  ])("%s is served whole, by HEAD and in ranges", async (path, source) => {
+    const file = await readFile(join(site.dir, source));
+    expect(file.equals(await bytesOf(await replica.get(path)))).toBe(true);
+    const { headers } = await replica.get(path, { method: "HEAD" });
+    expect(headers.get("content-length")).toBe(String(file.length));
+    expect(headers.get("content-type")).toBe(path.endsWith(".efi") ? "application/efi" : "application/octet-stream");
+
+    const part = await replica.get(path, { headers: { range: "bytes=10-19", "if-range": headers.get("etag")! } });
+    expect([part.status, part.headers.get("content-range")]).toEqual([206, `bytes 10-19/${file.length}`]);
+    expect(await bytesOf(part)).toEqual(file.subarray(10, 20));
+    const changed = await replica.get(path, { method: "HEAD", headers: { range: "bytes=10-", "if-range": '"old"' } });
+    const beyond = await replica.get(path, { headers: { range: `bytes=${file.length}-` } });
+    expect([changed.status, beyond.status]).toEqual([200, 416]);
+  });
+
+  test.each([
+    ["GET", "/tftp/..%2fagent%2famd64%2fvmlinuz", 404],
+    ["GET", "/env/agent-amd64/..%2f..%2fipxe%2fipxe.efi", 404],
+    ["GET", "/env/x%2fdefault/vmlinuz", 404],
+    ["GET", "/env/%ff/vmlinuz", 400],
+    ["GET", "/ipxe", 400],
+    ["GET", "/ipxe?uuid=1%0Ashell", 400],
+    ["GET", "/ipxe?mac=52-54-00-00-00-01%20%26%26%20shell", 400],
+    ["GET", "/ipxe?mac=52-54-00-00-00-01&mac=52-54-00-00-00-02", 400],
+    ["GET", `/ipxe?serial=${"s".repeat(9000)}`, 431],
+    ["PUT", "/tftp/snp.efi", 405],
+  ])("bad request %# is refused", async (method, path, status) => {
+    const response = await replica.get(path, { method });
+    expect([response.status, await response.text()]).toEqual([status, expect.not.stringContaining("shell")]);
+  });
+});
+
+describe("/ipxe", () => {
+  test.each([
+    ["i386", "amd64"],
+    ["arm64", "arm64"],
+  ])("sends an unknown %s machine to the agent, with a token for its hardware", async (arch, agent) => {
+    const uuid = "4c4c4544-0042-3510-8052-b4c04f564433";
+    const path = `/ipxe?uuid=${uuid.toUpperCase()}&mac=52-54-00-AB-CD-EF&arch=${arch}&hostname=%0Ashell&serial=\${x}`;
+    const script = await answers(path, 200, /ingot.token/);
+    const token = /ingot.token=(\S+)/.exec(script)![1];
+    expect(script.split("\n")).toEqual([
+      "#!ipxe",
+      `kernel /env/agent-${agent}/vmlinuz ${baseKernelArgs.join(" ")} panic=30 sidero.mac=52:54:00:ab:cd:ef ` +
+        `sidero.endpoint=${host}:${replica.ports.http} ingot.api=${host}:8083 ingot.pins=${pin} ingot.token=${token}`,
+      `initrd /env/agent-${agent}/initramfs.xz`,
+      "boot",
+      "",
+    ]);
+    expect(verifyToken(site.ring, token, "boot")).toMatchObject({ uuid, mac: "52:54:00:ab:cd:ef", allocation: "" });
+  });
+
+  test("sends a claimed machine to its Environment with a config token, and to its disk once installed", async () => {
+    const { name, uuid, ask } = await site.addMachine({ allocated: {} });
+    const script = await answers(ask, 200, /env\/default/);
+    const token = /token=([\w.-]+)/.exec(script)![1];
+    expect(script).toBe(
+      `#!ipxe\nkernel /env/default/vmlinuz console=ttyS0 initrd=initramfs.xz ` +
+        `talos.config=http://${host}:8082/configdata?token=${token}&uuid= ` +
+        `ingot.config=http://${host}:8082/configdata?token=${token} ` +
+        `ingot.installed=http://${host}:8082/installed?token=${token}\ninitrd /env/default/initramfs.xz\nboot\n`,
+    );
+    const { allocation, server, uid } = verifyToken(site.ring, token, "config");
+    expect({ name: server, uid }).toEqual({ name, uid: (await site.kube.get(servers, name))?.metadata.uid });
+    expect(await answers(`/ipxe?uuid=${uuid}`, 200, /env\/default/)).not.toContain("token");
+
+    const annotations = { "records.ingot.dev/installed": JSON.stringify({ allocation }) };
+    await site.kube.patch(servers, name, { metadata: { annotations } });
+    for (const path of [ask, `/ipxe?uuid=${uuid}`, ask.replace("1a2b3c4d-5e6f-4a8b", "4D3C2B1A-6F5E-8B4A")]) {
+      await answers(path, 200, exit);
+    }
+  });
+
+  test("takes the boot-from-disk method from the Server, then from its class", async () => {
+    await site.kube.create(serverClasses, { metadata: { name: "old" }, spec: { bootFromDiskMethod: "ipxe-sanboot" } });
+    const allocated = { className: "old", installed: true };
+    await answers((await site.addMachine({ allocated })).ask, 200, "#!ipxe\nsanboot --no-describe --drive 0x80\n");
+    await answers((await site.addMachine({ allocated, spec: { bootFromDiskMethod: "http-404" } })).ask, 404, "");
+  });
+
+  test("tells twins apart by MAC, and refuses their UUID alone", async () => {
+    const first = await site.addMachine({ allocated: { installed: true } });
+    const second = await site.addMachine({ uuid: first.uuid });
+    await answers(`/ipxe?uuid=${first.uuid}`, 409, /Add the parameter mac/);
+    await answers(first.ask, 200, exit);
+    await answers(second.ask, 200, /agent-amd64/);
+  });
+
+  test("names a missing Environment or class", async () => {
+    const spec = { environmentRef: { name: "absent" } };
+    await answers((await site.addMachine({ spec, allocated: {} })).ask, 404, /Environment absent does not exist/);
+    await answers((await site.addMachine({ allocated: { className: "gone" } })).ask, 404, /ServerClass gone does not/);
+  });
+});
+
+describe("Environments", () => {
+  test("get one Ready condition per file", async () => {
+    const { kernel, initrd } = (await site.kube.get(environments, "default"))!.spec;
+    await eventually(async () =>
+      expect(await conditions("default")).toEqual([
+        { type: "Ready", status: "True", url: kernel?.url, sha512: kernel?.sha512 },
+        { type: "Ready", status: "True", url: initrd?.url },
+      ]),
+    );
+    await answers("/env/default/initramfs.xz", 200, "initrd");
+  });
+
+  test("never serve a download that broke off, and recover by themselves", async () => {
+    const url = origin.serve("/broken", (_, response) => {
+      response.writeHead(200, { "content-length": 100 }).write("half", () => response.destroy());
+    });
+    const { ask } = await machineBooting("broken", { kernel: { url: url.replace("//", "//me:hunter2@") } });
+    await answers(ask, 412, /Environment broken is not ready \(DownloadFailed\)/);
+    await answers("/env/broken/vmlinuz", 404, /has not been fetched/);
+    const failed = { type: "Ready", status: "False", url, reason: "DownloadFailed" };
+    const message = `Cannot fetch ${url}: the download broke off. Check the server and the network.`;
+    await eventually(async () => expect(await conditions("broken")).toEqual([{ ...failed, message }]));
+
+    origin.serve("/broken", "whole");
+    expect(await answers(ask, 200, /env\/broken/)).not.toContain("initrd");
+    await answers("/env/broken/vmlinuz", 200, "whole");
+    await answers("/env/broken/initramfs.xz", 404, /no such file/);
+    await eventually(async () =>
+      expect(environmentFault("broken", await site.kube.get(environments, "broken"))).toBeUndefined(),
+    );
+    expect(replica.output()).not.toContain("hunter2");
+  });
+
+  test("stop serving a file as soon as another is wanted", async () => {
+    const { ask } = await machineBooting("moving", { kernel: { url: origin.serve("/moving", "old") } });
+    await answers("/env/moving/vmlinuz", 200, "old");
+    await site.kube.patch(environments, "moving", { spec: { kernel: { sha512: sha512("new") } } });
+    await answers(ask, 412, /ChecksumMismatch/);
+    await answers("/env/moving/vmlinuz", 404, /has not been fetched/);
+    origin.serve("/moving", "new");
+    await answers("/env/moving/vmlinuz", 200, "new");
+  });
+
+  test("cannot carry iPXE syntax, or take the agent's name", async () => {
+    const url = origin.serve("/other", "other");
+    const { ask } = await machineBooting("syntax", { kernel: { url, args: ["quiet", "|| shell"] } });
+    await answers(ask, 412, /InvalidKernelArgs/);
+    await answers((await machineBooting("agent-amd64", { kernel: { url } })).ask, 412, /ReservedName/);
+    await eventually(async () => {
+      expect(await conditions("syntax")).toMatchObject([
+        { status: "False", message: expect.stringMatching(/^Kernel argument 2 has/) },
+      ]);
+      expect(await conditions("agent-amd64")).toMatchObject([{ status: "False", reason: "ReservedName" }]);
+    });
+    expect(await bytesOf(await replica.get("/env/agent-amd64/vmlinuz"))).toHaveLength(100_000);
+  });
+
+  test("come back after the cache folder is emptied", async () => {
+    const dir = join(site.dir, "first");
+    for (const name of await readdir(dir)) await rm(join(dir, name));
+    await answers("/env/default/vmlinuz", 200, "kernel");
+    await answers("/env/default/initramfs.xz", 200, "initrd");
+  });
+
+  test("are fetched by every replica, and a new leader writes only what has changed", async () => {
+    const before = origin.requests("/kernel");
+    const { resourceVersion } = (await site.kube.get(environments, "default"))!.metadata;
+    const first = replica;
+    replica = await start("second", { "boot-from-disk-method": "ipxe-sanboot", "disable-dhcp-proxy": "true" });
+    await answers("/env/default/vmlinuz", 200, "kernel");
+    expect([origin.requests("/kernel"), await replica.metric('ingot_leader{lease="ingot-boot-service"}')]).toEqual([
+      before + 1,
+      0,
+    ]);
+    (await socketAt(host, replica.ports.dhcp)).close();
+
+    expect(await first.stop()).toEqual({ code: 0, signal: null });
+    await site.addEnvironment("later", { kernel: { url: origin.serve("/later", "later") } });
+    await eventually(async () => expect(await conditions("later")).toMatchObject([{ status: "True" }]));
+    expect((await site.kube.get(environments, "default"))!.metadata.resourceVersion).toBe(resourceVersion);
+  });
+});
+
+test("with the API server down, files and the agent are still served, and a claimed machine boots its disk", async () => {
+  const { ask } = await site.addMachine({ allocated: {} });
+  await answers(ask, 200, /env\/default/);
+  await site.kubernetes.stopApiServer();
+
+  await answers(ask, 200, "#!ipxe\nsanboot --no-describe --drive 0x80\n");
+  await answers("/ipxe?mac=52-54-00-aa-aa-aa", 200, /agent-amd64/);
+  await answers("/env/default/vmlinuz", 200, "kernel");
+  expect(await probeTftpSize({ host, port: replica.ports.tftp, file: "snp.efi" })).toBeGreaterThan(0);
+});
