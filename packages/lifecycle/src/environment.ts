@@ -22,8 +22,3 @@ export function environmentFault(name: string, environment: Environment | undefi
   }
   return undefined;
 }
-
-/** A file's URL as the Environment's status shows it. */
-export function withoutLogin(url: string): string {
-  return url.replace(/^(\s*[a-z]*:?[/\\]*)[^/?#]*@/i, "$1");
-}
