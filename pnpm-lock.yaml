@@ -514,6 +514,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+      '@ingot/pki':
+        specifier: workspace:*
+        version: link:../pki
 
   packages/lifecycle:
     dependencies:
@@ -868,6 +871,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
     devDependencies:
       '@ingot/bundle':
         specifier: workspace:*

@@ -1,0 +1,86 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ipmi } from "@ingot/bmc";
+import { findProgram, reservePort, startProcess, tempDir } from "@ingot/local-cluster";
+
+export interface IpmiSim extends AsyncDisposable {
+  host: string;
+  port: number;
+  /** What its chassis was told: "on", "off", "pxe" and "default". */
+  log(): Promise<string[]>;
+}
+
+const chassisScript = `#!/bin/sh
+cd "$(dirname "$0")"
+case "$1 $2 $3" in
+  "get power "*) echo "power:$(cat power)" ;;
+  "get boot "*) echo "boot:$(cat boot)" ;;
+  "set power 1") echo 1 >power; echo on >>log ;;
+  "set power 0") echo 0 >power; echo off >>log ;;
+  "set boot "*) echo "$3" >boot; echo "$3" >>log ;;
+esac
+`;
+
+const lanScript = `#!/bin/sh
+[ "$1" = get ] || exit 0
+shift
+for name; do
+  case "$name" in
+    ip_addr) echo "$name:127.0.0.1" ;;
+    ip_addr_src) echo "$name:static" ;;
+    *mac_addr) echo "$name:02:00:00:00:00:01" ;;
+    *) echo "$name:0.0.0.0" ;;
+  esac
+done
+`;
+
+const emulation = `mc_setbmc 0x20
+mc_add 0x20 0 no-device-sdrs 0x23 9 8 0x9f 0x1291 0xf02 persist_sdr
+sel_enable 0x20 1000 0x0a
+mc_enable 0x20
+`;
+
+/** OpenIPMI's simulator, a BMC that shares no code with ours, with one administrator in slot 2. */
+export async function startIpmiSim(account: { user: string; password: string }): Promise<IpmiSim> {
+  const [command, port] = await Promise.all([findProgram("ipmi_sim"), reservePort()]);
+  const host = "127.0.0.1";
+  await using undo = new AsyncDisposableStack();
+  const dir = undo.use(tempDir()).path;
+  const config = `name "bmc"
+set_working_mc 0x20
+startlan 1
+  addr ${host} ${port}
+  priv_limit admin
+  allowed_auths_admin md5
+  guid a123456789abcdefa123456789abcdef
+  lan_config_program "${dir}/lan.sh"
+endlan
+chassis_control "${dir}/chassis.sh"
+user 2 true "${account.user}" "${account.password}" admin 10 md5
+`;
+  const files = {
+    "lan.conf": config,
+    "bmc.emu": emulation,
+    "chassis.sh": chassisScript,
+    "lan.sh": lanScript,
+    power: "0",
+    boot: "default",
+    log: "",
+  };
+  for (const [name, text] of Object.entries(files)) await writeFile(join(dir, name), text, { mode: 0o700 });
+  await mkdir(join(dir, "state"));
+
+  const args = ["-c", "lan.conf", "-f", "bmc.emu", "-s", "state", "-n"];
+  await undo.use(startProcess({ name: "ipmi_sim", command, args, cwd: dir })).ready(async () => {
+    await using probe = ipmi({ host, port, ...account, cipherSuite: 3 });
+    await probe.power();
+  });
+
+  const parts = undo.move();
+  return {
+    host,
+    port,
+    log: async () => (await readFile(join(dir, "log"), "utf8")).split("\n").filter(Boolean),
+    [Symbol.asyncDispose]: () => parts.disposeAsync(),
+  };
+}

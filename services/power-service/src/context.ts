@@ -1,0 +1,9 @@
+import type { Timeline } from "@ingot/events";
+import type { Fleet } from "@ingot/fleet";
+import type { FlagValues, Service } from "@ingot/service";
+import type { flags } from "./flags.ts";
+
+export interface Context extends Service<FlagValues<typeof flags>> {
+  fleet: Fleet;
+  timeline: Timeline;
+}

@@ -1,0 +1,61 @@
+import { BmcError, ipmi, managementApi, withSimulatedFailures, type Bmc } from "@ingot/bmc";
+import { Counter, Histogram } from "prom-client";
+import type { Access } from "./access.ts";
+import type { Context } from "./context.ts";
+
+export interface Connection {
+  bmc: Bmc;
+  /** By how many readings one answer must lead the other before it is believed. */
+  lead: number;
+}
+
+export type Connect = (access: Access) => Connection;
+
+/** Chooses the driver, and counts and times its calls. */
+export function connector({ flags, metrics }: Context): Connect {
+  const rates = {
+    explicit: flags.testPowerSimulatedExplicitFailureProb,
+    silent: flags.testPowerSimulatedSilentFailureProb,
+  };
+  const errors = new Counter({
+    name: "ingot_bmc_errors_total",
+    help: "Calls to BMCs that failed, or that were held back because the last one did.",
+    labelNames: ["driver", "reason"],
+    registers: [metrics],
+  });
+  const durations = new Histogram({
+    name: "ingot_bmc_call_duration_seconds",
+    help: "Time that a successful call to a BMC took, any login included.",
+    labelNames: ["driver", "operation"],
+    buckets: [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10],
+    registers: [metrics],
+  });
+
+  function measured(bmc: Bmc, driver: Access["driver"]): Bmc {
+    async function measure<T>(operation: string, call: Promise<T>): Promise<T> {
+      const finish = durations.startTimer({ driver, operation });
+      try {
+        const result = await call;
+        finish();
+        return result;
+      } catch (error) {
+        if (error instanceof BmcError) errors.inc({ driver, reason: error.reason });
+        throw error;
+      }
+    }
+    return {
+      power: () => measure("read", bmc.power()),
+      setPower: (to) => measure(to, bmc.setPower(to)),
+      bootFromNetworkOnce: (mode) => measure("pxe", bmc.bootFromNetworkOnce(mode)),
+      [Symbol.asyncDispose]: () => bmc[Symbol.asyncDispose](),
+    };
+  }
+
+  return (access) => {
+    if (access.driver === "ipmi") return { bmc: measured(ipmi(access), access.driver), lead: 1 };
+    const bmc = measured(withSimulatedFailures(managementApi(access), rates), access.driver);
+    // A made-up "on" would put a clean server in doubt. With one reading in ten made up, a lead of six
+    // is wrong about once in 250,000 times.
+    return { bmc, lead: rates.silent > 0 ? 6 : 1 };
+  };
+}

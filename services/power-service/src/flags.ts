@@ -1,0 +1,22 @@
+import { flag } from "@ingot/service";
+
+export const flags = {
+  ipmiPxeMethod: flag.enum({
+    description: "The firmware mode that IPMI asks for with a network boot, unless the Server sets spec.pxeMode.",
+    values: ["uefi", "bios"],
+    default: "uefi",
+  }),
+  powerPollInterval: flag.duration({
+    description: "How often each BMC's power is read.",
+    default: "5m",
+    min: "100ms",
+  }),
+  testPowerSimulatedExplicitFailureProb: flag.probability({
+    description: "For tests: the chance that a call to a management API fails with an error.",
+    default: 0,
+  }),
+  testPowerSimulatedSilentFailureProb: flag.probability({
+    description: "For tests: the chance that a call to a management API is not sent, and its result is made up.",
+    default: 0,
+  }),
+};

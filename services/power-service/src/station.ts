@@ -1,0 +1,31 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Access } from "./access.ts";
+import type { Schedule } from "./decide.ts";
+import type { Connect, Connection } from "./drivers.ts";
+
+/** What this replica remembers of one BMC. Losing it costs a login, and can cut a cycle short, but never repeats one. */
+export class Station {
+  readonly target: string;
+  schedule: Schedule;
+  /** The cycle that this replica claimed, for as long as it has not seen the machine off. */
+  ownCycle: number | undefined;
+  #open: { access: Access; connection: Connection } | undefined;
+
+  constructor(target: string, schedule: Schedule) {
+    this.target = target;
+    this.schedule = schedule;
+  }
+
+  /** The same connection, with its session and back-off, until the credentials change. */
+  async connection(access: Access, connect: Connect): Promise<Connection> {
+    if (!isDeepStrictEqual(this.#open?.access, access)) await this.close();
+    this.#open ??= { access, connection: connect(access) };
+    return this.#open.connection;
+  }
+
+  async close(): Promise<void> {
+    const open = this.#open;
+    this.#open = undefined;
+    await open?.connection.bmc[Symbol.asyncDispose]();
+  }
+}

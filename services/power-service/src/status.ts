@@ -1,0 +1,32 @@
+import { servers, type Server, type ServerStatus } from "@ingot/api";
+import { sameJson, type Client, type Operation } from "@ingot/kube";
+
+type Control = NonNullable<ServerStatus["powerControl"]>;
+
+/** What is left out stays as it is. What is undefined is removed. */
+export type Change = Pick<ServerStatus, "power"> & Control;
+
+// To the API server, a test against null passes when the member is absent.
+const test = (path: string, value: unknown): Operation => ({ op: "test", path, value: value ?? null });
+
+/**
+ * Writes the differences in one request, or nothing if there are none. It is a conflict if `powerControl` is no
+ * longer as seen, so no two replicas claim one cycle, and a late write cannot take a number back.
+ */
+export async function writeStatus(kube: Client, seen: Server, change: Change): Promise<Server> {
+  const { status } = seen;
+  const { power, ...control } = { power: status?.power, ...status?.powerControl, ...change };
+  const wanted = { power, powerControl: sameJson(control, {}) ? undefined : control };
+  const changed = (["power", "powerControl"] as const).filter((field) => !sameJson(status?.[field], wanted[field]));
+  if (changed.length === 0) return seen;
+
+  const operations = [test("/metadata/uid", seen.metadata.uid)];
+  if (!status) operations.push(test("/status", null), { op: "add", path: "/status", value: {} });
+  operations.push(test("/status/powerControl", status?.powerControl));
+  if (change.claimed !== undefined) operations.push(test("/status/powerRequest", status?.powerRequest));
+  for (const field of changed) {
+    const [path, value] = [`/status/${field}`, wanted[field]];
+    operations.push(value === undefined ? { op: "remove", path } : { op: "add", path, value });
+  }
+  return kube.jsonPatch(servers, seen, operations, { subresource: "status" });
+}
