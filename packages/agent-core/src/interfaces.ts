@@ -1,6 +1,8 @@
 import type { HostInterface } from "./host.ts";
 import { cut, LIMITS } from "./text.ts";
 
+const NOBODYS_MACS = ["00:00:00:00:00:00", "ff:ff:ff:ff:ff:ff"];
+
 type Reported = Omit<HostInterface, "randomMac" | "usb">;
 
 /**
@@ -11,7 +13,7 @@ export function selectInterfaces(interfaces: HostInterface[], bootMac: string): 
   const byMac = new Map<string, Reported>();
   for (const { index, name, mtu, flags, addresses, randomMac, usb, ...rest } of interfaces) {
     const mac = rest.mac.toLowerCase();
-    if (!/^[\da-f]{2}(:[\da-f]{2}){5}$/.test(mac) || mac === "00:00:00:00:00:00") continue;
+    if (!/^[\da-f]{2}(:[\da-f]{2}){5}$/.test(mac) || NOBODYS_MACS.includes(mac)) continue;
     if ((randomMac || usb) && mac !== bootMac) continue;
     // A VLAN or a bond shares the MAC of the interface under it.
     const entry = byMac.get(mac) ?? {

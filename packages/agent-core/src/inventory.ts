@@ -49,7 +49,7 @@ export async function takeInventory(
       .filter(({ populated }) => populated)
       .slice(0, LIMITS.memoryModules)
       .map(({ manufacturer, partNumber, serialNumber, type, sizeMb, speedMts }) =>
-        cutFields({ manufacturer, productName: partNumber, serialNumber, type, sizeMb, speedMts }),
+        cutFields({ manufacturer, productName: partNumber, serialNumber, type, sizeMb, speedMts: plausible(speedMts) }),
       ),
     disks: disks.map((disk) =>
       cutFields({
@@ -67,4 +67,9 @@ export async function takeInventory(
     interfaces: selectInterfaces(await host.interfaces(), bootMac),
   });
   return { inventory, disks };
+}
+
+/** A nonsensical speed counts as unknown, rather than getting the whole inventory refused. */
+function plausible(speedMts: number): number {
+  return speedMts <= LIMITS.memorySpeedMts ? speedMts : 0;
 }

@@ -43,23 +43,22 @@ export async function followOrders(agent: Agent, signal: AbortSignal): Promise<n
 }
 
 async function carryOut(agent: Agent, order: Order, finished: Set<string>, signal: AbortSignal): Promise<void> {
+  /** An order can come back after another. `work` says whether it got to the end, and so need not be done again. */
+  async function once(key: string, work: () => Promise<boolean>): Promise<void> {
+    if (finished.has(key)) agent.log("Waiting: the order has been carried out already");
+    else if (await work()) finished.add(key);
+  }
+
   switch (order.case) {
-    case "inspect": {
-      const inspectionId = order.value.id;
-      const once = `inspect ${inspectionId}`;
-      if (finished.has(once)) return;
-      const { inventory } = await takeInventory(agent, signal);
-      await agent.session.call(
-        (client, options) => client.refreshInventory({ inventory, inspectionId }, options),
-        signal,
-      );
-      finished.add(once);
+    case "inspect":
+      await once(`inspect ${order.value.id}`, () => inspect(agent, order.value.id, signal).then(() => true));
       return;
-    }
     case "wipe": {
-      const once = `wipe ${order.value.orderId} ${order.value.failures}`;
-      if (finished.has(once)) return;
-      if ((await carryOutWipe(agent, order.value, signal)) === "reported") finished.add(once);
+      const { orderId, failures } = order.value;
+      await once(
+        `wipe ${orderId} ${failures}`,
+        async () => (await carryOutWipe(agent, order.value, signal)) === "reported",
+      );
       return;
     }
     case "wait":
@@ -68,4 +67,10 @@ async function carryOut(agent: Agent, order: Order, finished: Set<string>, signa
     default:
       agent.log("Waiting: the order is of a kind that this agent does not know");
   }
+}
+
+async function inspect(agent: Agent, inspectionId: string, signal: AbortSignal): Promise<void> {
+  const { inventory } = await takeInventory(agent, signal);
+  await agent.session.call((client, options) => client.refreshInventory({ inventory, inspectionId }, options), signal);
+  agent.log("Looked at the disks again");
 }

@@ -7,6 +7,7 @@ export const LIMITS = {
   addresses: 32,
   processors: 64,
   memoryModules: 256,
+  memorySpeedMts: 2 ** 20,
 } as const;
 
 /** Text from firmware or the network as one printable line of at most `limit` characters. */

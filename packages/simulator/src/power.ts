@@ -37,7 +37,10 @@ export class Power {
   }
 
   cycle(by: PowerEvent["by"]): void {
-    if (this.state === "off") return this.set(true, by);
+    if (this.state === "off") {
+      this.set(true, by);
+      return;
+    }
     record(this.#log, { action: "cycle", by, at: new Date() });
     this.#cut();
     this.#start();

@@ -2,8 +2,8 @@ import { SkipReason } from "@ingot/proto";
 import type { HostDisk } from "../host.ts";
 import { LIMITS } from "../text.ts";
 
-// How iDRAC, iLO, XClarity, Cisco IMC, AMI, ATEN and OpenBMC name the drives that they emulate.
-const VIRTUAL_MEDIA = /virtual|vkvm|vmedia|idrac|\bilo\b|\baten\b|\bipmi\b|openbmc|file-(stor|cd) gadget/i;
+// How BMCs name the drives that they emulate. The vendor alone is not enough: iLO also fronts a real SD card.
+const VIRTUAL_MEDIA = /virtual|vkvm|vmedia|file-(stor|cd) gadget/i;
 
 /** Why a wipe leaves the disk alone, if it does. Only facts about the device count, never a failure to use it. */
 export function skipReasonOf(disk: HostDisk): SkipReason {
