@@ -76,6 +76,13 @@ describe("a transfer", () => {
     expect([ack(0), wait(3000), wait(100), ack(1)]).toEqual([blocks(1), [], blocks(1), blocks(2)]);
   });
 
+  test("waits longer before it repeats its options than before it repeats data", () => {
+    const { read, ack, wait } = serve(5000);
+    read({ tsize: "0" });
+    expect([wait(4000), wait(100)]).toEqual([[], ["options tsize 5000"]]);
+    expect([ack(0), wait(1100)]).toEqual([blocks(1), blocks(1)]);
+  });
+
   test("gives up on a silent client, and sooner on one that never answered", () => {
     const { read, ack, wait, events, server } = serve(5000);
     expect([read(), wait(60_000)]).toEqual([blocks(1), blocks(1, 1)]);

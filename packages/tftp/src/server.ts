@@ -95,13 +95,23 @@ export class TftpServer<Peer extends Endpoint> {
 
   #begin(request: TftpRequest, datagram: Buffer, key: string, peer: Peer): void {
     if (request.mode !== "octet" && request.mode !== "netascii") {
-      return this.#refuse(peer, "bad-mode", ErrorCode.illegalOperation, "Use mode octet");
+      this.#refuse(peer, "bad-mode", ErrorCode.illegalOperation, "Use mode octet");
+      return;
     }
     const file = normalizeFileName(request.file);
-    if (file === undefined) return this.#refuse(peer, "outside-root", ErrorCode.accessViolation, "Outside the root");
+    if (file === undefined) {
+      this.#refuse(peer, "outside-root", ErrorCode.accessViolation, "Outside the root");
+      return;
+    }
     const stored = this.#options.open(file);
-    if (!stored) return this.#refuse(peer, "not-found", ErrorCode.notFound, "File not found");
-    if (!this.#makeRoom()) return this.#refuse(peer, "busy", ErrorCode.other, "Too many transfers; try again");
+    if (!stored) {
+      this.#refuse(peer, "not-found", ErrorCode.notFound, "File not found");
+      return;
+    }
+    if (!this.#makeRoom()) {
+      this.#refuse(peer, "busy", ErrorCode.other, "Too many transfers; try again");
+      return;
+    }
 
     const content = request.mode === "netascii" ? toNetascii(stored) : stored;
     const terms = negotiate(request.options, content.length);

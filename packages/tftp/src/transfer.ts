@@ -7,6 +7,8 @@ const MAX_RETRANSMISSIONS = 5;
 /** A request's source address can be forged, so one that has never answered is sent less. */
 const MAX_UNANSWERED_RETRANSMISSIONS = 2;
 const MAX_BACKOFF_SECONDS = 4;
+/** Some clients, atftp among them, give up on a second option acknowledgement, so a slow one is given longer. */
+const OPTION_ACK_SECONDS = 4;
 const OPTION_ACK_BLOCK = 0;
 
 /** The sending side of one file. Block numbers here never roll over; only those on the wire do. */
@@ -61,7 +63,8 @@ export class Transfer {
   }
 
   tick(): "waiting" | "retransmitted" | "expired" {
-    const seconds = this.#terms.timeoutSeconds ?? Math.min(2 ** this.#retransmissions, MAX_BACKOFF_SECONDS);
+    const backoff = Math.min(2 ** this.#retransmissions, MAX_BACKOFF_SECONDS);
+    const seconds = this.#terms.timeoutSeconds ?? (this.#sent === OPTION_ACK_BLOCK ? OPTION_ACK_SECONDS : backoff);
     if (++this.#idleTicks <= seconds * TICKS_PER_SECOND) return "waiting";
     if (this.#retransmissions >= (this.answered ? MAX_RETRANSMISSIONS : MAX_UNANSWERED_RETRANSMISSIONS)) {
       return "expired";

@@ -1,8 +1,12 @@
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
 import type { RequestListener } from "node:http";
+import { createServer } from "node:https";
 import { join } from "node:path";
+import { getCACertificates, setDefaultCACertificates } from "node:tls";
 import { reservePort, tempDir } from "@ingot/local-cluster";
+import { createTlsIdentity } from "@ingot/pki";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { type Origin, startOrigin } from "../testing/origin.ts";
 import { download, type DownloadLimits, downloadLimits } from "./download.ts";
@@ -73,4 +77,26 @@ test.each<[string, RequestListener, Partial<DownloadLimits>, RegExp]>([
 test("names a URL that is unusable and a server that is not there", async () => {
   expect(await attempt("file:///kernel")).toMatch(/^InvalidURL/);
   expect(await attempt(`http://127.0.0.1:${await reservePort()}/kernel`)).toMatch(/ECONNREFUSED/);
+});
+
+test("uses https only with a trusted certificate, and leaves it only with a checksum", async () => {
+  const identity = await createTlsIdentity({ commonName: "origin", hosts: ["127.0.0.1"] });
+  const plain = origin.serve("/plain", "kernel");
+  await using server = createServer(identity, (request, response) =>
+    request.url === "/away" ? redirect(plain)(request, response) : response.end("kernel"),
+  );
+  const port = await reservePort();
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  const url = `https://127.0.0.1:${port}`;
+  expect(await attempt(url)).toMatch(/SELF_SIGNED_CERT/);
+
+  const trusted = getCACertificates();
+  setDefaultCACertificates([identity.cert]);
+  try {
+    expect(await attempt(url)).toBe("kernel");
+    expect(await attempt(`${url}/away`)).toMatch(/from https to http/);
+    expect(await attempt(`${url}/away`, sha512)).toBe("kernel");
+  } finally {
+    setDefaultCACertificates(trusted);
+  }
 });

@@ -11,7 +11,10 @@ import { sendFile, sendProgram } from "./send.ts";
 export function programRoute({ files, programSent }: Context): Route {
   return ({ request, response, segments: [name = ""], refuse }) => {
     const program = files.programs.get(name);
-    if (!program) return refuse(404, "not-found", "There is no such boot program.");
+    if (!program) {
+      refuse(404, "not-found", "There is no such boot program.");
+      return;
+    }
     sendProgram(request, response, name, program);
     const isWholeFile = request.method === "GET" && response.statusCode === 200;
     if (isWholeFile) programSent(name, request.socket.remoteAddress ?? "");
@@ -21,7 +24,10 @@ export function programRoute({ files, programSent }: Context): Route {
 export function environmentRoute({ files, environments }: Context, store: AssetStore): Route {
   return async ({ request, response, segments: [name = "", file], refuse }) => {
     const missing = (): void => refuse(404, "not-found", "There is no such Environment, or it has no such file.");
-    if (file !== kernelName && file !== initrdName) return missing();
+    if (file !== kernelName && file !== initrdName) {
+      missing();
+      return;
+    }
 
     if (isAgentName(name)) {
       const folder = files.agents.get(name);
@@ -30,7 +36,10 @@ export function environmentRoute({ files, environments }: Context, store: AssetS
     }
     const environment = /^[a-z\d.-]+$/.test(name) ? environments.get(name) : undefined;
     const asset = environment && assetsOf(environment)[file === kernelName ? "kernel" : "initrd"];
-    if (!asset) return missing();
+    if (!asset) {
+      missing();
+      return;
+    }
     const state = store.stateOf(asset);
     if (state.state === "ready") {
       if (await sendFile(request, response, state.path)) return;

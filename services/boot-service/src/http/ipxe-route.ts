@@ -18,10 +18,14 @@ export function ipxeRoute(context: Context, store: AssetStore): Route {
   const limit = new RateLimit({ perKey: 100, total: 10_000 });
   return ({ request, response, parameters, refuse }) => {
     const query = parseBootQuery(parameters);
-    if (typeof query === "string") return refuse(400, "malformed", query);
+    if (typeof query === "string") {
+      refuse(400, "malformed", query);
+      return;
+    }
     if (!limit.allows(`${request.socket.remoteAddress ?? ""} ${query.uuid} ${query.mac}`)) {
       response.setHeader("retry-after", 1);
-      return refuse(429, "rate-limited", "Too many requests. Try again in a second.");
+      refuse(429, "rate-limited", "Too many requests. Try again in a second.");
+      return;
     }
 
     const answer = answerBoot(context, store, query);

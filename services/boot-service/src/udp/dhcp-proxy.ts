@@ -44,7 +44,8 @@ function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limi
     try {
       request = decodeDhcp(data);
     } catch {
-      return drop("malformed");
+      drop("malformed");
+      return;
     }
     const mac = request.chaddr;
     const address = addressOf(request, from);
@@ -53,9 +54,13 @@ function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limi
     const decision = decideProxyReply(request, role, offer);
     if (decision.kind === "ignore") {
       log.debug({ mac, port, reason: decision.reason }, "Ignored a DHCP message");
-      return drop(decision.reason);
+      drop(decision.reason);
+      return;
     }
-    if (!limit.allows(`${from.address} ${mac}`)) return drop("rate-limited");
+    if (!limit.allows(`${from.address} ${mac}`)) {
+      drop("rate-limited");
+      return;
+    }
     const { reply, client } = decision;
     listener.send(encodeDhcp(reply), { ...from, ...replyAddress(request, from, { role, port }) });
 
