@@ -64,7 +64,8 @@ export class Display {
   /** Leaves the whole table on the screen. Later changes are printed as lines below it. */
   closeTable(): void {
     this.stop();
-    if (this.#rows.size > 0) this.say(`\n${frame([...this.#rows.values()], Infinity, Infinity).join("\n")}`);
+    const rows = [...this.#rows.values()];
+    if (rows.length > 0) this.say(["", ...columns([header, ...rows.map(cellsOf)]), ""].join("\n"));
   }
 
   /** Stops redrawing, and takes the unfinished table off the screen. */
