@@ -186,9 +186,10 @@ export class Cache<T extends KubeObject, I extends string = never> {
       }
       signal.throwIfAborted();
     } catch (error) {
-      if (!silence.signal.aborted) throw error;
-      this.#owner.transport.dropIdleConnections();
-      throw new Error(`The watch of ${this.kind.plural} went silent`, { cause: error });
+      if (error instanceof ApiError) throw error;
+      if (silence.signal.aborted) this.#owner.transport.dropIdleConnections();
+      const what = silence.signal.aborted ? "went silent" : `lost its connection (${messageOf(error)})`;
+      throw new Error(`The watch of ${this.kind.plural} ${what}`, { cause: error });
     } finally {
       cancel();
     }

@@ -104,7 +104,10 @@ export class Election {
       let waitMs = this.#renewMs;
       while (true) {
         await pause(this.#clock, waitMs, over.signal);
-        if (over.signal.aborted) return cancelExpiry();
+        if (over.signal.aborted) {
+          cancelExpiry();
+          return;
+        }
         const sentAt = this.#clock.now();
         const renewed = await this.#attempt(over.signal, renew);
         waitMs = renewed ? this.#renewMs : this.#pollMs / 2;

@@ -34,7 +34,10 @@ export class WorkQueue {
   /** Of several times for one key, the earliest wins. */
   addAfter(key: string, ms: number): void {
     // A stopped queue holds no timers.
-    if (!this.#work) return this.add(key);
+    if (!this.#work) {
+      this.add(key);
+      return;
+    }
     const at = this.#clock.now() + ms;
     const earlier = this.#delayed.get(key);
     if (this.#due.has(key) || (earlier && earlier.at <= at)) return;

@@ -119,12 +119,13 @@ export class Transport {
       const response = await this.#send(request, anySignal(signal, timeout.signal));
       return { response, body: parseObject(await text(response)) };
     } catch (error) {
+      // An urgent request has a deadline of its own, and no time to try dead connections one by one.
+      if (timeout.signal.aborted || request.urgent) this.dropIdleConnections();
       signal.throwIfAborted();
       if (!timeout.signal.aborted) {
         const why = `the API server is unreachable (${messageOf(error)})`;
         throw new ApiError(0, "Unreachable", `Cannot ${request.what}: ${why}`);
       }
-      this.dropIdleConnections();
       throw new ApiError(0, "Timeout", `Cannot ${request.what}: the API server gave no answer in ${timeoutMs} ms`);
     } finally {
       cancel();
