@@ -28,7 +28,7 @@ export function publish({ context, machine }: Job, step: Step, detail: string): 
   const { server, binding } = machine;
   const report = { server: server.metadata.name, detail, allocation: binding && allocationOf(binding) };
   const warning = step === Step.POWER_FAILED;
-  context.log[warning ? "warn" : "info"]({ server: report.server, step: Step[step] }, detail);
+  context.log[warning ? "warn" : "info"]({ server: report.server }, detail);
   context.timeline.publish({ ...report, step, warning });
 }
 
@@ -59,11 +59,13 @@ export async function carryOut(job: Job, power: PowerSwitch, { action, number }:
     case "off":
       if (!isOn) return;
       await power.turn("off", { permit });
-      return publish(job, Step.POWERED_OFF, "Confirmed by the BMC");
+      publish(job, Step.POWERED_OFF, "Switched off by its BMC");
+      return;
     case "on":
       if (isOn) return;
       await power.turn("on", { permit, pxe: pxeModeOf(job) });
-      return publish(job, Step.POWERED_ON, "To boot from the network");
+      publish(job, Step.POWERED_ON, "Switched on, to boot from the network");
+      return;
     case "cycle":
       return cycle(job, power, number);
   }
@@ -85,11 +87,12 @@ async function cycle(job: Job, power: PowerSwitch, number: number): Promise<void
   station.ownCycle = undefined;
   if (power.lastRead === "on") return;
   await power.turn("on", { permit, pxe, pxeIsSet: stops });
-  publish(job, stops ? Step.POWER_CYCLED : Step.POWERED_ON, "To boot from the network");
+  if (stops) publish(job, Step.POWER_CYCLED, "Restarted, to boot from the network");
+  else publish(job, Step.POWERED_ON, "Switched on, to boot from the network");
 }
 
 export async function poll(job: Job, power: PowerSwitch): Promise<void> {
   if ((await power.read()) === "on" || !liveRequest(job.machine)?.keepOn) return;
   await power.turn("on", { permit: permitFor(job), pxe: pxeModeOf(job) });
-  publish(job, Step.POWERED_ON, "It is in use, and was found off");
+  publish(job, Step.POWERED_ON, "Switched on again: it is in use, and was found off");
 }

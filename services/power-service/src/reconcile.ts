@@ -91,7 +91,8 @@ async function visit(job: Job, step: Visit, connect: Connect): Promise<void> {
     station.schedule = afterFailure(station.schedule, step, flags.powerPollInterval, moment());
     if (sameJson(error, server.status?.powerControl?.error)) return;
     recorder.warning(server, "Server Management", error.message);
-    return publish(job, Step.POWER_FAILED, error.message);
+    publish(job, Step.POWER_FAILED, error.message);
+    return;
   }
   const finished = step.kind === "request" && { done: step.request.number };
   await writeStatus(kube, job.machine.server, { power: power.lastRead, error: undefined, ...finished });

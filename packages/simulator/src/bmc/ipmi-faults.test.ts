@@ -9,7 +9,7 @@ import { startSimulatedBmc, type BmcQuirks, type SimulatedBmcOptions } from "./i
 const account = { user: "admin", password: "correct-horse" };
 const users = [{ name: account.user, password: account.password }];
 // The BMC shares this process's event loop, so a busy machine delays its answers and our timers alike.
-const hasty = { retransmitMs: 40 };
+const hasty = { retransmitMs: 100 };
 let cleanUp = new AsyncDisposableStack();
 
 afterEach(async () => {
