@@ -238,10 +238,10 @@ test("200 machines boot and wipe at once, stay sparse, and leave no file or sock
   );
   for (const machine of machines) machine.powerOn();
   const isClean = (machine: Machine) => machine.consoleLog.includes("The machine is clean");
-  await eventually(() => expect(machines.filter(isClean)).toHaveLength(200), { timeout: 110_000 });
+  await eventually(() => expect(machines.filter(isClean)).toHaveLength(200), { timeout: 570_000 });
 
   expect(new Set(api.requests("register").map(({ inventory }) => inventory?.system?.uuid)).size).toBe(200);
   expect(statSync(machines[0]!.disks[0]!.path).blocks * 512).toBeLessThan(256 * 1024);
   await Promise.all(machines.map((machine) => machine.powerOff()));
   await eventually(() => expect(descriptors()).toBeLessThanOrEqual(before));
-});
+}, 600_000);

@@ -15,7 +15,7 @@ export interface SmbiosVersion {
   minor: number;
 }
 
-export interface Bios {
+interface Bios {
   vendor: string;
   version: string;
   releaseDate: string;
@@ -32,7 +32,7 @@ export interface System {
   family: string;
 }
 
-export interface Board {
+interface Board {
   manufacturer: string;
   productName: string;
   version: string;

@@ -12,7 +12,7 @@ const GIB = 1024 * MIB;
  * How much of each end is cleared. Every known label fits in 1 MiB. The second MiB is where the first partition
  * usually starts, so a disk that has lost only its partition table does not look blank.
  */
-export const EDGE_BYTES = 2 * MIB;
+const EDGE_BYTES = 2 * MIB;
 
 // Btrfs keeps superblocks at 64 MiB and 256 GiB, and Ceph's BlueStore its label at 1, 10, 100 and 1,000 GiB.
 const LABEL_COPIES = [64 * MIB, GIB, 10 * GIB, 100 * GIB, 256 * GIB, 1000 * GIB];

@@ -9,7 +9,7 @@ const MAX_RETRY_MS = 4000;
 const ARCHITECTURES = { bios: 0, uefi: 7, "uefi-http": 16 };
 const UNDI_2_1 = [1, 2, 1];
 
-export interface DhcpQuery {
+interface DhcpQuery {
   type: number;
   xid: number;
   mac: string;
@@ -19,7 +19,7 @@ export interface DhcpQuery {
   options: [code: number, value: number[]][];
 }
 
-export interface DhcpAnswer {
+interface DhcpAnswer {
   type: number | undefined;
   xid: number;
   vendorClass: string;
