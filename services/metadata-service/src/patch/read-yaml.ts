@@ -1,4 +1,4 @@
-import { isAlias, isMap, isScalar, parseDocument, type ParsedNode, type YAMLMap } from "yaml";
+import { isAlias, isMap, isScalar, Lexer, parseDocument, type ParsedNode, type YAMLMap } from "yaml";
 import { type Budget, copyOf, type Mapping, Problem, type Scalar, type Value } from "./tree.ts";
 
 const nothing: Scalar = { kind: "scalar", text: "", plain: true };
@@ -13,11 +13,21 @@ const syntaxHints: Record<string, string> = {
   RESOURCE_EXHAUSTION: "it nests too deeply",
 };
 
+/** Names what copying from a web page leaves on a line, which is hard to see there. */
+function pasteHint(text: string, offset: number): string | undefined {
+  const [line = ""] = text.slice(text.slice(0, offset).lastIndexOf("\n") + 1).split("\n", 1);
+  if (line.startsWith("```")) return "a Markdown fence is left in";
+  return line.includes("\u00a0") ? "a no-break space stands for a space" : undefined;
+}
+
 /**
  * Parses one document with LF line ends, which begins on line `firstLine` of the config.
  * Aliases and merge keys are expanded, so that a patch changes only the place that it names.
  */
 export function readYaml(text: string, firstLine: number, budget: Budget): Value | undefined {
+  // The parser needs up to a kilobyte for each token, a gigabyte for a Secret full of brackets. The lexer needs none.
+  for (const _ of new Lexer().lex(text)) budget.spendToken();
+
   // The failsafe schema leaves every scalar as text. The library's check for repeated keys is quadratic.
   const document = parseDocument(text, {
     schema: "failsafe",
@@ -75,7 +85,8 @@ export function readYaml(text: string, firstLine: number, budget: Budget): Value
   }
 
   const [error] = document.errors;
-  if (error) throw invalid(error.pos[0], syntaxHints[error.code] ?? "the syntax is wrong");
+  if (error)
+    throw invalid(error.pos[0], pasteHint(text, error.pos[0]) ?? syntaxHints[error.code] ?? "the syntax is wrong");
   const root = convert(document.contents, 0);
   return root.kind === "scalar" && root.plain && root.text === "" ? undefined : root;
 }

@@ -30,6 +30,7 @@ export interface List {
 export const limits = {
   inputBytes: 1024 * 1024,
   outputBytes: 4 * 1024 * 1024,
+  tokens: 100_000,
   values: 100_000,
   depth: 64,
   documents: 1000,
@@ -39,9 +40,16 @@ export const limits = {
 /** What is wrong with a config or a patch. The message is shown to people, so it never quotes either. */
 export class Problem extends Error {}
 
-/** Counts the values made for one config, so that neither aliases nor `copy` can multiply a small input. */
+/** Counts what is made for one config, so that neither parsing, aliases nor `copy` can multiply a small input. */
 export class Budget {
   #left = limits.values;
+  #tokensLeft = limits.tokens;
+
+  spendToken(): void {
+    if (--this.#tokensLeft < 0) {
+      throw new Problem(`it has more than ${limits.tokens} YAML tokens. Shorten it, or put bulk in a block scalar`);
+    }
+  }
 
   spend(depth: number): void {
     if (depth > limits.depth) throw new Problem(`it nests more than ${limits.depth} levels deep. Flatten it`);
