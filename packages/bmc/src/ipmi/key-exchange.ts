@@ -1,4 +1,4 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac, createSecretKey, timingSafeEqual, type KeyObject } from "node:crypto";
 import type { CipherSuite } from "./cipher-suites.ts";
 
 /** What both sides know after RAKP message 2. Only the password never crosses the wire. */
@@ -14,10 +14,11 @@ export interface KeyExchange {
   guid: Buffer;
 }
 
+/** Key objects, because Node takes several times as long over a key that it is given as bytes. */
 export interface SessionKeys {
   suite: CipherSuite;
-  integrityKey: Buffer;
-  cipherKey: Buffer;
+  integrityKey: KeyObject;
+  cipherKey: KeyObject;
 }
 
 export interface Secrets {
@@ -42,13 +43,14 @@ export function uint32(value: number): Buffer {
 
 /** RAKP, from section 13.31 of the IPMI 2.0 specification, for a BMC with no key of its own (Kg). */
 export function deriveSecrets(exchange: KeyExchange): Secrets {
-  const { suite, password, user, consoleRandom, bmcRandom, guid } = exchange;
-  const mac = (key: Buffer, ...parts: Buffer[]): Buffer =>
+  const { suite, user, consoleRandom, bmcRandom, guid } = exchange;
+  const password = createSecretKey(exchange.password);
+  const mac = (key: KeyObject, ...parts: Buffer[]): Buffer =>
     createHmac(suite.hash, key).update(Buffer.concat(parts)).digest();
   const consoleId = uint32(exchange.consoleId);
   const bmcId = uint32(exchange.bmcId);
   const identity = Buffer.from([exchange.role, user.length, ...user]);
-  const sessionKey = mac(password, consoleRandom, bmcRandom, identity);
+  const sessionKey = createSecretKey(mac(password, consoleRandom, bmcRandom, identity));
 
   return {
     bmcProof: mac(password, consoleId, bmcId, consoleRandom, bmcRandom, guid, identity),
@@ -56,8 +58,8 @@ export function deriveSecrets(exchange: KeyExchange): Secrets {
     keyProof: mac(sessionKey, consoleRandom, bmcId, guid).subarray(0, suite.codeLength),
     keys: {
       suite,
-      integrityKey: mac(sessionKey, integritySeed),
-      cipherKey: mac(sessionKey, cipherSeed).subarray(0, 16),
+      integrityKey: createSecretKey(mac(sessionKey, integritySeed)),
+      cipherKey: createSecretKey(mac(sessionKey, cipherSeed).subarray(0, 16)),
     },
   };
 }

@@ -108,7 +108,7 @@ export function openLan(options: LanOptions): Lan {
     transport: (request) => inTurn(() => perform(request)),
     async [Symbol.asyncDispose]() {
       closed = true;
-      link?.interrupt(closedError());
+      link?.interrupt();
       await inTurn(close);
     },
   };

@@ -1,6 +1,6 @@
 import { createSocket, type Socket } from "node:dgram";
 import { isIPv6 } from "node:net";
-import { BmcError } from "../error.ts";
+import { BmcError, closedError } from "../error.ts";
 
 /** How long to wait after each transmission, as multiples of the first wait. */
 const waits = [1, 1, 2, 3];
@@ -73,8 +73,8 @@ export class Link {
   }
 
   /** Fails the exchange in progress, and leaves the socket open for a goodbye. */
-  interrupt(error: BmcError): void {
-    this.#fail?.(error);
+  interrupt(): void {
+    this.#fail?.(closedError());
   }
 
   close(): void {

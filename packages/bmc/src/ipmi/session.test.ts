@@ -1,3 +1,4 @@
+import { createSecretKey } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { expect, test } from "@jest/globals";
@@ -5,7 +6,8 @@ import { Link } from "./link.ts";
 import { Session } from "./session.ts";
 import * as wire from "./wire.ts";
 
-const keys = { suite: wire.cipherSuites[0], integrityKey: Buffer.alloc(32, 1), cipherKey: Buffer.alloc(16, 2) };
+const key = (length: number, fill: number) => createSecretKey(Buffer.alloc(length, fill));
+const keys = { suite: wire.cipherSuites[0], integrityKey: key(32, 1), cipherKey: key(16, 2) };
 const ids = { consoleId: 7, bmcId: 9 };
 const status = { ...wire.commands.getChassisStatus, data: new Uint8Array() };
 
@@ -17,7 +19,7 @@ interface Fault {
 
 test.each<[string, Fault]>([
   ["is not signed", { keys: undefined }],
-  ["is signed with another key", { keys: { ...keys, integrityKey: Buffer.alloc(32, 3) } }],
+  ["is signed with another key", { keys: { ...keys, integrityKey: key(32, 3) } }],
   ["belongs to another session", { packet: { sessionId: 8 } }],
   ["repeats a packet number", { packet: { sequence: 10 } }],
   ["has an older packet number", { packet: { sequence: 9 } }],

@@ -1,3 +1,4 @@
+import { createSecretKey } from "node:crypto";
 import { describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
 import * as wire from "./wire.ts";
@@ -5,6 +6,7 @@ import * as wire from "./wire.ts";
 const seeded = { seed: 623, numRuns: 300 };
 const bytes = (minLength: number, maxLength = minLength) =>
   fc.uint8Array({ minLength, maxLength }).map((array) => Buffer.from(array));
+const key = (length: number) => bytes(length).map((secret) => createSecretKey(secret));
 const byte = fc.nat(255);
 const word = fc.nat(2 ** 32 - 1);
 
@@ -15,7 +17,7 @@ const request = fc.record({
   data: bytes(0, 60),
 });
 const packet = fc.record({ type: fc.nat(63), sessionId: word, sequence: word, payload: bytes(0, 200) });
-const keys = fc.record({ suite: fc.constantFrom(...wire.cipherSuites), integrityKey: bytes(20), cipherKey: bytes(16) });
+const keys = fc.record({ suite: fc.constantFrom(...wire.cipherSuites), integrityKey: key(20), cipherKey: key(16) });
 
 function flip(datagram: Buffer, from: number, bit: number): Buffer {
   const copy = Buffer.from(datagram);
@@ -87,7 +89,7 @@ describe("packets", () => {
   test("inside a session, one in the clear or under another key is refused", async () => {
     await fc.assert(
       fc.property(packet, keys, (sent, ours) => {
-        const theirs = { ...ours, integrityKey: flip(ours.integrityKey, 0, 0) };
+        const theirs = { ...ours, integrityKey: createSecretKey(flip(ours.integrityKey.export(), 0, 0)) };
         expect(wire.decodePacket(wire.encodePacket(sent), ours)).toBeUndefined();
         expect(wire.decodePacket(wire.encodePacket(sent, theirs), ours)).toBeUndefined();
       }),
