@@ -20,7 +20,7 @@ export interface BootOffer {
   programs: Partial<Record<Platform, { tftpName: string; url: string }>>;
 }
 
-export type IgnoreReason =
+type IgnoreReason =
   | "not-a-request"
   | "other-message-type"
   | "not-a-boot-client"

@@ -36,7 +36,7 @@ describe("other people's clients fetch the right bytes", () => {
     ["curl", "program", ["-sS", "--noproxy", "*", "-o", "OUT", url]],
     ["curl", "exact", ["-sS", "--noproxy", "*", "--tftp-blksize", "8192", "-o", "OUT", url]],
     ["atftp", "program", atftp()],
-    ["atftp", "exact", atftp("blksize 1468", "tsize 0", "timeout 2", "windowsize 8")],
+    ["atftp", "exact", atftp("blksize 1468", "tsize 0", "timeout 20", "windowsize 8")],
     ["atftp", "long", atftp("blksize 8", "windowsize 16")],
     ["tftp", "program", ["-m", "binary", host, "PORT", "-c", "get", "NAME", "OUT"]],
     ["tftp", "lines", ["-m", "netascii", host, "PORT", "-c", "get", "NAME", "OUT"]],

@@ -1,4 +1,4 @@
-export const Opcode = { read: 1, write: 2, data: 3, ack: 4, error: 5, optionAck: 6 } as const;
+const Opcode = { read: 1, write: 2, data: 3, ack: 4, error: 5, optionAck: 6 } as const;
 
 /** RFC 1350's error codes, and RFC 2347's number 8. */
 export const ErrorCode = {
@@ -27,7 +27,7 @@ export type TftpPacket =
   | { kind: "error"; code: number; message: string }
   | { kind: "optionAck"; options: TftpOptions };
 
-export const HEADER_BYTES = 4;
+const HEADER_BYTES = 4;
 export const DEFAULT_BLOCK_BYTES = 512;
 /** RFC 2347's limit for a request with its options. */
 const MAX_REQUEST_BYTES = 512;

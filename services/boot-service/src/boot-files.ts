@@ -2,12 +2,11 @@ import { access, constants, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Platform } from "@ingot/dhcp";
 
-export const architectures = ["amd64", "arm64"] as const;
+const architectures = ["amd64", "arm64"] as const;
 export type Architecture = (typeof architectures)[number];
 
 export const kernelName = "vmlinuz";
 export const initrdName = "initramfs.xz";
-export type AssetName = typeof kernelName | typeof initrdName;
 
 /** The agent's name under /env. No Environment can take it. */
 export function agentName(architecture: Architecture): string {

@@ -8,7 +8,7 @@ import { type BootFolders, writeBootFolders } from "./boot-folders.ts";
 
 export const pin = "p".repeat(43);
 
-export interface TestMachine {
+interface TestMachine {
   name: string;
   uuid: string;
   mac: string;
