@@ -32,10 +32,13 @@ async function create(context: Context, inventory: Inventory, hasTwins: boolean)
     throw new ConnectError(message, Code.Aborted);
   }
 
+  // A finding of data needs no UID. Given from the start, it spares the controller a second status write.
+  const found = findingOf(inventory);
+  const warning = found === undefined ? undefined : annotationsFor({ inspection: { server: "", found } });
   let server: Server;
   try {
     server = await kube.create(servers, {
-      metadata: { name, finalizers: [finalizers.server] },
+      metadata: { name, finalizers: [finalizers.server], annotations: warning as Record<string, string> | undefined },
       spec: {
         accepted: flags.autoAcceptServers && !hasTwins,
         hostname: inventory.hostname || undefined,
@@ -49,8 +52,8 @@ async function create(context: Context, inventory: Inventory, hasTwins: boolean)
   }
   // Records name the UID, so they take a second write. It is not conditional: whoever accepts the Server in
   // between has accepted one that this installation discovered.
-  const annotations = annotationsFor(recordInspection({ server, binding: undefined }, findingOf(inventory)));
-  return kube.patch(servers, server, { metadata: { annotations } });
+  const annotations = annotationsFor(recordInspection({ server, binding: undefined }, found));
+  return Object.keys(annotations).length > 0 ? kube.patch(servers, server, { metadata: { annotations } }) : server;
 }
 
 /** Undefined if the Server turned out not to be this machine's. */

@@ -1,0 +1,4 @@
+export { AgentClient, bearer, inventoryOf, randomMac, refusalOf } from "./agent-client.ts";
+export { writesOf } from "./audit.ts";
+export { isIn, Site } from "./site.ts";
+export { evidenceOf, isBlank, polledAgain, powerLogOf } from "./witness.ts";
