@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -40,7 +41,10 @@ export function etcdIn(
     ...Object.fromEntries(inherited.map((name) => [name, undefined])),
     ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }),
   };
-  return restartable({ name: "etcd", command, args, env, cwd: dir, log: join(dir, "etcd.log") }, () => accepts(dir));
+  // An etcd that was killed leaves its socket file, and the next one would refuse to bind it.
+  const beforeStart = (): void => rmSync(join(dir, clientSocket), { force: true });
+  const log = join(dir, "etcd.log");
+  return restartable({ name: "etcd", command, args, env, cwd: dir, log, beforeStart }, () => accepts(dir));
 }
 
 async function accepts(dir: string): Promise<void> {

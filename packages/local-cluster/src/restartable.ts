@@ -8,12 +8,16 @@ interface Restartable {
 }
 
 /** A server that can be stopped and started again with the same arguments. */
-export function restartable(options: ProcessOptions & { grace?: number }, probe: () => Promise<void>): Restartable {
+export function restartable(
+  options: ProcessOptions & { grace?: number; beforeStart?: () => void },
+  probe: () => Promise<void>,
+): Restartable {
   let latest: RunningProcess | undefined;
   let running = false;
   return {
     async start() {
       if (!latest || !running) {
+        options.beforeStart?.();
         latest = startProcess(options);
         running = true;
         void latest.exited.then(() => (running = false));
