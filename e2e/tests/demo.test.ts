@@ -228,6 +228,13 @@ describe("a run that does not get far", () => {
     await endsWith(second, 0, dir);
   });
 
+  test("even SIGKILL leaves no process, and the tests below can reopen the folder", async () => {
+    const child = demo(dir);
+    await says(child, "Installing Ingot's kinds");
+    await child.stop({ grace: 0 });
+    await eventually(() => expect(survivors()).toEqual([]));
+  });
+
   test("a flag that a service rejects stops the start, in that service's words", async () => {
     const child = demo(dir, "--set", "power-service.ipmi-pxe-method=floppy");
     await endsWith(child, 1, dir);

@@ -16,7 +16,7 @@ export interface TimelineOptions {
   flushMs?: number;
 }
 
-export interface TimelineCounts {
+interface TimelineCounts {
   /** Stored by NATS. */
   published: number;
   /** Lost for good: pushed out of the buffer, still waiting at the stop, or naming no machine. */

@@ -83,7 +83,9 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const services = byService((name) => serviceProcess(name, flags[name], logs));
 
   next(`Starting ${serviceNames.join(", ")}`);
-  undo.defer(async () => void (await Promise.all(Object.values(services).map((service) => service.stop()))));
+  undo.defer(async () => {
+    await Promise.all(Object.values(services).map((service) => service.stop()));
+  });
   await unlessAborted(Promise.all(Object.values(services).map((service) => service.start())), signal);
 
   const starts: Record<ProcessName, () => Promise<void>> = {

@@ -24,7 +24,9 @@ export async function openRack(
 ): Promise<{ machines: DemoMachine[] } & AsyncDisposable> {
   const machines: DemoMachine[] = [];
   await using undo = new AsyncDisposableStack();
-  undo.defer(async () => void (await Promise.all(machines.map(({ simulated }) => simulated[Symbol.asyncDispose]()))));
+  undo.defer(async () => {
+    await Promise.all(machines.map(({ simulated }) => simulated[Symbol.asyncDispose]()));
+  });
 
   for (let index = 0; index < count; index++) {
     signal.throwIfAborted();

@@ -23,6 +23,8 @@ export function supervise(stack: Stack, say: (text: string) => void): AsyncDispo
       await sleep(pause, undefined, { signal });
       const pid = stack.pids()[name];
       if (isAlive(pid)) continue;
+      // The stack counts a process as ended only once its process group is gone too, which takes a moment.
+      await sleep(checkMs, undefined, { signal });
 
       say(`${name} (pid ${pid}) has ended. Starting it again.`);
       try {
@@ -32,7 +34,9 @@ export function supervise(stack: Stack, say: (text: string) => void): AsyncDispo
         pause = checkMs;
       } catch (error) {
         signal.throwIfAborted();
-        say(messageOf(error));
+        // Of the log that the message quotes, the last line has the cause. This repeats at every try.
+        const [what, ...log] = messageOf(error).split("\n");
+        say([what, ...log.slice(-1)].join("\n"));
         pause = Math.min(pause * 4, longestPauseMs);
       }
       save();

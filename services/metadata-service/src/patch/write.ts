@@ -51,7 +51,10 @@ function fitsBlock(text: string): boolean {
 /** Writes what follows a "key:" or a "-". */
 function writeValue(out: Output, value: Value, indent: string, inList: boolean): void {
   if (value.kind === "scalar") {
-    if (!fitsBlock(value.text)) return out.add(` ${inline(value)}\n`);
+    if (!fitsBlock(value.text)) {
+      out.add(` ${inline(value)}\n`);
+      return;
+    }
     const ended = value.text.endsWith("\n");
     out.add(` ${tagOf(value)}|${ended ? "" : "-"}\n`);
     for (const line of value.text.slice(0, ended ? -1 : undefined).split("\n")) {
@@ -63,7 +66,10 @@ function writeValue(out: Output, value: Value, indent: string, inList: boolean):
     writeEntries(out, value, indent, " ");
   } else {
     out.add(`${` ${tagOf(value)}`.trimEnd()}\n`);
-    if (value.kind === "mapping") return writeEntries(out, value, indent, indent);
+    if (value.kind === "mapping") {
+      writeEntries(out, value, indent, indent);
+      return;
+    }
     for (const item of value.items) {
       out.add(`${indent}-`);
       writeValue(out, item, `${indent}  `, true);
@@ -91,7 +97,10 @@ export function writeYaml(root: Mapping): string {
 export function writeJson(root: Mapping): string {
   const out = new Output();
   const write = (value: Value): void => {
-    if (value.kind === "scalar") return out.add(value.plain ? value.text : quote(value.text));
+    if (value.kind === "scalar") {
+      out.add(value.plain ? value.text : quote(value.text));
+      return;
+    }
     const members =
       value.kind === "list"
         ? value.items.map((item) => ["", item] as const)
