@@ -15,9 +15,9 @@ export default {
     ),
     forbid(
       "nothing-imports-a-service",
-      "A service is a process.",
+      "A service is a process. The lab does call the builder of the agent's initramfs.",
       { path: "^(packages|e2e)/" },
-      { path: "^services/" },
+      { path: "^services/", pathNot: "^services/agent/src/initramfs/" },
     ),
     forbid(
       "protocols-know-no-kubernetes",

@@ -275,9 +275,6 @@ importers:
       dependency-cruiser:
         specifier: 18.9.1
         version: 18.9.1
-      esbuild:
-        specifier: 0.28.2
-        version: 0.28.2
       eslint:
         specifier: 10.17.0
         version: 10.17.0(jiti@2.7.0)(supports-color@8.1.1)
@@ -327,18 +324,9 @@ importers:
       '@ingot/agent':
         specifier: workspace:*
         version: link:../services/agent
-      '@ingot/agent-core':
-        specifier: workspace:*
-        version: link:../packages/agent-core
       '@ingot/api':
         specifier: workspace:*
         version: link:../packages/api
-      '@ingot/events':
-        specifier: workspace:*
-        version: link:../packages/events
-      '@ingot/fleet':
-        specifier: workspace:*
-        version: link:../packages/fleet
       '@ingot/kube':
         specifier: workspace:*
         version: link:../packages/kube
@@ -360,9 +348,6 @@ importers:
       '@ingot/stack':
         specifier: workspace:*
         version: link:../packages/stack
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   packages/agent-core:
     dependencies:
@@ -394,9 +379,6 @@ importers:
 
   packages/api:
     dependencies:
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

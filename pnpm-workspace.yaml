@@ -27,7 +27,6 @@ catalog:
   commander: 15.1.0
   dhcp: 0.2.20
   express: 5.3.0
-  fast-json-patch: 3.1.2
   ipaddr.js: 2.5.0
   koffi: 3.3.6
   nats: 2.29.3

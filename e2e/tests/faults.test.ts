@@ -85,7 +85,7 @@ describe("BMCs", () => {
   );
 });
 
-test("a wipe goes on where it was through a pause, and through a crash of every service", async () => {
+test("a wipe ends well, with no restart, through a pause and a crash of every service", async () => {
   const { machine, claim } = await site.provisioned();
   const [disk] = machine.disks;
   const { writes } = disk;

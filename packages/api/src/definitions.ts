@@ -7,7 +7,7 @@ import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding
 import { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
 import { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
 
-export interface Column {
+interface Column {
   name: string;
   type: "string" | "boolean" | "date";
   jsonPath: string;

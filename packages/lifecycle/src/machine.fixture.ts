@@ -3,7 +3,7 @@ import { annotationsFor, type RecordChange, type Records } from "./records.ts";
 import type { Machine } from "./situation.ts";
 
 export const uid = "uid-1";
-export const start = "2030-01-01T00:00:00.000Z";
+const start = "2030-01-01T00:00:00.000Z";
 export const policy = { rebootTimeoutMs: 60_000, maxAttempts: 3 };
 export const after = (seconds: number): Date => new Date(Date.parse(start) + seconds * 1000);
 

@@ -4,7 +4,7 @@ import { isDone, restPurpose, wantedPower } from "./power.ts";
 import { recordsOf } from "./records.ts";
 import { assess, hasPowerControl, ownerOf, type Machine } from "./situation.ts";
 
-export type WantedCondition = Omit<Condition, "lastTransitionTime">;
+type WantedCondition = Omit<Condition, "lastTransitionTime">;
 
 /** The fields of a Server's status that the controller writes. Undefined removes one. */
 export type ControllerStatus = Omit<ServerStatus, "power" | "powerControl" | "conditions"> & {

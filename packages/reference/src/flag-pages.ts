@@ -1,0 +1,25 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+
+const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"];
+const commands = [[], ["demo"], ["timeline"]];
+
+async function help(root: string, program: string, args: string[]): Promise<string> {
+  // An empty environment, so that no variable of this shell turns up as a default.
+  const main = join(root, program, "src/main.ts");
+  const { stdout } = await promisify(execFile)(process.execPath, [main, ...args, "--help"], { env: {} });
+  return ["```text", stdout.trimEnd(), "```"].join("\n");
+}
+
+/** What each program says for `--help`, by file name. */
+export async function flagPages(root: string): Promise<Map<string, string>> {
+  const flags = services.map(async (name) => `## ${name}\n\n${await help(root, `services/${name}`, [])}`);
+  const cli = commands.map(
+    async (args) => `## ${["ingot", ...args].join(" ")}\n\n${await help(root, "packages/cli", args)}`,
+  );
+  return new Map([
+    ["flags.md", ["# Flags of the services", ...(await Promise.all(flags))].join("\n\n")],
+    ["cli.md", ["# The ingot command", ...(await Promise.all(cli))].join("\n\n")],
+  ]);
+}
