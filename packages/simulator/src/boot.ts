@@ -2,7 +2,7 @@ import { parseCommandLine } from "@ingot/agent-core";
 import type { BootContext } from "./boot-context.ts";
 import { loadBootProgram } from "./firmware/boot-program.ts";
 import { type Handover, runIpxe } from "./ipxe/ipxe.ts";
-import { UnsupportedScript } from "./ipxe/script.ts";
+import { UnsupportedScript } from "./ipxe/unsupported-script.ts";
 import type { BootRequest } from "./power.ts";
 import { type PowerEvent, record } from "./records.ts";
 import { bootAgent } from "./software/agent.ts";

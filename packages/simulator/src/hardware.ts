@@ -9,7 +9,7 @@ import {
   type System,
 } from "@ingot/smbios";
 import type { DiskOptions } from "./disks/disk.ts";
-import { withDefaults } from "./options.ts";
+import { withDefaults } from "./with-defaults.ts";
 
 export type Firmware = "bios" | "uefi" | "uefi-http";
 

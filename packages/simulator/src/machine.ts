@@ -10,11 +10,11 @@ import {
   type MachineOptions,
   type MachineQuirks,
   type MachineTiming,
-  withDefaults,
 } from "./options.ts";
 import { Power } from "./power.ts";
 import { type MachineState, record, type Records } from "./records.ts";
 import { openSavedState } from "./saved-state.ts";
+import { withDefaults } from "./with-defaults.ts";
 
 /** Disposing of a machine stops it and keeps its folder, in which it still counts as on if it was. */
 export interface Machine extends Records, Readonly<Management>, AsyncDisposable {

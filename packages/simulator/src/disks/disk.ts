@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { type BlockDevice, type HostDisk, openBlockDevice } from "@ingot/agent-core";
-import { withDefaults } from "../options.ts";
+import { withDefaults } from "../with-defaults.ts";
 import { sleep, waitWhile } from "../waiting.ts";
 import { allZero, Image, pieces } from "./image.ts";
 import { readSystem, systemWrites } from "./system.ts";

@@ -5,7 +5,8 @@ import { uefiDhcp } from "../firmware/uefi-rom.ts";
 import { type Fetched, fetchHttp, HttpError } from "../http.ts";
 import type { Download } from "../records.ts";
 import { messageOf, sleep } from "../waiting.ts";
-import { type Command, FAILURE, runScript, takeOptions, UnsupportedScript } from "./script.ts";
+import { type Command, FAILURE, runScript, takeOptions } from "./script.ts";
+import { UnsupportedScript } from "./unsupported-script.ts";
 import { Settings } from "./settings.ts";
 
 const MAX_CHAIN_DEPTH = 16;

@@ -1,15 +1,9 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import type { Settings } from "./settings.ts";
+import { UnsupportedScript } from "./unsupported-script.ts";
 
 /** iPXE's error numbers differ by build and by source file. Scripts can rely only on their not being 0. */
 export const FAILURE = 1;
-
-/** The script asks for something that is not simulated. No `||` catches this, so it cannot pass unnoticed. */
-export class UnsupportedScript extends Error {
-  constructor(problem: string) {
-    super(`The simulated iPXE cannot run this script: ${problem}`);
-  }
-}
 
 /** Gives 0 for success, or else an error number. */
 export type Command = (args: string[]) => number | Promise<number>;

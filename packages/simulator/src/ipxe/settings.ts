@@ -1,4 +1,4 @@
-import { UnsupportedScript } from "./script.ts";
+import { UnsupportedScript } from "./unsupported-script.ts";
 
 const MAX_EXPANSIONS = 1000;
 
