@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, symlink } from "node:fs/promises";
+import { chmod, mkdir, mkdtemp, readdir, readFile, rename, rm, symlink } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { promisify } from "node:util";
 import { cacheDir, fetchDebian } from "@ingot/local-cluster";
@@ -25,11 +25,11 @@ export interface DebianTree {
 /** Downloads the packages once, or again with `refresh`. */
 export async function debianTree(arch: Architecture, { refresh = false } = {}): Promise<DebianTree> {
   const root = join(cacheDir(), "agent-packages", arch);
-  if (refresh || !existsSync(root)) await download(arch, root);
+  if (refresh || !existsSync(root)) await download(arch, root, refresh);
   return openTree(arch, root);
 }
 
-async function download(arch: Architecture, root: string): Promise<void> {
+async function download(arch: Architecture, root: string, replace: boolean): Promise<void> {
   const release = await readFile("/etc/debian_version", "utf8").catch(() => "");
   const packages = [
     ...[`linux-image-${arch}`, "busybox-static", "kmod", "base-files"],
@@ -51,8 +51,10 @@ async function download(arch: Architecture, root: string): Promise<void> {
     if (!existsSync(join(partial, "lib"))) await symlink("usr/lib", join(partial, "lib"));
     const tree = await openTree(arch, partial);
     await tree.kmod("depmod", ["--basedir", partial, tree.kernelVersion]);
-    await rm(root, { recursive: true, force: true });
-    await rename(partial, root);
+    await chmod(partial, 0o755);
+    if (replace) await rm(root, { recursive: true, force: true });
+    // Another build may have finished its own download first, and be reading it.
+    if (!existsSync(root)) await rename(partial, root);
   } finally {
     await rm(partial, { recursive: true, force: true });
   }
