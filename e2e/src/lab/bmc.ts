@@ -16,7 +16,7 @@ export interface Chassis {
   bootNext(device: "network" | "disk"): void;
 }
 
-export interface Login {
+interface Login {
   user: string;
   password: string;
 }

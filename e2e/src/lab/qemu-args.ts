@@ -1,4 +1,4 @@
-export interface DiskSpec {
+interface DiskSpec {
   bus: "nvme" | "sata" | "virtio" | "megaraid" | "usb" | "optical";
   serial: string;
   sizeBytes: number;
@@ -45,7 +45,8 @@ export function qemuArgs(spec: VmSpec, wiring: Wiring): string[] {
   const options: [string, string][] = [
     // /dev/kvm can open and yet be unable to run firmware, so it is no safe first choice.
     ["-accel", "tcg"],
-    ["-machine", "q35"],
+    // Without graphics, SeaBIOS and iPXE write to the serial port.
+    ["-machine", "q35,graphics=off"],
     ["-m", String(spec.memoryMb ?? 1024)],
     ["-display", "none"],
     ["-uuid", spec.uuid],
