@@ -133,16 +133,32 @@ describe("a wipe needs a recorded cause", () => {
     const machine = await site.rack(http);
     await machine.disks[0].installSystem("precious");
     await arrivesAccepted(machine);
-    const { metadata, status } = await site.reaches(machine, "Held", "DataFound");
+    const { status } = await site.reaches(machine, "Held", "DataFound");
     await isIn(machine, "running");
     await polledAgain(machine);
     expect(await evidenceOf(machine)).toMatchObject({ writes: [0], power: ["on by bmc", "reboot by agent"] });
 
     const remedy = /kubectl (annotate .*)$/.exec(status.conditions[0].message)[1];
-    expect(remedy).toContain(metadata.uid);
+    expect(remedy).toContain(status.wipeCode);
     await site.kubectl(...remedy.split(" "));
     await site.reaches(machine, "Available");
     expect(await isBlank(machine)).toBe(true);
+
+    // As a GitOps tool would, if the request had been committed.
+    const before = await evidenceOf(machine);
+    await site.kubectl(...remedy.split(" "));
+    await eventually(async () =>
+      expect((await site.eventsOf(await site.server(machine))).join()).toContain("works once"),
+    );
+    await expectUntouched(machine, before);
+  });
+
+  test.concurrent("and is not taken for blank if it shows no disk", async () => {
+    const machine = await site.rack({ ...http, disks: [] });
+    await arrivesAccepted(machine);
+    expect((await site.reaches(machine, "Held", "DataFound")).status.conditions[0].message).toContain("no disk");
+    await site.requestWipe(machine);
+    await site.reaches(machine, "Available");
   });
 });
 
@@ -180,6 +196,21 @@ describe("who holds data is remembered", () => {
     await site.kube.create(servers, copyOf(backup.server));
     await site.claimReaches(restored, "Provisioned");
     await expectUntouched(machine, before);
+  });
+
+  test.concurrent("and a claim keeps a machine whose Server is overwritten with its old clean self", async () => {
+    const machine = await site.available({ bmc: "none" });
+    const { annotations } = (await site.server(machine)).metadata;
+    const claim = await site.claimMachine(machine);
+    await site.runs(machine, claim);
+    const before = await evidenceOf(machine);
+
+    const server = await site.server(machine);
+    await site.kube.jsonPatch(servers, server, [{ op: "replace", path: "/metadata/annotations", value: annotations }]);
+    await eventually(async () => expect(recordsOn(await site.server(machine))).toEqual(["holder", "installed"]));
+    await site.claimReaches(claim, "Provisioned");
+    expect(await evidenceOf(machine)).toEqual(before);
+    await expectToBootFromDisk(machine);
   });
 
   test.concurrent("a stale copy's clean mark is void", async () => {

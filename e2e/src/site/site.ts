@@ -103,8 +103,8 @@ export class Site implements AsyncDisposable {
   }
 
   async requestWipe(machine: Machine): Promise<void> {
-    const { metadata } = await this.server(machine);
-    await this.edit(machine, { metadata: { annotations: { "ingot.dev/wipe": metadata.uid } } });
+    const { status } = await this.server(machine);
+    await this.edit(machine, { metadata: { annotations: { "ingot.dev/wipe": status?.wipeCode ?? "please" } } });
   }
 
   /** Racks a machine with someone's old data on it, and boots it. */

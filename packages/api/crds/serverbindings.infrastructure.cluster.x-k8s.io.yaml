@@ -141,6 +141,9 @@ spec:
                 serverUID:
                   description: The UID of the Server that the allocator chose, which tells a copy from the original.
                   type: string
+                handedOut:
+                  description: The machine has been given to the owner. It guards the data if the Server loses its records.
+                  type: boolean
                 siderolink:
                   description: Kept for Sidero's bindings. Ingot does not read it.
                   type: object

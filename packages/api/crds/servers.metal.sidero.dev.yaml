@@ -571,6 +571,9 @@ spec:
                     - cause
                     - time
                     - disks
+                wipeCode:
+                  description: The value of the annotation ingot.dev/wipe that asks for a wipe. Good for once; absent while bound.
+                  type: string
                 powerRequest:
                   description: What the controller last asked of the BMC.
                   type: object

@@ -2,7 +2,7 @@
 export const annotations = {
   /** On a Server or claim: Ingot leaves it alone. Any value. */
   paused: "ingot.dev/paused",
-  /** On a Server: asks for a wipe. The value is the Server's UID, so a copy of the request is void. */
+  /** On a Server: asks for a wipe. The value is its status.wipeCode, so a copy or a repeat of the request is void. */
   wipe: "ingot.dev/wipe",
   /** On a claim, as "true": its machine is installed. */
   installed: "ingot.dev/installed",

@@ -1,19 +1,21 @@
 import { expect, test } from "@jest/globals";
-import { advance, afterBootCheck, assess, recordInspection, recordsOf, wantedPower } from "./index.ts";
+import { advance, afterBootCheck, assess, recordInspection, recordsOf, statusOf, wantedPower } from "./index.ts";
 import { after, changed, machine, policy, sample, sketches, uid } from "./machine.fixture.ts";
 
 const { wipe, attempt, holder } = sample;
 const next = (subject, seconds = 1) => advance(subject, policy, { now: after(seconds), id: "new" });
 const step = (subject, seconds?) => changed(subject, next(subject, seconds).change);
-const asked = (value = uid) => ({ annotations: { "ingot.dev/wipe": value } });
+const codeOf = (sketch) => statusOf(machine(sketch), []).wipeCode ?? "none";
+const asked = (sketch, code = codeOf(sketch)) => ({ ...sketch, annotations: { "ingot.dev/wipe": code } });
+const paused = { annotations: { "ingot.dev/paused": "" } };
 const noBmc = { spec: { managementApi: undefined } };
 const failure = { summary: "/dev/sda: I/O error", disks: [] };
 
 test.each([
   ["acceptance of a discovered machine", sketches.justAccepted, "Accepted"],
   ["blank disks", { records: { inspection: { server: uid } } }, "FoundBlank"],
-  ["a request that names the UID", { ...sketches.bindingLost, ...asked() }, "Requested"],
-  ["a request for a quarantined machine", { records: { wipe: { ...wipe, quarantine: "x" } }, ...asked() }, "Requested"],
+  ["a request that quotes the code", asked(sketches.bindingLost), "Requested"],
+  ["a request for a quarantined machine", asked({ records: { wipe: { ...wipe, quarantine: "x" } } }), "Requested"],
 ])("%s is a cause to wipe, once", (_, sketch, cause) => {
   const ordered = step(machine(sketch));
   expect(recordsOf(ordered.server).wipe).toMatchObject({ id: "new", cause, restarts: 0 });
@@ -21,9 +23,11 @@ test.each([
 });
 
 test.each([
-  ["without the UID", { ...sketches.bindingLost, ...asked("true") }, uid],
-  ["on a server in use", { ...sketches.provisioned, ...asked() }, "allocated to team/web"],
-  ["on an unaccepted server", { ...sketches.discovered, ...asked() }, "not accepted"],
+  ["without the code", asked(sketches.bindingLost, "true"), "status.wipeCode"],
+  ["from before the last wipe", asked(sketches.available, codeOf(sketches.bindingLost)), "works once"],
+  ["in a copy", asked({ ...sketches.bindingLost, uid: "uid-2" }, codeOf(sketches.bindingLost)), "status.wipeCode"],
+  ["on a server in use", asked(sketches.provisioned), "allocated to team/web"],
+  ["on an unaccepted server", asked(sketches.discovered), "not accepted"],
 ])("a request %s is refused and removed", (_, sketch, why) => {
   expect(next(machine(sketch))).toEqual({
     kind: "change",
@@ -41,12 +45,12 @@ test.each([
     "wait",
   ],
   ["restarts a silent machine", { records: { wipe } }, 60, "restarted"],
-  ["cannot restart one without a BMC", { records: { wipe }, ...noBmc }, 60, "rest"],
+  ["cannot restart one without a BMC", { records: { wipe }, ...noBmc }, 60, "noted"],
   [
     "does not restart one for a wipe that nobody asked for",
     { records: { wipe: { ...wipe, cause: "FoundBlank" } } },
     60,
-    "rest",
+    "noted",
   ],
   ["gives up after the last restart", { records: { wipe: { ...wipe, restarts: 2 } } }, 60, "quarantined"],
   [
@@ -138,4 +142,43 @@ test("a config fetch withdraws a restart that has not happened yet", () => {
   const overdue = { records: { holder: { ...holder, restarts: 1 } }, binding: {} };
   expect(wantedPower(machine(overdue))?.action).toBe("cycle");
   expect(wantedPower(machine({ ...overdue, bindingStatus: { config: { servedAt: "x" } } }))?.action).toBe("on");
+});
+
+test("a restart that was needed once is not asked for again when the binding's status is lost", () => {
+  const served = machine({
+    records: { holder: { ...holder, restarts: 1 } },
+    binding: {},
+    bindingStatus: { config: { servedAt: "x" } },
+  });
+  const { server, binding } = step(served);
+  expect(wantedPower({ server, binding: { ...binding, status: undefined } })?.action).toBe("on");
+});
+
+test("an overdue wipe that cannot be restarted says so once, until the agent is heard from", () => {
+  const overdue = step(machine({ records: { wipe }, ...noBmc }), 60);
+  const reasonOf = (subject) => statusOf(subject, []).conditions[0].reason;
+  expect([reasonOf(overdue), next(overdue, 61)]).toEqual(["AgentOverdue", { kind: "rest" }]);
+  expect(reasonOf(changed(overdue, { attempt: { ...attempt, aliveAt: after(70).toISOString() } }))).toBe("Wiping");
+});
+
+test("a pause stops the time-out, and costs no attempt", () => {
+  const { server } = step(machine({ records: { wipe, attempt: { ...attempt, number: 3 } }, ...paused }));
+  const { "ingot.dev/paused": _, ...annotations } = server.metadata.annotations;
+  const resumed = step(
+    { server: { ...server, metadata: { ...server.metadata, annotations } }, binding: undefined },
+    1000,
+  );
+  expect([next(resumed, 1000), recordsOf(resumed.server).wipe.maxAttempts]).toEqual([
+    { kind: "wait", forMs: 60_000 },
+    4,
+  ]);
+});
+
+test("a paused server that is found on stays in doubt", () => {
+  expect(recordsOf(step(machine({ ...sketches.foundOn, ...paused })).server).doubt).toEqual({ id: "new" });
+});
+
+test("old records under a binding that was handed out lose their wipe order", () => {
+  const overwritten = machine({ ...sketches.released, binding: { allocation: "a2", handedOut: true } });
+  expect(assess({ server: step(overwritten).server, binding: undefined }).state).toBe("held");
 });

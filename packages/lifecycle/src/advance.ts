@@ -6,11 +6,13 @@ import {
   assess,
   hasPowerControl,
   isOccupied,
+  isOverdue,
   isPaused,
   ownerOf,
   type Machine,
   type Situation,
 } from "./situation.ts";
+import { wipeCodeOf } from "./wipe-code.ts";
 
 export interface Policy {
   rebootTimeoutMs: number;
@@ -52,11 +54,13 @@ function change(records: RecordChange, outcome: Outcome = { kind: "noted" }): Tr
 /** Records a cause to wipe. The holder stays until the wipe is verified. */
 export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { now, id }: Moment): Transition {
   // After a reported failure the agent is still up, as it is on a machine that was only ever looked at.
-  const inAgent = cause === "Accepted" || cause === "FoundBlank" || !!recordsOf(machine.server).attempt?.failure;
+  const { attempt, holder } = recordsOf(machine.server);
+  const inAgent = cause === "Accepted" || cause === "FoundBlank" || !!attempt?.failure;
   const wipe = {
     server: machine.server.metadata.uid,
     id,
     cause,
+    allocation: holder?.allocation ?? "",
     since: now.toISOString(),
     restartFirst: !inAgent,
     restarts: 0,
@@ -72,11 +76,11 @@ function answerWipeRequest(machine: Machine, request: string, policy: Policy, mo
   const refuse = (why: string): Transition =>
     change({ wipeRequest: null }, { kind: "refused", message: `The request to wipe was refused: ${why}` });
 
-  if (request !== server.metadata.uid) {
-    return refuse(`${annotations.wipe} must be set to this Server's UID, ${server.metadata.uid}.`);
-  }
   if (binding) return refuse(`the server is allocated to ${ownerOf(binding)}. Delete that claim to wipe it.`);
   if (!server.spec.accepted) return refuse("the server is not accepted. Set spec.accepted first.");
+  if (request !== wipeCodeOf(server)) {
+    return refuse(`${annotations.wipe} must be set to the Server's present status.wipeCode. Each code works once.`);
+  }
   return orderWipe(machine, "Requested", policy, moment);
 }
 
@@ -84,7 +88,7 @@ function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined,
   if (!binding) return rest;
   const allocation = allocationOf(binding);
   const owner = ownerOf(binding);
-  const disks = mark?.disks.filter(({ outcome }) => outcome === "Wiped").length ?? 0;
+  const disks = mark?.disks.filter(({ outcome }) => outcome === "Wiped").length ?? 1;
   const holder = { server: server.metadata.uid, allocation, owner, disks, since: now.toISOString(), restarts: 0 };
   const voided = { discovered: null, inspection: null, wipe: null, attempt: null, clean: null, doubt: null };
   // Without a clean mark, the binding came with a system that someone else installed.
@@ -97,6 +101,11 @@ function watchWipe(machine: Machine, situation: Situation & { state: "wiping" },
   const { order, attempt } = situation;
   const quarantine = (message: string): Advance =>
     change({ wipe: { ...order, quarantine: message } }, { kind: "quarantined", message });
+  if (order.suspended) {
+    // The attempt that the pause cut short was no fault of the machine's.
+    const maxAttempts = order.maxAttempts + (attempt && !attempt.failure ? 1 : 0);
+    return change({ wipe: { ...order, suspended: undefined, since: now.toISOString(), maxAttempts } });
+  }
   const lastTry = attempt !== undefined && attempt.number >= order.maxAttempts;
   if (lastTry && attempt.failure) {
     return quarantine(`The wipe failed on all ${attempt.number} attempts: ${attempt.failure.summary}.`);
@@ -109,7 +118,9 @@ function watchWipe(machine: Machine, situation: Situation & { state: "wiping" },
   const silence = attempt ? "The agent fell silent during the wipe" : "The agent never started the wipe";
   if (lastTry) return quarantine(`${silence}, on the last of ${attempt.number} attempts.`);
   // Nobody asked for a wipe of blank disks, so it is no reason to restart a machine that has left the agent.
-  if (!hasPowerControl(machine.server) || (order.cause === "FoundBlank" && !attempt)) return rest;
+  if (!hasPowerControl(machine.server) || (order.cause === "FoundBlank" && !attempt)) {
+    return isOverdue(situation) ? rest : change({ wipe: { ...order, overdueAt: now.toISOString() } });
+  }
   if (order.restarts + 1 >= order.maxAttempts) {
     return quarantine(
       `${silence}, in ${order.maxAttempts} attempts. Check its console and that it boots from the network.`,
@@ -122,7 +133,9 @@ function watchWipe(machine: Machine, situation: Situation & { state: "wiping" },
 }
 
 function watchBoot({ server, binding }: Machine, holder: Holder, policy: Policy, now: Date): Advance {
-  if (holder.boot || binding?.status?.config || !hasPowerControl(server)) return rest;
+  if (holder.boot || !hasPowerControl(server)) return rest;
+  // A restart that stayed on record would be asked for again if the binding, and its status with it, were lost.
+  if (binding?.status?.config) return holder.restarts > 0 ? change({ holder: { ...holder, boot: "seen" } }) : rest;
   const forMs = Date.parse(holder.since) + policy.rebootTimeoutMs - now.getTime();
   return forMs > 0 ? { kind: "wait", forMs } : { kind: "check-boot", holder };
 }
@@ -146,44 +159,57 @@ export function afterBootCheck(
 }
 
 /** An unaccepted machine is out of Ingot's hands, so what Ingot knew of its disks lapses. */
-function forgetClean({ server }: Machine): Advance {
-  const { clean, doubt, inspection } = recordsOf(server);
-  if (!clean) return rest;
+function forgetClean({ server }: Machine): Transition {
+  const { doubt, inspection } = recordsOf(server);
   const undisputed = inspection ? inspection.found === undefined : !doubt;
   return change({ clean: null, doubt: null, discovered: undisputed ? { server: server.metadata.uid } : null });
+}
+
+/** Changes that only make Ingot more careful. These are made on a paused Server too. */
+function precaution(machine: Machine, situation: Situation, { now, id }: Moment): Advance | undefined {
+  const { server } = machine;
+  const { holder, wipe, clean } = recordsOf(server);
+  if (situation.state === "doubted" && situation.id === undefined) {
+    return change(
+      { doubt: { id }, inspection: null },
+      { kind: "doubted", message: "The server should be clean and off, but its BMC says that it is on." },
+    );
+  }
+  if (isOccupied(machine) && (situation.state === "occupied" || situation.state === "unaccepted")) {
+    if (!holder) return recordHolder(machine, undefined, now);
+    if (wipe) return change({ wipe: null, attempt: null });
+  }
+  if (situation.state === "unaccepted" && clean) return forgetClean(machine);
+  const halted = isPaused(server) || situation.state === "unaccepted";
+  return halted && wipe && !wipe.suspended ? change({ wipe: { ...wipe, suspended: true } }) : undefined;
 }
 
 /** The controller's next change to a Server's records. */
 export function advance(machine: Machine, policy: Policy, moment: Moment): Advance {
   const { server } = machine;
-  if (isPaused(server) || server.metadata.deletionTimestamp) return rest;
+  if (server.metadata.deletionTimestamp) return rest;
+  const situation = assess(machine);
+  const careful = precaution(machine, situation, moment);
+  if (careful ?? isPaused(server)) return careful ?? rest;
   const request = server.metadata.annotations?.[annotations.wipe];
   if (request !== undefined) return answerWipeRequest(machine, request, policy, moment);
 
-  const situation = assess(machine);
-  const unrecorded = isOccupied(machine) && !recordsOf(server).holder;
   switch (situation.state) {
-    case "unaccepted":
-    case "occupied":
-      return unrecorded ? recordHolder(machine, undefined, moment.now) : forgetClean(machine);
     case "accepted":
       return orderWipe(machine, "Accepted", policy, moment);
     case "blank":
       return orderWipe(machine, "FoundBlank", policy, moment);
     case "wiping":
       return watchWipe(machine, situation, policy, moment.now);
-    case "doubted":
-      if (situation.id !== undefined) return rest;
-      return change(
-        { doubt: { id: moment.id }, inspection: null },
-        { kind: "doubted", message: "The server should be clean and off, but its BMC says that it is on." },
-      );
     case "reserved": {
       const seenOff = !hasPowerControl(server) || isDone(server, checkPurpose(situation.allocation));
       return seenOff ? recordHolder(machine, situation.mark, moment.now) : rest;
     }
     case "provisioning":
       return watchBoot(machine, situation.holder, policy, moment.now);
+    case "unaccepted":
+    case "occupied":
+    case "doubted":
     case "unverified":
     case "held":
     case "quarantined":

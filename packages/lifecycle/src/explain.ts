@@ -1,6 +1,7 @@
 import { annotations, type Server, type ServerPhase, type WipeCause } from "@ingot/api";
 import { recordsOf, type Holder } from "./records.ts";
-import { assess, hasPowerControl, isPaused, ownerOf, type Machine, type Situation } from "./situation.ts";
+import { assess, hasPowerControl, isOverdue, isPaused, ownerOf, type Machine, type Situation } from "./situation.ts";
+import { wipeCodeOf } from "./wipe-code.ts";
 
 /** A Server's phase and Ready condition: the step that it is at, why, and what to do. */
 export interface Explanation {
@@ -19,8 +20,8 @@ const causes: Record<WipeCause, string> = {
 
 export const describeCause = (cause: WipeCause): string => `The disks are to be wiped because ${causes[cause]}.`;
 
-const wipeCommand = ({ metadata }: Server): string =>
-  `kubectl annotate server ${metadata.name} ${annotations.wipe}=${metadata.uid}`;
+const wipeCommand = (server: Server): string =>
+  `kubectl annotate server ${server.metadata.name} ${annotations.wipe}=${wipeCodeOf(server)}`;
 
 function notReady(phase: ServerPhase, reason: string, ...sentences: (string | false | undefined)[]): Explanation {
   return { phase, ready: false, reason, message: sentences.filter(Boolean).join(" ") };
@@ -40,7 +41,13 @@ function explainUnaccepted(server: Server): Explanation {
   );
 }
 
-function explainWipe(server: Server, { order, attempt }: Situation & { state: "wiping" }): Explanation {
+function explainWipe(server: Server, situation: Situation & { state: "wiping" }): Explanation {
+  const { order, attempt } = situation;
+  if (isOverdue(situation)) {
+    const silence =
+      "The agent has been silent for the reboot time-out, and Ingot cannot or may not restart the machine.";
+    return notReady("Wiping", "AgentOverdue", describeCause(order.cause), silence, "Boot it from the network.");
+  }
   const awaited = attempt?.restarts !== order.restarts;
   return notReady(
     "Wiping",
@@ -156,7 +163,7 @@ function explainSituation(machine: Machine): Explanation {
       return notReady(
         "Held",
         "UnknownBinding",
-        `The server was never handed to ${binding ? ownerOf(binding) : "its binding"}, so it boots from disk.`,
+        `The Server's records do not show it handed to ${binding ? ownerOf(binding) : "its binding"}, so it boots from disk.`,
         "Delete the ServerBinding if it is wrong; that wipes nothing.",
       );
     case "releasing":

@@ -13,7 +13,16 @@ export const sample = {
   discovered: { server: uid },
   holder: { server: uid, allocation: "a1", owner: "team/web", disks: 1, since: start, restarts: 0 },
   installed: { allocation: "a1" },
-  wipe: { server: uid, id: "w1", cause: "Accepted", since: start, restartFirst: false, restarts: 0, maxAttempts: 3 },
+  wipe: {
+    server: uid,
+    id: "w1",
+    cause: "Accepted",
+    allocation: "",
+    since: start,
+    restartFirst: false,
+    restarts: 0,
+    maxAttempts: 3,
+  },
   attempt: { order: "w1", run: "r1", number: 1, restarts: 0, aliveAt: start, failures: 0 },
   clean: { server: uid, order: "w1", run: "r1", cause: "Accepted", time: start, disks: [disk] },
 } satisfies Records;
@@ -87,5 +96,7 @@ export const sketches = {
   provisioning: { records: { holder }, binding: {} },
   provisioned: { records: { holder, installed }, binding: {} },
   bindingLost: { records: { holder, installed } },
-  released: { records: { holder, installed, wipe: { ...wipe, cause: "Released", restartFirst: true } } },
+  released: {
+    records: { holder, installed, wipe: { ...wipe, cause: "Released", allocation: "a1", restartFirst: true } },
+  },
 } satisfies Record<string, Sketch>;

@@ -31,8 +31,8 @@ export function decideOrder(machine: Machine, allocation: string): Order {
     case "wiping": {
       const { order, attempt } = situation;
       if (attempt?.failure && attempt.number >= order.maxAttempts) return wait("The wipe has failed.");
-      // Once a wipe has begun, what the disks hold is its own half-done work.
-      const onlyIfBlank = order.cause === "FoundBlank" && !attempt;
+      // At every attempt, since a slow controller may have brought up another disk.
+      const onlyIfBlank = order.cause === "FoundBlank";
       return { kind: "wipe", id: order.id, failures: attempt?.failures ?? 0, onlyIfBlank };
     }
     case "unverified":
@@ -50,10 +50,15 @@ export function decideOrder(machine: Machine, allocation: string): Order {
   }
 }
 
-/** What to record when a current agent has looked at the disks. `found` is undefined if they are blank. */
-export function recordInspection(machine: Machine, found: string | undefined): RecordChange {
+/** The finding on a machine that shows no disk. Its disks may be behind a controller that the agent cannot drive. */
+export const noDisks = "no disk that it can wipe";
+
+/** What to record when a current agent has looked at the disks. `seen` is undefined if they are blank. */
+export function recordInspection(machine: Machine, seen: string | undefined): RecordChange {
   const server = machine.server.metadata.uid;
   const records = recordsOf(machine.server);
+  const knownDiskless = records.clean?.disks.every(({ outcome }) => outcome !== "Wiped") ?? false;
+  const found = seen === noDisks && knownDiskless ? undefined : seen;
   const known = records.inspection !== undefined && records.inspection.found === found;
   const finding: RecordChange = known ? {} : { inspection: { server, found } };
   // Where blank disks are no news, they only take back an earlier finding.
@@ -73,8 +78,8 @@ export function recordInspection(machine: Machine, found: string | undefined): R
     case "reserved":
       return found === undefined ? {} : finding;
     case "wiping": {
-      const unasked = situation.order.cause === "FoundBlank" && !situation.attempt;
-      return unasked && found !== undefined ? { ...finding, wipe: null } : {};
+      const unasked = situation.order.cause === "FoundBlank";
+      return unasked && found !== undefined ? { ...finding, wipe: null, attempt: null } : {};
     }
     default:
       return {};

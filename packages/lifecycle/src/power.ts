@@ -51,8 +51,8 @@ export function wantedPower(machine: Machine): WantedPower | undefined {
     case "provisioned": {
       const { holder } = situation;
       // Any sign of life, or any doubt about the records, withdraws a restart that has not happened yet.
-      const mayRestart =
-        situation.state === "provisioning" && !binding?.status?.config && holder.server === server.metadata.uid;
+      const unheard = situation.state === "provisioning" && !holder.boot && !binding?.status?.config;
+      const mayRestart = unheard && holder.server === server.metadata.uid;
       const restarts = mayRestart ? holder.restarts : 0;
       return {
         action: restarts ? "cycle" : "on",

@@ -32,12 +32,18 @@ const schemas = {
     server,
     id: z.string(),
     cause: wipeCause,
-    /** When it was ordered, or the machine last restarted for it. */
+    /** The holder's allocation when it was ordered, or empty. An old order must not outlive the next hand-out. */
+    allocation: z.string(),
+    /** When it was ordered or resumed, or the machine last restarted for it. */
     since: time,
     /** The machine is running something other than the agent. */
     restartFirst: z.boolean(),
     restarts: z.number(),
     maxAttempts: z.number(),
+    /** The Server is paused or unaccepted, so the time-out is not running. */
+    suspended: z.boolean().optional(),
+    /** When the time-out passed on a machine that Ingot cannot or may not restart. */
+    overdueAt: time.optional(),
     /** Why the controller gave up. */
     quarantine: z.string().optional(),
   }),
@@ -117,7 +123,8 @@ function read(object: Server): Records {
   const installed = stored(object, "installed");
   const inspection = stored(object, "inspection");
   const doubt = stored(object, "doubt");
-  const wipe = own(stored(object, "wipe"));
+  const order = own(stored(object, "wipe"));
+  const wipe = order?.allocation === (holder?.allocation ?? "") ? order : undefined;
   const attempt = stored(object, "attempt");
   return {
     discovered: own(stored(object, "discovered")),

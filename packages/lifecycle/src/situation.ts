@@ -64,8 +64,9 @@ export function isHandedOut({ server, binding }: Machine): boolean {
 /** Whether the binding may stand for a running system that the records know nothing about. */
 export function isOccupied(machine: Machine): boolean {
   const { server, binding } = machine;
-  // The allocator binds only what it has just seen to be clean, so its own binding promises no data.
-  return binding !== undefined && binding.spec.serverUID !== server.metadata.uid && !isHandedOut(machine);
+  if (!binding || isHandedOut(machine)) return false;
+  // The allocator binds only what it has just seen to be clean, so its own binding promises no data at first.
+  return binding.spec.handedOut === true || binding.spec.serverUID !== server.metadata.uid;
 }
 
 function assessClean({ server, binding }: Machine, mark: CleanMark): Situation {
@@ -91,11 +92,16 @@ export function assess(machine: Machine): Situation {
     const mayInstall = holder.server === server.metadata.uid || server.spec.pxeBootAlways;
     return { state: mayInstall ? "provisioning" : "restored", holder };
   }
-  if (clean && inspection?.found === undefined) return assessClean(machine, clean);
+  if (clean && inspection?.found === undefined && !machine.binding?.spec.handedOut) return assessClean(machine, clean);
   if (isOccupied(machine)) return { state: "occupied" };
   if (wipe) return { state: wipe.quarantine === undefined ? "wiping" : "quarantined", order: wipe, attempt };
   if (discovered && !holder) return { state: "accepted" };
   if (inspection && inspection.found === undefined) return { state: "blank" };
   if (inspection ?? installed) return { state: "held", holder, found: inspection?.found };
   return { state: "unverified", holder };
+}
+
+/** Whether a wipe has been found overdue, with no sign of life since. */
+export function isOverdue({ order, attempt }: Situation & { state: "wiping" }): boolean {
+  return order.overdueAt !== undefined && order.overdueAt >= order.since && order.overdueAt > (attempt?.aliveAt ?? "");
 }

@@ -3,6 +3,7 @@ import { explain } from "./explain.ts";
 import { isDone, restPurpose, wantedPower } from "./power.ts";
 import { recordsOf } from "./records.ts";
 import { assess, hasPowerControl, ownerOf, type Machine } from "./situation.ts";
+import { wipeCodeOf } from "./wipe-code.ts";
 
 type WantedCondition = Omit<Condition, "lastTransitionTime">;
 
@@ -86,6 +87,7 @@ export function statusOf(observed: Machine, twins: readonly string[]): Controlle
     addresses: addressesOf(server),
     conditions,
     lastWipe: lastWipeOf(server),
+    wipeCode: binding ? undefined : wipeCodeOf(server),
     powerRequest: powerRequestOf(machine),
     restingSince: server.status?.restingSince,
   };

@@ -68,8 +68,14 @@ test("an agent that booted before the hand-out gets no order but to reboot", () 
   expect(decideOrder(machine(sketches.released), "").kind).toBe("reboot");
 });
 
-test("data that turns up before an unasked wipe begins calls it off", () => {
-  const ordered = machine({ records: { wipe: { ...wipe, cause: "FoundBlank" } } });
+test("a first wipe that finds no disk is a failure, unless an operator asked for it", () => {
+  const failureOf = (cause) =>
+    reportWipe(machine({ records: { wipe: { ...wipe, cause }, attempt } }), ref, [], after(1)).failure;
+  expect([failureOf("Accepted"), failureOf("Requested")]).toEqual([expect.stringContaining("no disk"), undefined]);
+});
+
+test.each([undefined, attempt])("data that turns up during an unasked wipe calls it off", (begun) => {
+  const ordered = machine({ records: { wipe: { ...wipe, cause: "FoundBlank" }, attempt: begun } });
   expect(decideOrder(ordered, "")).toMatchObject({ kind: "wipe", onlyIfBlank: true });
   expect(assess(changed(ordered, recordInspection(ordered, "GPT"))).state).toBe("held");
 });

@@ -80,9 +80,11 @@ function faultsOf(machine: Machine, order: WipeOrder, disks: WipedDisk[]): strin
 
   // A disk that a dead controller hides, or that has turned read-only, comes back some day with the data on it.
   // An operator who asks for the wipe vouches that it is gone.
-  const handedOut = order.cause === "Requested" ? 0 : (recordsOf(machine.server).holder?.disks ?? 0);
+  if (order.cause === "Requested") return [];
+  const { holder } = recordsOf(machine.server);
   const wiped = disks.filter(({ outcome }) => outcome === "Wiped").length;
-  return wiped < handedOut ? [`${handedOut} disks were handed out, but only ${wiped} could be wiped`] : [];
+  if (!holder) return wiped === 0 ? ["the agent found no disk to wipe, so it may lack a driver"] : [];
+  return wiped < holder.disks ? [`${holder.disks} disks were handed out, but only ${wiped} could be wiped`] : [];
 }
 
 /** Ends an attempt. `disks` has one entry for every disk of the Server's inventory. */

@@ -1,6 +1,6 @@
 import type { Hardware } from "@ingot/api";
-import type { Identity } from "@ingot/lifecycle";
-import { DiskType } from "@ingot/proto";
+import { noDisks, type Identity } from "@ingot/lifecycle";
+import { DiskType, SkipReason } from "@ingot/proto";
 import type { Inventory } from "./requests.ts";
 
 const diskTypes: Record<number, string> = {
@@ -64,6 +64,7 @@ const disksNamed = 4;
 
 /** What the disks hold, for people. Undefined if all are blank. */
 export function findingOf({ disks }: Inventory): string | undefined {
+  if (disks.every(({ skipReason }) => skipReason !== SkipReason.UNSPECIFIED)) return noDisks;
   const found = disks.flatMap(({ content, deviceName }) => (content ? `${content.slice(0, 80)} on ${deviceName}` : []));
   const more = found.length > disksNamed ? ` and data on ${found.length - disksNamed} more disks` : "";
   return found.length > 0 ? found.slice(0, disksNamed).join(", ") + more : undefined;

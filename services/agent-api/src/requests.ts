@@ -70,6 +70,7 @@ export const inventory = z.object({
       serial: text,
       wwid: text,
       uuid: text,
+      skipReason: z.number(),
       content: text,
     }),
   ),

@@ -7,6 +7,7 @@ export const serverBindingSpec = z.object({
   environmentRef: objectReference.optional().describe("The Environment that the owner asked for."),
   allocation: text("Names this use of the server in tokens, orders and records. Unset is the binding's UID."),
   serverUID: text("The UID of the Server that the allocator chose, which tells a copy from the original."),
+  handedOut: flag("The machine has been given to the owner. It guards the data if the Server loses its records."),
   siderolink: z
     .object({
       address: z.string().describe("The machine's tunnel address."),

@@ -24,7 +24,7 @@ function standingOf(claim: ServerClaim, choice: Choice, machine: Machine | undef
   if (!machine)
     return waiting("ServerMissing", `This claim's Server, ${choice.server}, is gone. Restore it, or delete the claim.`);
   const { server, binding } = machine;
-  const { holder, wipe } = recordsOf(server);
+  const { holder, wipe, clean } = recordsOf(server);
   const bound = binding !== undefined && isBindingOf(claim, choice, binding);
 
   if (holdsDataOf(machine, claim) && !wipe) {
@@ -38,6 +38,11 @@ function standingOf(claim: ServerClaim, choice: Choice, machine: Machine | undef
   if (bound && !server.metadata.deletionTimestamp && (reserved || beingRecorded)) {
     return waiting("Reserved", `Server ${choice.server} is being checked before it is handed out.`);
   }
+  // The records may have been overwritten, or be on their way from a backup, while the machine runs for this claim.
+  if (bound ? binding.spec.handedOut : !(holder ?? wipe ?? clean)) {
+    const message = `The records of Server ${choice.server} do not name this claim. Restore them, or delete the claim, which then wipes nothing.`;
+    return waiting("RecordsMissing", message);
+  }
   return { kind: "lost", machine };
 }
 
@@ -45,11 +50,12 @@ async function follow(context: Context, claim: ServerClaim, choice: Choice, mach
   const { kube, timeline } = context;
   const { server, binding } = machine;
   const { metalMachineRef, environmentRef = null } = claimFields(claim);
+  const spec = { metalMachineRef, environmentRef, handedOut: true };
   if (
     binding &&
-    !sameJson([metalMachineRef, environmentRef], [binding.spec.metalMachineRef, binding.spec.environmentRef])
+    Object.entries(spec).some(([field, value]) => !sameJson(value, binding.spec[field as keyof typeof spec]))
   ) {
-    await kube.patch(serverBindings, binding, { spec: { metalMachineRef, environmentRef } });
+    await kube.patch(serverBindings, binding, { spec });
   }
 
   const marked = claim.metadata.annotations?.[annotations.installed] === "true";

@@ -44,7 +44,7 @@ export function chassisThatIs(power: "on" | "off"): Chassis & { log: string[]; i
 
 function recordsFor(purpose: Purpose, server: string): RecordChange {
   const since = new Date().toISOString();
-  const wipe = { server, id: "w1", cause: "Released", since, restarts: 0, maxAttempts: 3 } as const;
+  const wipe = { server, id: "w1", cause: "Released", allocation: "", since, restarts: 0, maxAttempts: 3 } as const;
   switch (purpose) {
     case "nothing":
       return { inspection: { server, found: "an installed system" } };

@@ -1,0 +1,14 @@
+import { createHash } from "node:crypto";
+import type { Server } from "@ingot/api";
+import { recordsOf } from "./records.ts";
+
+/**
+ * What an operator must quote to ask for a wipe. It changes with every wipe order and every hand-out, and differs in
+ * a copy, so a request that has found its way into Git or a backup does nothing when it comes round again.
+ */
+export function wipeCodeOf(server: Server): string {
+  const { wipe, clean, holder } = recordsOf(server);
+  const latest = wipe?.id ?? clean?.order ?? holder?.allocation ?? "";
+  // It starts with a letter, or YAML would take some codes for numbers.
+  return `w${createHash("sha256").update(`${server.metadata.uid}/${latest}`).digest("hex").slice(0, 11)}`;
+}
