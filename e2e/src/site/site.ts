@@ -58,6 +58,7 @@ export class Site implements AsyncDisposable {
   async rack(options: Rackable = {}): Promise<Machine> {
     const dir = join(this.stack.dir, "machines", randomUUID());
     const machine = await createMachine({ dir, network: this.stack.network, retryMs: 250, ...options });
+    machine.quirks.installerMayReboot = () => knowsInstalled(this.stack.addresses.http, machine);
     this.#machines.push(machine);
     return machine;
   }
@@ -168,6 +169,18 @@ export class Site implements AsyncDisposable {
     const list = await this.kube.list(events, { fieldSelector: `involvedObject.uid=${metadata.uid}` });
     return list.map(({ message }) => message);
   }
+}
+
+/**
+ * A real machine takes far longer to restart than boot-service's watch takes to learn of the install. A simulated one
+ * may be quicker, and would then boot its installer once more, only to be refused the config.
+ */
+async function knowsInstalled(bootService: string, { uuid, macs }: Machine): Promise<boolean> {
+  const script = await fetch(`http://${bootService}/ipxe?uuid=${uuid}&mac=${macs[0] ?? ""}`).then(
+    (response) => response.text(),
+    () => "",
+  );
+  return !script.includes("ingot.config=");
 }
 
 export function isIn(machine: Machine, state: Machine["state"]): Promise<void> {

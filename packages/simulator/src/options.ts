@@ -26,6 +26,8 @@ export interface MachineQuirks {
   installerSkipsMark: boolean;
   /** The installer waits before this step for as long as the switch names it. */
   installerPausesBefore: "fetch" | "write" | "mark" | "reboot" | "nothing";
+  /** Having marked itself installed, the installer reboots once this says so. */
+  installerMayReboot: () => Promise<boolean>;
 }
 
 export interface MachineTiming {
@@ -66,5 +68,6 @@ export function defaultQuirks(address: string): MachineQuirks {
     installerSkipsFetch: false,
     installerSkipsMark: false,
     installerPausesBefore: "nothing",
+    installerMayReboot: () => Promise.resolve(true),
   };
 }

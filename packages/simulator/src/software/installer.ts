@@ -28,7 +28,10 @@ export async function runInstaller(context: BootContext, commandLine: string): P
     await reach("write");
     await writeSystem(context, config);
     await reach("mark");
-    if (installedUrl && !quirks.installerSkipsMark) await persist(context, "POST", installedUrl);
+    if (installedUrl && !quirks.installerSkipsMark) {
+      await persist(context, "POST", installedUrl);
+      while (!(await quirks.installerMayReboot())) await sleep(timing.postMs, signal);
+    }
     await reach("reboot");
   } catch (error) {
     signal.throwIfAborted();
