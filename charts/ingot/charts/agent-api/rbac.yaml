@@ -1,0 +1,14 @@
+# The chart renders these rules, and the demo and the tests run the service under them.
+cluster:
+  - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [get, list, watch, create, patch] }
+  - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings], verbs: [get, list, watch] }
+  - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
+namespace:
+  - {
+      apiGroups: [""],
+      resources: [secrets],
+      resourceNames: [ingot-boot-keys, ingot-agent-api-tls],
+      verbs: [list, watch],
+    }
+bmcSecrets:
+  - { apiGroups: [""], resources: [secrets], verbs: [create, patch] }

@@ -1,0 +1,31 @@
+# The chart renders these rules, and the demo and the tests run the service under them.
+cluster:
+  - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [get, list, watch, patch] }
+  - { apiGroups: [metal.sidero.dev], resources: [serverclasses], verbs: [get, list, watch, create, patch] }
+  - { apiGroups: [metal.sidero.dev], resources: [environments], verbs: [list, watch, create] }
+  - { apiGroups: [metal.sidero.dev], resources: [servers/status, serverclasses/status], verbs: [patch] }
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [serverbindings]
+    verbs: [get, list, watch, create, patch, delete]
+  - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings/status], verbs: [patch] }
+  - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, patch] }
+  - { apiGroups: [ingot.dev], resources: [serverclaims/status], verbs: [patch] }
+  - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
+  # To see that a claim's config exists, before a server is tied up for it.
+  - { apiGroups: [""], resources: [secrets], verbs: [get] }
+  # To tell a release from the deletion of a claim's namespace or CRD.
+  - { apiGroups: [""], resources: [namespaces], verbs: [get] }
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [serverclaims.ingot.dev]
+    verbs: [get]
+  - { apiGroups: [""], resources: [events], verbs: [create, patch] }
+namespace:
+  # Kubernetes cannot limit create by name.
+  - { apiGroups: [""], resources: [secrets], verbs: [create] }
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [ingot-boot-keys, ingot-agent-api-tls]
+    verbs: [list, watch, patch]
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
+  - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ingot-controller], verbs: [get, patch] }

@@ -1,0 +1,13 @@
+# The chart renders these rules, and the demo and the tests run the service under them.
+cluster:
+  - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [get, list, watch] }
+  - { apiGroups: [metal.sidero.dev], resources: [servers/status], verbs: [patch] }
+  - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings], verbs: [get, list, watch] }
+  - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
+  # A Server may name its BMC's login in any namespace.
+  - { apiGroups: [""], resources: [secrets], verbs: [get] }
+namespace:
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, patch] }
+defaultNamespace:
+  # Where Kubernetes keeps the Events of cluster-scoped objects.
+  - { apiGroups: [""], resources: [events], verbs: [create, patch] }
