@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { subscribe } from "node:diagnostics_channel";
 import type { Socket } from "node:net";
 import { connect, type ConnectionOptions, type NatsConnection } from "nats";
+import { authenticatorFor, type NatsLogin } from "./login.ts";
 
 /** How long NATS may take to greet us or to answer one request. */
 export const answerTimeoutMs = 5000;
@@ -10,6 +11,8 @@ export interface Endpoint {
   /** For messages: it holds no credentials. */
   label: string;
   options: ConnectionOptions;
+  /** Asked at every dial. It takes the place of a login in the URL. */
+  login?: () => NatsLogin | undefined;
 }
 
 /** Reads `[nats://|tls://][USER:PASSWORD@|TOKEN@]HOST[:PORT]`, or several of them separated by commas. */
@@ -57,8 +60,10 @@ export async function withConnection<T>(
   signal.addEventListener("abort", hangUp);
   let connection: NatsConnection | undefined;
   try {
+    const login = endpoint.login?.();
+    const { servers, tls } = endpoint.options;
     connection = await dialling.run(adopt, connect, {
-      ...endpoint.options,
+      ...(login ? { servers, ...(tls && { tls }), authenticator: authenticatorFor(login) } : endpoint.options),
       name,
       timeout: answerTimeoutMs,
       // Callers redial, because they must also check that the stream still exists.
@@ -74,11 +79,17 @@ export async function withConnection<T>(
   }
 }
 
+export function isLoginFault(error: unknown): boolean {
+  return ["AUTHORIZATION_VIOLATION", "BAD_CREDS"].includes((error as { code?: string } | undefined)?.code ?? "");
+}
+
 /** Why talking to NATS failed, in words: the client's messages are bare codes. */
 export function explain(error: unknown): string {
   const { code, message } = (error ?? {}) as { code?: string; message?: string };
   const causes: Record<string, string> = {
     CONNECTION_REFUSED: "the connection was refused",
+    AUTHORIZATION_VIOLATION: "the login is missing or wrong",
+    BAD_CREDS: "the login's creds are not a NATS credentials file",
     TIMEOUT: `it did not answer within ${answerTimeoutMs / 1000} s`,
     "503": "JetStream is off or its stream is gone",
   };

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { toBinary } from "@bufbuild/protobuf";
 import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
 import type { NatsConnection } from "nats";
-import { answerTimeoutMs, type Endpoint, explain, withConnection } from "./connection.ts";
+import { answerTimeoutMs, type Endpoint, explain, isLoginFault, withConnection } from "./connection.ts";
 import { ensureStream } from "./stream.ts";
 import { subjectOf } from "./subjects.ts";
 
@@ -84,14 +84,17 @@ export class Publisher {
   async #run(): Promise<void> {
     const { endpoint, source, log } = this.#options;
     const { signal } = this.#halt;
+    let loginRefused = false;
     do {
       try {
         await withConnection(endpoint, source, signal, (connection) => this.#deliver(connection));
       } catch (error) {
         if (this.#stopping) return;
-        if (this.link !== "down") {
+        // A refused login is news even in an outage: waiting will not mend it.
+        if (this.link !== "down" || (isLoginFault(error) && !loginRefused)) {
           log.warn({ nats: endpoint.label, cause: explain(error) }, "NATS is unavailable; timeline steps are buffered");
         }
+        loginRefused = isLoginFault(error);
         this.link = "down";
         await sleep(this.#retryMs * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => undefined);
         this.#retryMs = Math.min(this.#retryMs * 2, longestRetryMs);

@@ -1,12 +1,15 @@
 import type { MachineEvent } from "@ingot/proto";
-import { explain, parseEndpoint, withConnection } from "./connection.ts";
+import { explain, isLoginFault, parseEndpoint, withConnection } from "./connection.ts";
 import { eventOf, type StepReport } from "./event.ts";
+import type { NatsLogin } from "./login.ts";
 import { Publisher, type TimelineLog } from "./publisher.ts";
 import { readEvents, type TimelineQuery } from "./read.ts";
 
 export interface TimelineOptions {
   /** `nats://HOST:PORT` or `HOST:PORT`. Empty turns the timeline off. */
   url: string | undefined;
+  /** Asked at every dial, so a login that comes late or changes needs no restart. */
+  login?: () => NatsLogin | undefined;
   /** The name of the service, recorded in each event. */
   source: string;
   log: TimelineLog;
@@ -38,8 +41,8 @@ export interface Timeline {
 }
 
 export function openTimeline(options: TimelineOptions): Timeline {
-  const { url, source, log, maxBuffered = 10_000, flushMs = 500 } = options;
-  const endpoint = url ? parseEndpoint(url) : undefined;
+  const { url, login, source, log, maxBuffered = 10_000, flushMs = 500 } = options;
+  const endpoint = url ? { ...parseEndpoint(url), login } : undefined;
   const stopped = new AbortController();
   let publisher: Publisher | undefined;
   let refused = 0;
@@ -72,11 +75,12 @@ export function openTimeline(options: TimelineOptions): Timeline {
       try {
         return await withConnection(endpoint, source, stopped.signal, (connection) => readEvents(connection, query));
       } catch (cause) {
-        throw new Error(
-          `Cannot read timelines from NATS at ${endpoint.label}: ${explain(cause)}. ` +
-            `Check that nats-server runs there with JetStream on.`,
-          { cause },
-        );
+        const remedy = isLoginFault(cause)
+          ? "Check the Secret that holds it, or the URL."
+          : "Check that nats-server runs there with JetStream on.";
+        throw new Error(`Cannot read timelines from NATS at ${endpoint.label}: ${explain(cause)}. ${remedy}`, {
+          cause,
+        });
       }
     },
     counts: () => ({

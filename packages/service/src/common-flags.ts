@@ -5,6 +5,11 @@ function parseNamespace(text: string): string {
   throw new Error("expected a namespace name: at most 63 lower-case letters, digits and hyphens");
 }
 
+function parseSecretName(text: string): string {
+  if (/^([a-z\d]([a-z\d.-]{0,251}[a-z\d])?)?$/.test(text)) return text;
+  throw new Error("expected a Secret's name: at most 253 lower-case letters, digits, dots and hyphens");
+}
+
 function parseNatsUrls(text: string): string {
   const isServer = (server: string): boolean => {
     const url = URL.parse(server.includes("://") ? server : `nats://${server}`);
@@ -37,6 +42,12 @@ export const commonFlags = {
     default: "",
     placeholder: "URL",
     parse: parseNatsUrls,
+  }),
+  natsAuthSecret: flag.custom({
+    description: "Secret in --namespace with the login for NATS: user and password, or token, or creds.",
+    default: "",
+    placeholder: "NAME",
+    parse: parseSecretName,
   }),
   kubeQps: flag.number({ description: "Sustained requests a second to the API server.", default: 100, min: 0.1 }),
   kubeBurst: flag.integer({ description: "Requests that may be sent at once after a lull.", default: 200, min: 1 }),

@@ -1,7 +1,12 @@
 import { serverRebootTimeoutFlag } from "@ingot/fleet";
-import { flag } from "@ingot/service";
+import { bindAddressFlag, flag } from "@ingot/service";
 
 const talosRelease = "https://github.com/siderolabs/talos/releases/download/v1.13.0";
+
+function parseServiceName(text: string): string {
+  if (/^([a-z]([a-z\d-]{0,61}[a-z\d])?)?$/.test(text)) return text;
+  throw new Error("expected a Service's name, such as ingot-controller");
+}
 
 export const flags = {
   serverRebootTimeout: serverRebootTimeoutFlag,
@@ -20,4 +25,26 @@ export const flags = {
     description: "Its initial RAM disk.",
     default: `${talosRelease}/initramfs-amd64.xz`,
   }),
+  createNatsAuthSecret: flag.boolean({
+    description: "Make the Secret that --nats-auth-secret names, with a random password, if it is missing.",
+  }),
+  keyRotationInterval: flag.duration({
+    description: "How often the token key, agent-api's TLS key and the webhook's certificate are replaced.",
+    default: "720h",
+    min: "1h",
+  }),
+  keyPropagationDelay: flag.duration({
+    description:
+      "How long a new key is published before it is used. Keep it above the time that the agent takes to boot.",
+    default: "1h",
+    min: "1s",
+  }),
+  webhookService: flag.custom({
+    description: "The Service in --namespace that leads to --webhook-port. Without one, the validating webhook is off.",
+    default: "",
+    placeholder: "NAME",
+    parse: parseServiceName,
+  }),
+  webhookPort: flag.port({ description: "TCP port of the validating webhook.", default: 9443 }),
+  bindAddress: bindAddressFlag,
 };

@@ -7,6 +7,7 @@ import { createContext } from "./context.ts";
 import { flags } from "./flags.ts";
 import { keyController } from "./keys.ts";
 import { countServers } from "./metrics.ts";
+import { natsAuthController } from "./nats-auth.ts";
 import { serverController } from "./servers/reconcile.ts";
 
 const service = await createService({
@@ -15,6 +16,9 @@ const service = await createService({
   flags,
   elects: true,
 });
+if (service.flags.createNatsAuthSecret && !service.flags.natsAuthSecret) {
+  service.usageError("--create-nats-auth-secret needs the Secret's name. Add --nats-auth-secret NAME.");
+}
 const context = createContext(service, {
   rebootTimeoutMs: service.flags.serverRebootTimeout,
   maxAttempts: service.flags.maxWipeAttempts,
@@ -31,6 +35,7 @@ await service.run([
   context.claims,
   service.elected("ingot-controller", [
     keys.controller,
+    ...(service.flags.createNatsAuthSecret ? natsAuthController(service) : []),
     builtInController(context, {
       kernelUrl: service.flags.defaultEnvironmentKernelUrl,
       initrdUrl: service.flags.defaultEnvironmentInitrdUrl,
