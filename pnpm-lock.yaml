@@ -626,6 +626,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/tftp:
     devDependencies:
@@ -746,6 +749,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../../packages/local-cluster
+      '@ingot/stack':
+        specifier: workspace:*
+        version: link:../../packages/stack
 
   services/controller:
     dependencies:
@@ -823,6 +829,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../../packages/local-cluster
+      '@ingot/stack':
+        specifier: workspace:*
+        version: link:../../packages/stack
       '@types/express':
         specifier: 'catalog:'
         version: 5.0.6
@@ -866,6 +875,9 @@ importers:
       '@ingot/simulator':
         specifier: workspace:*
         version: link:../../packages/simulator
+      '@ingot/stack':
+        specifier: workspace:*
+        version: link:../../packages/stack
 
 packages:
 

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { serverClaims, servers, type Server, type ServerClaim, type ServerPhase } from "@ingot/api";
 import { events, findCondition, secretData, secrets, type Client } from "@ingot/kube";
@@ -47,7 +48,11 @@ export class Site implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all(this.#machines.map(async (machine) => machine[Symbol.asyncDispose]()));
+    // Services retry or do without what they are refused, so a missing right would otherwise pass unseen.
+    const logs = await Promise.all(Object.values(this.stack.services).map(({ log }) => readFile(log, "utf8")));
     await this.stack[Symbol.asyncDispose]();
+    const [refusal] = /^.*is forbidden: User "system:serviceaccount.*$/m.exec(logs.join("").replaceAll("\\", "")) ?? [];
+    if (refusal) throw new Error(`A service's rbac.yaml lacks a right: ${refusal}`);
   }
 
   kubectl(...args: string[]): Promise<string> {

@@ -7,6 +7,7 @@ import type { LocalKubernetes, LocalNats } from "@ingot/local-cluster";
 import { serveAssets, writeStandIns } from "./assets.ts";
 import { ingotNamespace } from "./endpoints.ts";
 import { type ServiceName, serviceNames, type StackOptions } from "./options.ts";
+import { kubeconfigFor } from "./rbac.ts";
 import { seed } from "./seed.ts";
 import { entryOf, serviceProcess, type ServiceProcess } from "./service-process.ts";
 import { takeDir } from "./state-dir.ts";
@@ -78,7 +79,13 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
 
   const logs = join(dir, "logs");
   await mkdir(logs, { recursive: true });
-  const around = { dir, kubeconfig: kubernetes.kubeconfig, natsUrl: nats.url, ipxeDir, agentDir };
+  const around = {
+    dir,
+    kubeconfigFor: kubeconfigFor.bind(undefined, kubernetes),
+    natsUrl: nats.url,
+    ipxeDir,
+    agentDir,
+  };
   const { listeners, flags } = await wire(options, { ...around, environmentUrls: assets.urls });
   const services = byService((name) => serviceProcess(name, flags[name], logs));
 

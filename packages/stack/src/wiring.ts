@@ -9,7 +9,8 @@ export type Listeners = Record<"http" | "dhcp" | "pxe" | "tftp" | "metadata" | "
 
 export interface Surroundings {
   dir: string;
-  kubeconfig: string;
+  /** Makes the kubeconfig of a service that has these flags. */
+  kubeconfigFor: (service: ServiceName, flags: Flags) => Promise<string>;
   natsUrl: string;
   ipxeDir: string;
   agentDir: string;
@@ -57,9 +58,12 @@ export async function wire(
     "power-service": {},
   };
   for (const name of serviceNames) {
-    const shared = { kubeconfig: around.kubeconfig, namespace: ingotNamespace, "nats-url": around.natsUrl };
+    const shared = { namespace: ingotNamespace, "nats-url": around.natsUrl };
     flags[name] = { ...shared, "health-addr": `127.0.0.1:${await reservePort()}`, ...flags[name], ...set[name] };
   }
+  await Promise.all(
+    serviceNames.map(async (name) => (flags[name].kubeconfig ??= await around.kubeconfigFor(name, flags[name]))),
+  );
   return {
     flags,
     listeners: {

@@ -12,6 +12,7 @@ import { eventually, findProgram, reservePort, startKubernetes, startNats, start
 import type { LocalKubernetes, LocalNats, RunningProcess } from "@ingot/local-cluster";
 import { newTokenKey, signToken } from "@ingot/pki/tokens";
 import { Step } from "@ingot/proto";
+import { kubeconfigFor } from "@ingot/stack/rbac";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 
 const ring = [newTokenKey()];
@@ -41,7 +42,12 @@ beforeAll(async () => {
   const port = await reservePort();
   base = `http://127.0.0.1:${port}`;
   health = `127.0.0.1:${await reservePort()}`;
-  const flags = { kubeconfig: cluster.kubeconfig, "nats-url": nats.url, "health-addr": health, port };
+  const flags = {
+    kubeconfig: await kubeconfigFor(cluster, "metadata-service"),
+    "nats-url": nats.url,
+    "health-addr": health,
+    port,
+  };
   const args = [join(import.meta.dirname, "main.ts"), "--bind-address=127.0.0.1", "--log-level=debug"];
   args.push(...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`));
   service = parts.use(startProcess({ name: "metadata-service", command: process.execPath, args }));

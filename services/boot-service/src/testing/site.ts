@@ -4,6 +4,7 @@ import { type Client, connect, namespaces, secretData, secrets } from "@ingot/ku
 import { annotationsFor } from "@ingot/lifecycle";
 import { type LocalKubernetes, startKubernetes, tempDir } from "@ingot/local-cluster";
 import { type KeyRing, newTokenKey } from "@ingot/pki/tokens";
+import { kubeconfigFor } from "@ingot/stack/rbac";
 import { type BootFolders, writeBootFolders } from "./boot-folders.ts";
 
 export const pin = "p".repeat(43);
@@ -56,7 +57,11 @@ export async function startSite(): Promise<Site> {
     kubernetes,
     kube,
     ring,
-    flags: { kubeconfig: kubernetes.kubeconfig, "ipxe-dir": folders.ipxeDir, "agent-dir": folders.agentDir },
+    flags: {
+      kubeconfig: await kubeconfigFor(kubernetes, "boot-service"),
+      "ipxe-dir": folders.ipxeDir,
+      "agent-dir": folders.agentDir,
+    },
     addMachine: (options = {}) => addMachine(kube, ++count, options),
     addEnvironment: (name, spec) => kube.create(environments, { metadata: { name }, spec }),
     async [Symbol.asyncDispose]() {

@@ -6,6 +6,7 @@ import { connect, type Client } from "@ingot/kube";
 import { annotationsFor, wantedPower, type RecordChange } from "@ingot/lifecycle";
 import { reservePort, startKubernetes, startProcess, type RunningProcess } from "@ingot/local-cluster";
 import type { Chassis } from "@ingot/simulator";
+import { kubeconfigFor } from "@ingot/stack/rbac";
 
 /** Each is named for what the rules then want of the machine's power. */
 export type Purpose = "nothing" | "off" | "on" | "cycle" | "read" | "keep on";
@@ -63,13 +64,14 @@ export async function startRack(): Promise<Rack> {
   const cluster = await startKubernetes({ audit: true });
   await cluster.applyCrds(crds);
   const kube = await connect({ name: "test", kubeconfig: cluster.kubeconfig, qps: 500, burst: 500 });
+  const kubeconfig = await kubeconfigFor(cluster, "power-service", { namespace: "default" });
 
   return {
     kube,
     async serve(...flags) {
       const health = `127.0.0.1:${await reservePort()}`;
       const main = new URL("../main.ts", import.meta.url).pathname;
-      const args = [main, `--kubeconfig=${cluster.kubeconfig}`, `--health-addr=${health}`, "--namespace=default"];
+      const args = [main, `--kubeconfig=${kubeconfig}`, `--health-addr=${health}`, "--namespace=default"];
       const replica = startProcess({ name: "power-service", command: process.execPath, args: [...args, ...flags] });
       await replica.ready(async () => {
         if (!(await fetch(`http://${health}/readyz`)).ok) throw new Error("not ready");
