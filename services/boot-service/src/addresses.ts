@@ -17,7 +17,7 @@ export function addressesOf(settings: Settings): Addresses {
     formatHostPort({ host: given?.host ? given.host : settings.apiEndpoint, port: given?.port ?? port });
   return {
     boot: at(undefined, advertisedHttpPort(settings)),
-    agentApi: at(settings.agentApiAddress, 8083),
-    metadata: at(settings.metadataAddress, 8082),
+    agentApi: at(settings.agentApiAddress, settings.agentApiPort),
+    metadata: at(settings.metadataAddress, settings.metadataUpstream ? advertisedHttpPort(settings) : 8082),
   };
 }

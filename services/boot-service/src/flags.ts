@@ -9,6 +9,17 @@ function parseEndpoint(text: string): string {
   throw new Error("expected the IPv4 address or host name at which machines reach this service, without a port");
 }
 
+const upstreamFlags = {
+  agentApiUpstream: flag.hostPort({
+    description: "Where this service reaches agent-api. With it, connections to --agent-api-port are relayed there.",
+  }),
+  agentApiPort: flag.port({ description: "Port that is relayed to --agent-api-upstream.", default: 8083 }),
+  metadataUpstream: flag.hostPort({
+    description:
+      "Where this service reaches metadata-service. With it, /configdata and /installed are forwarded there.",
+  }),
+};
+
 export const flags = {
   apiEndpoint: flag.custom({
     description: "IPv4 address or host name at which machines reach this service.",
@@ -47,11 +58,14 @@ export const flags = {
     default: "ipxe-exit",
   }),
   agentApiAddress: flag.hostPort({
-    description: "Where machines reach agent-api. The default is --api-endpoint with port 8083.",
+    description: "Where machines reach agent-api. The default is --api-endpoint with --agent-api-port.",
   }),
   metadataAddress: flag.hostPort({
-    description: "Where machines reach metadata-service. The default is --api-endpoint with port 8082.",
+    description:
+      "Where machines reach metadata-service. The default is --api-endpoint with port 8082, or this service if it forwards.",
   }),
+  ...upstreamFlags,
+  assetMirror: flag.url({ description: "Fetch an Environment's http(s)://HOST/PATH from this URL plus /HOST/PATH." }),
   ipxeDir: flag.string({
     description: "Folder with iPXE's undionly.kpxe, snponly.efi and ipxe.efi, and the Arm builds in arm64/.",
     default: "/usr/lib/ipxe",

@@ -2,9 +2,11 @@ import { isIPv4 } from "node:net";
 import { messageOf } from "@ingot/kube";
 import { createService } from "@ingot/service";
 import { environmentAssets } from "./assets/environment-assets.ts";
+import { outbound } from "./assets/outbound.ts";
 import { createContext } from "./context.ts";
 import { flags } from "./flags.ts";
 import { bootHttpServer } from "./http/server.ts";
+import { agentApiRelay } from "./relay.ts";
 import { dhcpProxy } from "./udp/dhcp-proxy.ts";
 import { tftpService } from "./udp/tftp.ts";
 
@@ -16,15 +18,23 @@ const service = await createService({
 });
 if (!isIPv4(service.flags.bindAddress)) service.usageError("--bind-address must be an IPv4 address: PXE uses IPv4.");
 
+const refuseToStart = (error: unknown): never => service.usageError(messageOf(error));
 const context = await createContext(service);
-const assets = environmentAssets(service, context);
-const proxy = await dhcpProxy(context).catch((error: unknown) => service.usageError(messageOf(error)));
+const wayOut = await Promise.resolve()
+  .then(() => outbound(process.env, service.flags.assetMirror))
+  .catch(refuseToStart);
+const assets = environmentAssets(service, context, wayOut);
+const proxy = await dhcpProxy(context).catch(refuseToStart);
+const { agentApiUpstream: upstream, bindAddress: host, agentApiPort: port } = service.flags;
+const onDrop = (reason: string): void => context.metrics.drops.inc({ protocol: "relay", reason });
+const relay = upstream ? [agentApiRelay({ listen: { host, port }, upstream, log: service.log, onDrop })] : [];
 
 // DHCP starts last and stops first, so that whatever it offers can be fetched.
 await service.run([
   ...context.parts,
   assets.fetcher,
   service.elected("ingot-boot-service", [assets.statusWriter]),
+  ...relay,
   bootHttpServer(context, assets.store),
   tftpService(context),
   ...proxy,

@@ -39,6 +39,14 @@ function identify(request: Request, ring: KeyRing): Caller {
   }
 }
 
+/**
+ * boot-service names the machine that it forwards for. Anyone else who sends the header gains a 401 in place of a 429,
+ * and cannot use up another's share, because the peer is part of the key.
+ */
+function sourceOf(request: Request): string {
+  return `${request.socket.remoteAddress ?? ""} ${request.get("x-forwarded-for")?.slice(0, 45) ?? ""}`;
+}
+
 /** Checks a request's token and rate, which costs no call to Kubernetes. */
 export function gate(ring: () => KeyRing): (request: Request) => Caller {
   const strangers = new RateLimiter(limit);
@@ -55,7 +63,7 @@ export function gate(ring: () => KeyRing): (request: Request) => Caller {
       caller = identify(request, ring());
     } catch (error) {
       // Only failures count against an address, because behind a NAT or a proxy every machine shares one.
-      if (strangers.allow(request.socket.remoteAddress ?? "")) throw error;
+      if (strangers.allow(sourceOf(request))) throw error;
       throw tooMany("without a valid token from this address");
     }
     // By allocation, so that a server's last owner cannot use up the next one's share with an old token.

@@ -1,10 +1,12 @@
 import { createHash, randomUUID } from "node:crypto";
+import { addAbortListener } from "node:events";
 import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream/promises";
 import type { Asset } from "./asset.ts";
+import { type Outbound, outbound } from "./outbound.ts";
 
 export interface DownloadLimits {
   maxBytes: number;
@@ -33,13 +35,20 @@ export class DownloadError extends Error {
 }
 
 /** `path` appears only once the whole file is on disk and checked. Throws only DownloadError. */
-export async function download(asset: Asset, path: string, stop: AbortSignal, limits = downloadLimits): Promise<void> {
-  const url = webUrl(asset.url);
-  if (!url) throw new DownloadError("InvalidURL", "The URL is not a valid http or https URL. Correct it.");
+export async function download(
+  asset: Asset,
+  path: string,
+  stop: AbortSignal,
+  limits = downloadLimits,
+  wayOut = outbound({}),
+): Promise<void> {
+  const named = webUrl(asset.url);
+  if (!named) throw new DownloadError("InvalidURL", "The URL is not a valid http or https URL. Correct it.");
+  const url = wayOut.locate(named);
   const partial = `${path}.${randomUUID()}.partial`;
   const deadline = AbortSignal.timeout(limits.totalMs);
   try {
-    const response = await follow(url, asset, AbortSignal.any([stop, deadline]), limits);
+    const response = await follow(url, asset, AbortSignal.any([stop, deadline]), limits, wayOut);
     try {
       await save(response, asset, partial, limits);
     } finally {
@@ -71,14 +80,27 @@ function explain(error: unknown): string {
   if (["open", "write", "fsync", "rename"].includes(syscall)) {
     return `storing it failed with ${code}. Check that --cache-dir is writable and has room.`;
   }
+  if (code === "ERR_PROXY_TUNNEL") {
+    const { statusCode } = error as { statusCode?: number };
+    return `the proxy ${statusCode ? `answered ${statusCode}` : "gave no answer"}. Check HTTPS_PROXY and NO_PROXY.`;
+  }
+  if (/SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/.test(code)) {
+    return `the server's certificate is not trusted (${code}). Name its CA in NODE_EXTRA_CA_CERTS.`;
+  }
   if (code === "ECONNRESET") return "the download broke off. Check the server and the network.";
   return `the request failed with ${code}. Check the URL, and that boot-service can reach its server.`;
 }
 
-async function follow(first: URL, asset: Asset, signal: AbortSignal, limits: DownloadLimits): Promise<IncomingMessage> {
+async function follow(
+  first: URL,
+  asset: Asset,
+  signal: AbortSignal,
+  limits: DownloadLimits,
+  wayOut: Outbound,
+): Promise<IncomingMessage> {
   let url = first;
   for (let redirects = 0; redirects <= limits.maxRedirects; redirects++) {
-    const response = await get(url, signal, limits.idleMs);
+    const response = await get(url, wayOut.agentFor(url), signal, limits.idleMs);
     const { statusCode = 0, headers } = response;
     if (statusCode >= 200 && statusCode < 300 && statusCode !== 206) return response;
     response.destroy();
@@ -97,11 +119,19 @@ async function follow(first: URL, asset: Asset, signal: AbortSignal, limits: Dow
 }
 
 // Not fetch(), which refuses a login in the URL and unpacks a file that a server labels as gzip-encoded.
-function get(url: URL, signal: AbortSignal, idleMs: number): Promise<IncomingMessage> {
-  return new Promise((resolve, reject) => {
+function get(url: URL, agent: http.Agent, signal: AbortSignal, idleMs: number): Promise<IncomingMessage> {
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    // A request that is waiting for a proxy's tunnel does not heed its signal.
+    const listener = addAbortListener(signal, () => reject(new Error("Stopped")));
     let response: IncomingMessage | undefined;
-    const options = { signal, timeout: idleMs, headers: { "user-agent": "ingot-boot-service", connection: "close" } };
+    const options = {
+      agent,
+      signal,
+      timeout: idleMs,
+      headers: { "user-agent": "ingot-boot-service", connection: "close" },
+    };
     const request = (url.protocol === "https:" ? https : http).get(url, options, (head) => resolve((response = head)));
+    request.once("close", () => listener[Symbol.dispose]());
     request.on("error", reject).on("timeout", () => {
       (response ?? request).destroy(failed(`the server was silent for ${idleMs / 1000} s. Check it and the network.`));
     });

@@ -3,13 +3,18 @@ import { messageOf } from "@ingot/kube";
 import type { Part, Service } from "@ingot/service";
 import type { Context } from "../context.ts";
 import { assetsToFetch } from "./asset.ts";
+import type { Outbound } from "./outbound.ts";
 import { conditionsOf, conditionsToWrite } from "./readiness.ts";
 import { AssetStore } from "./store.ts";
+
+/** How long its first downloads may keep a new replica unready. */
+const warmUpMs = 20_000;
 
 /** Every replica runs `fetcher`. Only the elected one runs `statusWriter`. */
 export function environmentAssets(
   service: Service,
   { environments: cache, settings, addresses, log, metrics }: Context,
+  wayOut: Outbound,
 ): { store: AssetStore; fetcher: Part; statusWriter: Part } {
   const statusWriter = service.controller({
     name: "environment-status",
@@ -25,6 +30,7 @@ export function environmentAssets(
 
   const store = new AssetStore({
     dir: settings.cacheDir,
+    wayOut,
     onChange(asset, state) {
       metrics.downloads.inc({ result: state.state === "failed" ? state.reason : "Ready" });
       for (const environment of cache.values()) {
@@ -37,6 +43,7 @@ export function environmentAssets(
     onError: (error) => log.error(`Cannot use --cache-dir ${settings.cacheDir}: ${messageOf(error)}`),
   });
   const wantAll = (): void => store.want(cache.values().flatMap(assetsToFetch));
+  let warmAt = Infinity;
 
   return {
     store,
@@ -49,6 +56,12 @@ export function environmentAssets(
           if (now) statusWriter.enqueue(now.metadata.name);
         });
         wantAll();
+        warmAt = performance.now() + warmUpMs;
+      },
+      ready() {
+        // For good: a later Environment would otherwise make every replica unready at once.
+        if (!store.fetching) warmAt = 0;
+        return performance.now() >= warmAt;
       },
       stop: () => store.close(),
     },

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
+import { EventEmitter, once } from "node:events";
 import { createReadStream } from "node:fs";
 import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Asset, AssetState } from "./asset.ts";
-import { download, DownloadError } from "./download.ts";
+import { download, DownloadError, downloadLimits } from "./download.ts";
+import type { Outbound } from "./outbound.ts";
 
 const maxDownloads = 8;
 const firstRetryMs = 1000;
@@ -15,10 +17,13 @@ const ownFile = /^([0-9a-f]{64})\.asset(\..+\.partial)?$/;
 interface Entry {
   state: AssetState;
   stop: AbortController;
+  /** Ends the pause after a failed attempt. */
+  hurry?: AbortController;
 }
 
 interface StoreOptions {
   dir: string;
+  wayOut?: Outbound;
   onChange(asset: Asset, state: AssetState): void;
   onError(error: unknown): void;
 }
@@ -28,12 +33,18 @@ function keyOf({ url, sha512 }: Asset): string {
   return createHash("sha256").update(`${sha512.toLowerCase()} ${url}`).digest("hex");
 }
 
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => undefined);
+}
+
 /** Keeps on this replica's disk exactly the files that are wanted. */
 export class AssetStore {
   readonly #options: StoreOptions;
   readonly #entries = new Map<string, Entry>();
   readonly #running = new Set<Promise<void>>();
   readonly #waitingForSlot: (() => void)[] = [];
+  /** Emits a key when an attempt at its file ends. */
+  readonly #attempts = new EventEmitter().setMaxListeners(0);
   #downloads = 0;
   #sweeping: Promise<void> = Promise.resolve();
   #swept = false;
@@ -45,6 +56,23 @@ export class AssetStore {
 
   stateOf(asset: Asset): AssetState {
     return this.#entries.get(keyOf(asset))?.state ?? { state: "fetching" };
+  }
+
+  /** Whether some wanted file has not had its first attempt. */
+  get fetching(): boolean {
+    return this.#entries.values().some(({ state }) => state.state === "fetching");
+  }
+
+  /** The state after the attempt that is under way, or the next one, which is brought forward. The signal ends the wait. */
+  async awaited(asset: Asset, signal: AbortSignal): Promise<AssetState> {
+    const key = keyOf(asset);
+    const entry = this.#entries.get(key);
+    if (entry && entry.state.state !== "ready") {
+      entry.hurry?.abort();
+      const wait = AbortSignal.any([signal, entry.stop.signal]);
+      await once(this.#attempts, key, { signal: wait }).catch(() => undefined);
+    }
+    return this.stateOf(asset);
   }
 
   /** Takes the whole set each time: what is new is fetched, and what is absent is removed. */
@@ -91,8 +119,12 @@ export class AssetStore {
       if (entry.stop.signal.aborted) return;
       entry.state = state;
       this.#options.onChange(asset, state);
+      this.#attempts.emit(keyOf(asset));
       if (state.state === "ready") return;
-      await sleep(retryMs, undefined, { signal }).catch(() => undefined);
+      entry.hurry = new AbortController();
+      // However many machines ask, the server is spared the first second.
+      await pause(firstRetryMs, signal);
+      await pause(retryMs - firstRetryMs, AbortSignal.any([signal, entry.hurry.signal]));
     }
   }
 
@@ -103,7 +135,7 @@ export class AssetStore {
     try {
       // If this fails, so does the download, with the better message.
       await mkdir(this.#options.dir, { recursive: true }).catch(() => undefined);
-      await download(asset, path, signal);
+      await download(asset, path, signal, downloadLimits, this.#options.wayOut);
       return { state: "ready", path };
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;

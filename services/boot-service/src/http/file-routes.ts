@@ -6,6 +6,9 @@ import type { Context } from "../context.ts";
 import type { Route } from "./route.ts";
 import { sendFile, sendProgram } from "./send.ts";
 
+/** How long a request waits for this replica's own download. An idle connection is cut after 60 s. */
+const downloadWaitMs = 50_000;
+
 // Both routes look names up in tables. Nothing from a request is ever part of a path.
 
 export function programRoute({ files, programSent }: Context): Route {
@@ -40,11 +43,17 @@ export function environmentRoute({ files, environments }: Context, store: AssetS
       missing();
       return;
     }
-    const state = store.stateOf(asset);
+    // The script may have come from another replica, which has the file already.
+    const patience = AbortSignal.timeout(downloadWaitMs);
+    let state = await store.awaited(asset, patience);
     if (state.state === "ready") {
       if (await sendFile(request, response, state.path)) return;
       store.lost(asset);
+      state = await store.awaited(asset, patience);
+      if (state.state === "ready" && (await sendFile(request, response, state.path))) return;
     }
-    refuse(404, "asset-not-ready", "This file has not been fetched. The Environment's status says why.");
+    // After a 404 the bootstrap script gives up. After anything else it asks again.
+    if (state.state === "fetching") refuse(503, "asset-not-ready", "This file is still being fetched. Try again.");
+    else refuse(404, "asset-not-ready", "This file has not been fetched. The Environment's status says why.");
   };
 }

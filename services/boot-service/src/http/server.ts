@@ -4,6 +4,7 @@ import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 import { bootstrapScript } from "../ipxe/scripts.ts";
 import { environmentRoute, programRoute } from "./file-routes.ts";
+import { metadataForwarder } from "./forward.ts";
 import { ipxeRoute } from "./ipxe-route.ts";
 import type { Exchange, Route } from "./route.ts";
 import { sendText } from "./send.ts";
@@ -15,12 +16,18 @@ const idleMs = 60_000;
 export function bootHttpServer(context: Context, store: AssetStore): Part {
   const { settings, addresses, metrics, log } = context;
   const bootstrap = bootstrapScript(`http://${addresses.boot}`);
-  const routes = new Map<string, { depth: number; serve: Route }>([
+  const routes = new Map<string, { depth: number; serve: Route; anyMethod?: boolean }>([
     ["boot.ipxe", { depth: 0, serve: ({ response }) => sendText(response, 200, bootstrap) }],
     ["ipxe", { depth: 0, serve: ipxeRoute(context, store) }],
     ["tftp", { depth: 1, serve: programRoute(context) }],
     ["env", { depth: 2, serve: environmentRoute(context, store) }],
   ]);
+  if (settings.metadataUpstream) {
+    const forward = metadataForwarder(settings.metadataUpstream, log);
+    for (const name of ["configdata", "installed"]) {
+      routes.set(name, { depth: 0, serve: forward(`/${name}`), anyMethod: true });
+    }
+  }
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refuse: Exchange["refuse"] = (status, reason, message) => {
@@ -35,7 +42,7 @@ export function bootHttpServer(context: Context, store: AssetStore): Part {
         refuse(400, "malformed", "The URL is malformed.");
       } else if (route?.depth !== segments.length) {
         refuse(404, "not-found", "This server has /boot.ipxe, /ipxe, /tftp/FILE and /env/NAME/FILE.");
-      } else if (request.method !== "GET" && request.method !== "HEAD") {
+      } else if (!route.anyMethod && request.method !== "GET" && request.method !== "HEAD") {
         response.setHeader("allow", "GET, HEAD");
         refuse(405, "bad-method", "Use GET or HEAD.");
       } else {

@@ -3,7 +3,7 @@ import { tokenLifetimes } from "@ingot/fleet";
 import { decideBoot } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
 import { assetsOf } from "../assets/asset.ts";
-import { conditionsOf } from "../assets/readiness.ts";
+import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
 import { agentName } from "../boot-files.ts";
 import type { Context } from "../context.ts";
@@ -95,8 +95,9 @@ function bootEnvironment(
 ): Answer {
   const environment = environments.get(name);
   if (!environment) return refusal(404, "missing-environment", `Environment ${name} does not exist. Create it.`);
-  // This replica's own files count, not the status: it is the one that the machine will fetch them from.
-  const unready = conditionsOf(environment, (asset) => store.stateOf(asset), metadata).find(({ reason }) => reason);
+  // A file that this replica is still fetching will do if another has it: the request for it waits.
+  const seen = conditionsOf(environment, (asset) => store.stateOf(asset), metadata);
+  const unready = conditionsToWrite(seen, environment.status?.conditions).find(({ reason }) => reason);
   if (unready) {
     const detail = `Environment ${name} is not ready (${unready.reason ?? ""}). Its status says more.`;
     return refusal(412, "environment-not-ready", detail);
