@@ -237,6 +237,9 @@ catalogs:
     reflect-metadata:
       specifier: 0.2.2
       version: 0.2.2
+    tar-stream:
+      specifier: 3.3.0
+      version: 3.3.0
     tftp2:
       specifier: 0.0.1
       version: 0.0.1
@@ -484,6 +487,27 @@ importers:
         specifier: 'catalog:'
         version: 15.1.3
 
+  packages/images:
+    dependencies:
+      '@ingot/agent':
+        specifier: workspace:*
+        version: link:../../services/agent
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../bundle
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+      tar-stream:
+        specifier: 'catalog:'
+        version: 3.3.0(bare-buffer@3.7.4)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   packages/kube:
     dependencies:
       '@ingot/api':
@@ -525,6 +549,21 @@ importers:
         specifier: 'catalog:'
         version: 1.4.3
 
+  packages/pack:
+    dependencies:
+      '@ingot/agent':
+        specifier: workspace:*
+        version: link:../../services/agent
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../bundle
+      '@ingot/stack':
+        specifier: workspace:*
+        version: link:../stack
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+
   packages/pki:
     dependencies:
       '@peculiar/x509':
@@ -558,6 +597,9 @@ importers:
 
   packages/service:
     dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
       '@ingot/kube':
         specifier: workspace:*
         version: link:../kube
@@ -782,6 +824,9 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@ingot/bundle':
         specifier: workspace:*

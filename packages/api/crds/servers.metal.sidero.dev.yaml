@@ -444,6 +444,10 @@ spec:
                     - Provisioned
                     - Quarantined
                     - Held
+                phaseSince:
+                  description: When it entered that phase.
+                  type: string
+                  format: date-time
                 ready:
                   description: Whether the server is clean or in use, with no fault.
                   type: boolean

@@ -1,6 +1,14 @@
 import type { z } from "zod";
-import { environments, serverBindings, serverClaims, serverClasses, servers } from "./kinds.ts";
+import {
+  debuggingConfigurations,
+  environments,
+  serverBindings,
+  serverClaims,
+  serverClasses,
+  servers,
+} from "./kinds.ts";
 import type { Kind, KubeObject } from "./object.ts";
+import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import { serverSpec, serverStatus } from "./schemas/server.ts";
 import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
@@ -90,5 +98,12 @@ export const definitions: Definition[] = [
       column("Reason", ready("reason")),
       wide("Class", ".spec.serverClassRef.name"),
     ],
+  },
+  {
+    kind: debuggingConfigurations,
+    description: "Sets the log level of services while they run. Deleting it returns them to their --log-level.",
+    spec: debuggingConfigurationSpec.default({}),
+    status: debuggingConfigurationStatus,
+    columns: [column("Levels", ".status.levels"), column("Ready", ready("status")), column("Reason", ready("reason"))],
   },
 ];

@@ -9,6 +9,7 @@ export {
   type ConfigPatch,
   type ObjectReference,
 } from "./schemas/common.ts";
+export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
 export type { Hardware } from "./schemas/hardware.ts";
 export {
   serverPhases,
@@ -19,4 +20,5 @@ export {
   type WipeCause,
   type WipedDisk,
 } from "./schemas/server.ts";
+export { claimPhases } from "./schemas/server-claim.ts";
 export type { LabelSelector } from "./schemas/server-class.ts";

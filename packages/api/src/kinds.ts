@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Kind, KubeObject } from "./object.ts";
+import type { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import type { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import type { serverSpec, serverStatus } from "./schemas/server.ts";
 import type { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
@@ -36,6 +37,11 @@ export interface ServerClaim extends KubeObject {
   status?: ServerClaimStatus;
 }
 
+export interface DebuggingConfiguration extends KubeObject {
+  spec: z.infer<typeof debuggingConfigurationSpec>;
+  status?: z.infer<typeof debuggingConfigurationStatus>;
+}
+
 const metal = { group: "metal.sidero.dev", version: "v1alpha2", namespaced: false };
 
 export const servers: Kind<Server> = { ...metal, kind: "Server", plural: "servers" };
@@ -56,4 +62,12 @@ export const serverClaims: Kind<ServerClaim> = {
   kind: "ServerClaim",
   plural: "serverclaims",
   namespaced: true,
+};
+
+export const debuggingConfigurations: Kind<DebuggingConfiguration> = {
+  group: "ingot.dev",
+  version: "v1alpha1",
+  kind: "DebuggingConfiguration",
+  plural: "debuggingconfigurations",
+  namespaced: false,
 };

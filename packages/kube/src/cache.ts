@@ -14,6 +14,8 @@ export interface CacheOptions<T, I extends string> extends ListOptions {
   indexes?: Record<I, Indexer<T>>;
   /** How long the API server keeps each watch open. Its ending is the sign of life when nothing changes. */
   watchSeconds?: number;
+  /** The service works without it, and the kind or the right to read it may be absent for good: it retries quietly. */
+  optional?: boolean;
   clock?: Clock;
 }
 
@@ -28,6 +30,7 @@ interface Owner<T extends KubeObject, I extends string> {
 }
 
 const retry = { firstMs: 100, maxMs: 5000 };
+const optionalRetry = { firstMs: 100, maxMs: 30_000 };
 const brokenGraceMs = 5000;
 const silenceGraceMs = 10_000;
 
@@ -67,6 +70,10 @@ export class Cache<T extends KubeObject, I extends string = never> {
   /** It cannot vouch for being current: it is not filled, or its watch has been broken or silent for too long. */
   get stale(): boolean {
     return this.#clock.now() > this.#trustedUntil;
+  }
+
+  get optional(): boolean {
+    return this.#options.optional ?? false;
   }
 
   get size(): number {
@@ -133,6 +140,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
   }
 
   async #follow(signal: AbortSignal, onFilled: () => void): Promise<void> {
+    const { optional } = this.#options;
     let failures = 0;
     const stopped = (): boolean => signal.aborted;
     while (!stopped()) {
@@ -140,16 +148,23 @@ export class Cache<T extends KubeObject, I extends string = never> {
         // Any failure leads to a new list. Resuming would be cheaper, but hangs if etcd has been restored.
         await this.#list(signal);
         onFilled();
-        if (failures > 0) this.#owner.log.info({ cache: this.name }, "The cache is current again");
+        if (failures > 0 && !optional) this.#owner.log.info({ cache: this.name }, "The cache is current again");
         while (true) await this.#watch(signal, () => (failures = 0));
       } catch (error) {
         if (stopped()) return;
         this.#trustedUntil = Math.min(this.#trustedUntil, this.#clock.now() + brokenGraceMs);
         failures++;
         const routine = error instanceof ApiError && error.code === 410;
+        const fields = { cache: this.name, error: messageOf(error) };
         const level = !routine && failures % 12 === 1 ? "warn" : "debug";
-        this.#owner.log[level]({ cache: this.name, error: messageOf(error) }, "The cache is cut off; retrying");
-        await pause(this.#clock, backoffMs(retry, failures) * (0.5 + Math.random() / 2), signal);
+        if (!optional) this.#owner.log[level](fields, "The cache is cut off; retrying");
+        else if (failures === 1 && !routine)
+          this.#owner.log.warn(fields, "Going on without this cache until it can be read");
+        await pause(
+          this.#clock,
+          backoffMs(optional ? optionalRetry : retry, failures) * (0.5 + Math.random() / 2),
+          signal,
+        );
       }
     }
   }

@@ -25,7 +25,7 @@ interface PatchOptions extends Cancellable {
   ifUnchanged?: boolean;
 }
 
-interface RunningCache extends Pick<Cache<KubeObject>, "name" | "kind" | "size" | "stale" | "stop"> {
+interface RunningCache extends Pick<Cache<KubeObject>, "name" | "kind" | "size" | "stale" | "optional" | "stop"> {
   get(target: Target<KubeObject>): KubeObject | undefined;
   learn(object: KubeObject, state: "exists" | "gone"): void;
 }
@@ -59,7 +59,7 @@ export class Client {
     return new Cache<T, I>({ transport: this.#transport, log: this.log, running: this.#caches }, kind, options);
   }
 
-  runningCaches(): { name: string; size: number; stale: boolean }[] {
+  runningCaches(): { name: string; size: number; stale: boolean; optional: boolean }[] {
     return [...this.#caches];
   }
 

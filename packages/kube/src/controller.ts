@@ -108,7 +108,9 @@ export function controller(options: ControllerOptions): Controller {
       queue.start(async (key) => {
         const startedAt = clock.now();
         const result = await attempt(key, signal);
-        metrics?.reconciled(name, result, (clock.now() - startedAt) / 1000);
+        const ms = clock.now() - startedAt;
+        metrics?.reconciled(name, result, ms / 1000);
+        log.debug({ controller: name, key, result, ms: Math.round(ms) }, "Reconciled");
       });
       return Promise.resolve();
     },

@@ -5,6 +5,7 @@ export { bindAddressFlag } from "./common-flags.ts";
 export { parseDuration } from "./duration.ts";
 export { flag, formatHostPort, type Flag, type Flags, type FlagValues, type HostPort } from "./flags.ts";
 export { httpServer, type HttpServer } from "./http-server.ts";
+export { askedLevel } from "./log-level.ts";
 export type { Part } from "./parts.ts";
 export { createService, type Service } from "./service.ts";
 export { version } from "./version.ts";

@@ -8,13 +8,15 @@ export interface RuntimeMetrics extends ControllerMetrics {
 }
 
 /** The metrics that every service has. */
-export function runtimeMetrics(registry: Registry, version: string): RuntimeMetrics {
+export function runtimeMetrics(registry: Registry, component: string, version: string): RuntimeMetrics {
   const registers = [registry];
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   const gauge = (name: string, help: string, label: string, collect?: (this: Gauge) => void): Gauge =>
     new Gauge({ name, help, labelNames: [label], registers, collect });
 
-  gauge("ingot_build_info", "Always 1; the label is the version.", "version").set({ version }, 1);
+  // Not "service", which Prometheus's own target label of that name would push aside.
+  const labelNames = ["component", "version"];
+  new Gauge({ name: "ingot_build_info", help: "Always 1.", labelNames, registers }).set({ component, version }, 1);
   const leader = gauge("ingot_leader", "1 while this replica holds the Lease.", "lease");
   const depth = gauge("ingot_queue_depth", "Keys that are due and waiting for a worker.", "controller");
   const requests = new Counter({
@@ -49,7 +51,8 @@ export function runtimeMetrics(registry: Registry, version: string): RuntimeMetr
       const perCache = (name: string, help: string, field: "size" | "stale"): Gauge =>
         gauge(name, help, "cache", function () {
           this.reset();
-          for (const cache of client.runningCaches()) this.set({ cache: cache.name }, Number(cache[field]));
+          const needed = client.runningCaches().filter(({ optional }) => !optional);
+          for (const cache of needed) this.set({ cache: cache.name }, Number(cache[field]));
         });
       perCache("ingot_cache_objects", "Objects in the cache.", "size");
       perCache("ingot_cache_stale", "1 while the cache cannot vouch for being current.", "stale");

@@ -1,6 +1,7 @@
 import { writeSync } from "node:fs";
+import { debuggingConfigurations, type DebuggingConfiguration } from "@ingot/api";
 import { connect, controller, Election, messageOf, Recorder } from "@ingot/kube";
-import type { Client, Controller, ControllerOptions } from "@ingot/kube";
+import type { Cache, Client, Controller, ControllerOptions } from "@ingot/kube";
 import type { Logger } from "pino";
 import { Registry } from "prom-client";
 import { helpText, parseFlags, UsageError } from "./command-line.ts";
@@ -8,6 +9,7 @@ import { commonFlags, electionFlags } from "./common-flags.ts";
 import { elected } from "./elected.ts";
 import type { Flags, FlagValues } from "./flags.ts";
 import { healthServer } from "./health.ts";
+import { logLevelFollower } from "./log-level.ts";
 import { createLogger } from "./logger.ts";
 import { runtimeMetrics } from "./metrics.ts";
 import type { Part } from "./parts.ts";
@@ -33,6 +35,8 @@ export interface Service<V = object> {
   kube: Client;
   /** Kubernetes Events. */
   recorder: Recorder;
+  /** Runs without being asked, and may stay empty: the kind is optional. */
+  debugging: Cache<DebuggingConfiguration>;
   /** A controller that reports to this service's log and metrics. */
   controller: (options: ControllerOptions) => Controller;
   /**
@@ -77,17 +81,21 @@ export async function createService<F extends Flags>(
   const supervisor = new Supervisor(log, definition.drainMs ?? 25_000);
   const fail = (error: unknown): void => supervisor.fail(error);
   const metrics = new Registry();
-  const runtime = runtimeMetrics(metrics, version);
+  const runtime = runtimeMetrics(metrics, definition.name, version);
   const kube = await connect({
     name,
     log,
     kubeconfig: common.kubeconfig,
     qps: common.kubeQps,
     burst: common.kubeBurst,
-    onRequest: runtime.request,
+    onRequest(method, resource, code) {
+      runtime.request(method, resource, code);
+      log.trace({ method, resource, code }, "Asked the API server");
+    },
   }).catch((error: unknown) => usageError(messageOf(error)));
   runtime.watchCaches(kube);
   const recorder = new Recorder(kube);
+  const debugging = kube.cache(debuggingConfigurations, { optional: true });
 
   return {
     flags,
@@ -95,6 +103,7 @@ export async function createService<F extends Flags>(
     metrics,
     kube,
     recorder,
+    debugging,
     fail,
     usageError,
     controller: (options) => controller({ log, metrics: runtime, ...options }),
@@ -107,6 +116,7 @@ export async function createService<F extends Flags>(
     run: (parts) =>
       supervisor.run([
         healthServer(common.healthAddr, metrics, () => supervisor.obstacles()),
+        logLevelFollower(debugging, log, definition.name),
         { name: "the Event recorder", start: () => undefined, stop: () => recorder.flush() },
         ...parts,
       ]),

@@ -8,6 +8,7 @@ import { choiceOf, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
 import { ClassIndex } from "./classes/class-index.ts";
 import { Locks } from "./locks.ts";
+import { fleetMetrics, type Metrics } from "./metrics.ts";
 
 /** What the reconcilers share. */
 export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "controller"> {
@@ -19,6 +20,7 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   claims: Cache<ServerClaim, "server">;
   members: ClassIndex;
   locks: Locks;
+  metrics: Metrics;
 }
 
 export function createContext(service: Service, policy: Policy): Context {
@@ -27,6 +29,7 @@ export function createContext(service: Service, policy: Policy): Context {
   const classes = kube.cache(serverClasses);
   const server = (claim: ServerClaim): string[] =>
     [choiceOf(claim)?.server, claim.spec.serverRef?.name].filter((name) => name !== undefined);
+  const claims = kube.cache(serverClaims, { indexes: { server } });
   return {
     kube,
     log,
@@ -37,9 +40,10 @@ export function createContext(service: Service, policy: Policy): Context {
     fleet,
     classes,
     environments: kube.cache(environments),
-    claims: kube.cache(serverClaims, { indexes: { server } }),
+    claims,
     members: new ClassIndex(fleet, classes),
     locks: new Locks(),
+    metrics: fleetMetrics(service.metrics, fleet.servers, claims),
   };
 }
 

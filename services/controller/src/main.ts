@@ -4,11 +4,13 @@ import { builtInController } from "./built-ins.ts";
 import { claimController } from "./claims/reconcile.ts";
 import { classController } from "./classes/reconcile.ts";
 import { createContext } from "./context.ts";
+import { debuggingController } from "./debugging.ts";
 import { flags } from "./flags.ts";
-import { keyController } from "./keys.ts";
-import { countServers } from "./metrics.ts";
+import { keyController } from "./keys/reconcile.ts";
 import { natsAuthController } from "./nats-auth.ts";
 import { serverController } from "./servers/reconcile.ts";
+import { webhookCertificate } from "./webhook/certificate.ts";
+import { webhookParts } from "./webhook/server.ts";
 
 const service = await createService({
   name: "controller",
@@ -23,18 +25,20 @@ const context = createContext(service, {
   rebootTimeoutMs: service.flags.serverRebootTimeout,
   maxAttempts: service.flags.maxWipeAttempts,
 });
-const keys = keyController(service);
-countServers(service.metrics, context.fleet);
+const webhook = service.flags.webhookService ? webhookCertificate(service) : undefined;
+const keys = keyController(service, webhook);
 
 await service.run([
   context.timeline,
   ...keys.caches,
+  ...(webhook ? webhookParts(service, webhook) : []),
   ...context.fleet.parts,
   context.classes,
   context.environments,
   context.claims,
   service.elected("ingot-controller", [
     keys.controller,
+    ...(webhook ? [webhook.controller] : []),
     ...(service.flags.createNatsAuthSecret ? natsAuthController(service) : []),
     builtInController(context, {
       kernelUrl: service.flags.defaultEnvironmentKernelUrl,
@@ -44,5 +48,6 @@ await service.run([
     classController(context),
     claimController(context),
     bindingController(context),
+    debuggingController(service),
   ]),
 ]);

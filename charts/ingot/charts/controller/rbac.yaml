@@ -9,7 +9,7 @@ cluster:
     verbs: [get, list, watch, create, patch, delete]
   - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, patch] }
-  - { apiGroups: [ingot.dev], resources: [serverclaims/status], verbs: [patch] }
+  - { apiGroups: [ingot.dev], resources: [serverclaims/status, debuggingconfigurations/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
   # To see that a claim's config exists, before a server is tied up for it.
   - { apiGroups: [""], resources: [secrets], verbs: [get] }
@@ -20,12 +20,17 @@ cluster:
     resourceNames: [serverclaims.ingot.dev]
     verbs: [get]
   - { apiGroups: [""], resources: [events], verbs: [create, patch] }
+  # To keep caBundle current.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [ingot]
+    verbs: [list, watch, patch]
 namespace:
   # Kubernetes cannot limit create by name.
   - { apiGroups: [""], resources: [secrets], verbs: [create] }
   - apiGroups: [""]
     resources: [secrets]
-    resourceNames: [ingot-boot-keys, ingot-agent-api-tls]
+    resourceNames: [ingot-boot-keys, ingot-agent-api-tls, ingot-webhook-tls]
     verbs: [list, watch, patch]
   - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
   - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ingot-controller], verbs: [get, patch] }

@@ -36,8 +36,10 @@ export const serverClaimSpec = z
     ),
   );
 
+export const claimPhases = ["Pending", "Provisioning", "Provisioned"] as const;
+
 export const serverClaimStatus = z.object({
-  phase: z.enum(["Pending", "Provisioning", "Provisioned"]).optional().describe("How far the claim has got."),
+  phase: z.enum(claimPhases).optional().describe("How far the claim has got."),
   serverName: text("The Server that was handed to the claim."),
   addresses: addresses.describe("The server's addresses."),
   conditions: conditions.describe("Allocated, ConfigServed, and Ready, which is True once the machine is installed."),

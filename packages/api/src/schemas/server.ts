@@ -84,6 +84,7 @@ export const wipeCause = z.enum(["Accepted", "Released", "Requested", "FoundBlan
 
 export const serverStatus = z.object({
   phase: z.enum(serverPhases).optional().describe("Where the machine is in its life."),
+  phaseSince: timestamp.optional().describe("When it entered that phase."),
   ready: flag("Whether the server is clean or in use, with no fault."),
   inUse: flag("Whether the server is allocated, or still holds the data of an allocation that was never released."),
   isClean: flag("Whether every disk was wiped and read back, with no doubt raised since."),

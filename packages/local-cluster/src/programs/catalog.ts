@@ -14,6 +14,13 @@ const kubernetesVersion = "1.34.3";
 const conda = (name: string, version?: string): Source => ({ kind: "conda", name, version });
 const debian = (name: string): Source => ({ kind: "debian", name });
 
+/** A part of a cluster with nodes, which only the lab runs. Its version must be the API server's. */
+const clusterPart = (condaPackage: string, probe = ["--version"]): Program => ({
+  probe,
+  prints: /v1\.34\./,
+  sources: [conda(condaPackage, kubernetesVersion)],
+});
+
 export const catalog = {
   etcd: {
     probe: ["--version"],
@@ -32,6 +39,12 @@ export const catalog = {
     prints: /^Client Version: v1\.(3[2-9]|[4-9]\d)\.(?!.*dispatcher)/m,
     sources: [conda("kubernetes-client", kubernetesVersion)],
   },
+  "kube-controller-manager": clusterPart("kubernetes-server"),
+  "kube-scheduler": clusterPart("kubernetes-server"),
+  kubelet: clusterPart("kubernetes-node"),
+  "kube-proxy": clusterPart("kubernetes-node"),
+  kubeadm: clusterPart("kubernetes-node", ["version"]),
+  coredns: { probe: ["-version"], prints: /^CoreDNS-1\./m, sources: [conda("coredns", "1.8.4")] },
   "nats-server": {
     probe: ["--version"],
     prints: /^nats-server: v2\.(9|\d\d)\./m,
@@ -43,6 +56,11 @@ export const catalog = {
   tftp: { probe: ["-V"], prints: /^tftp-hpa \d/m, sources: [debian("tftp-hpa")] },
   ipmitool: { probe: ["-V"], prints: /^ipmitool version \d/m, sources: [debian("ipmitool")] },
   ipmi_sim: { probe: ["--help"], prints: /--command-file/, sources: [debian("openipmi")] },
+  promtool: {
+    probe: ["--version"],
+    prints: /^promtool, version [23]\./m,
+    sources: [debian("prometheus"), conda("prometheus")],
+  },
 } satisfies Record<string, Program>;
 
 export type ProgramName = keyof typeof catalog;

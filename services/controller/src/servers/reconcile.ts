@@ -1,6 +1,6 @@
 import { finalizers, servers } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import { done, recheckIn, setConditions, type Controller, type Outcome } from "@ingot/kube";
+import { done, recheckIn, setConditions, timestamp, type Controller, type Outcome } from "@ingot/kube";
 import { advance, afterBootCheck, serverConditionTypes, statusOf, type Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { moment, type Context } from "../context.ts";
@@ -20,15 +20,19 @@ async function changeRecords(context: Context, name: string): Promise<void> {
   }
 }
 
-async function writeStatus({ kube, fleet, timeline }: Context, machine: Machine): Promise<void> {
+async function writeStatus({ kube, fleet, timeline, metrics, log }: Context, machine: Machine): Promise<void> {
   const { server } = machine;
   const { conditions: wanted, ...status } = statusOf(machine, fleet.twinsOf(server));
   const isKept = (type: string): boolean =>
     !serverConditionTypes.includes(type) || wanted.some((each) => each.type === type);
   const conditions = setConditions(server.status?.conditions, wanted).filter(({ type }) => isKept(type));
-  await kube.updateStatus(servers, server, { ...status, conditions });
+  const entered = status.phase !== server.status?.phase;
+  const phaseSince = (entered ? undefined : server.status?.phaseSince) ?? timestamp();
+  await kube.updateStatus(servers, server, { ...status, phaseSince, conditions });
+  log.debug({ server: server.metadata.name, phase: status.phase, reason: wanted[0]?.reason }, "Assessed a Server");
 
-  if (status.phase !== server.status?.phase) {
+  if (entered) {
+    metrics.phaseEnded(server);
     const warning = status.phase === "Quarantined" || status.phase === "Held";
     const detail = warning ? `${status.phase}: ${wanted[0]?.message ?? ""}` : status.phase;
     timeline.publish({ server: server.metadata.name, step: Step.PHASE_CHANGED, detail, warning });
