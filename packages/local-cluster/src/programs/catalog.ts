@@ -45,6 +45,7 @@ export const catalog = {
   "kube-proxy": clusterPart("kubernetes-node"),
   kubeadm: clusterPart("kubernetes-node", ["version"]),
   coredns: { probe: ["-version"], prints: /^CoreDNS-1\./m, sources: [conda("coredns", "1.8.4")] },
+  helm: { probe: ["version", "--short"], prints: /^v4\./m, sources: [conda("kubernetes-helm", "4.2.0")] },
   "nats-server": {
     probe: ["--version"],
     prints: /^nats-server: v2\.(9|\d\d)\./m,
