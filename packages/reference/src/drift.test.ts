@@ -12,9 +12,13 @@ function filesUnder(base: string, folder: string) {
     .map((path) => [relative(base, path), readFileSync(path, "utf8")]);
 }
 
-test("the CRDs and reference pages are what `npm run generate` writes", async () => {
-  const committed = Object.values(folders).flatMap((folder) => filesUnder(root, folder));
-  expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(await generatedFiles()));
+test("the CRDs, the charts' values and the reference pages are what `npm run generate` writes", async () => {
+  const generated = await generatedFiles();
+  const committed = [
+    ...Object.values(folders).flatMap((folder) => filesUnder(root, folder)),
+    ...[...generated.keys()].map((path) => [path, readFileSync(join(root, path), "utf8")]),
+  ];
+  expect(Object.fromEntries(committed)).toEqual(Object.fromEntries(generated));
 });
 
 test("so is the protobuf code", () => {

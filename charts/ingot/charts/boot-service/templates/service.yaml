@@ -1,0 +1,55 @@
+{{- define "ingot.describe.boot-service" }}
+{{- $values := .Values }}
+{{- $onHost := eq $values.exposure "hostNetwork" }}
+{{- $nodePorts := eq $values.exposure "nodePort" | ternary $values.service.nodePorts dict }}
+{{- /* Firmware knows only 67 and 69. Behind a Service they are translated, so the pod needs no capability. */}}
+{{- $dhcp := $onHost | ternary 67 1067 }}
+{{- $tftp := $onHost | ternary 69 1069 }}
+{{- $cacheDir := "/var/cache/ingot" }}
+hostNetwork: {{ $onHost }}
+lowPorts: {{ $onHost }}
+cacheDir: {{ $cacheDir }}
+flags:
+  api-endpoint: {{ quote $values.global.endpoint }}
+  asset-mirror: {{ quote $values.global.assetMirror }}
+  cache-dir: {{ $cacheDir }}
+  dhcp-port: {{ $dhcp }}
+  tftp-port: {{ $tftp }}
+  pxe-port: 4011
+  http-port: {{ int $values.ports.http }}
+  agent-api-port: {{ int $values.ports.agentApi }}
+  agent-api-upstream: ingot-agent-api.{{ .Release.Namespace }}.svc:8083
+  metadata-upstream: ingot-metadata-service.{{ .Release.Namespace }}.svc:8082
+  {{- with $nodePorts }}
+  api-port: {{ int .http }}
+  agent-api-address: {{ $values.global.endpoint }}:{{ int .agentApi }}
+  {{- end }}
+ports:
+  {{- if not (get $values.flags "disable-dhcp-proxy") }}
+  - { name: dhcp, protocol: UDP, containerPort: {{ $dhcp }}, port: 67, nodePort: {{ int $nodePorts.dhcp }} }
+  - { name: pxe, protocol: UDP, containerPort: 4011, port: 4011, nodePort: {{ int $nodePorts.pxe }} }
+  {{- end }}
+  - { name: tftp, protocol: UDP, containerPort: {{ $tftp }}, port: 69, nodePort: {{ int $nodePorts.tftp }} }
+  {{- range $name, $key := dict "http" "http" "agent-api" "agentApi" }}
+  {{- $port := get $values.ports $key | int }}
+  - { name: {{ $name }}, protocol: TCP, containerPort: {{ $port }}, port: {{ $port }}, nodePort: {{ get $nodePorts $key | int }} }
+  {{- end }}
+{{- if not $onHost }}
+service:
+  annotations: {{ toJson $values.service.annotations }}
+  spec:
+    externalTrafficPolicy: {{ $values.service.externalTrafficPolicy }}
+    {{- if $nodePorts }}
+    type: NodePort
+    {{- else }}
+    type: LoadBalancer
+    {{- range $key := list "loadBalancerIP" "loadBalancerClass" "loadBalancerSourceRanges" }}
+    {{- with get $values.service $key }}
+    {{ $key }}: {{ toJson . }}
+    {{- end }}
+    {{- end }}
+    {{- end }}
+{{- end }}
+{{- end }}
+
+{{- include "ingot.service" . }}

@@ -1,0 +1,23 @@
+{{/*
+Every object of one of Ingot's services. Takes the chart's context. The chart describes the service in a template
+named ingot.describe.NAME, as YAML with any of:
+
+  flags        the flags that the chart decides, by name
+  ports        a list of {name, protocol, containerPort, port, nodePort?}
+  service      {spec, annotations?} of a Service that routes to those ports
+  hostNetwork  true to run on the node's network
+  lowPorts     true if it binds a port under 1024
+  cacheDir     where it needs a writable folder
+*/}}
+{{- define "ingot.service" -}}
+{{- $service := include (print "ingot.describe." .Chart.Name) . | fromYaml }}
+{{- with $service.Error }}{{ fail (printf "ingot.describe.%s: %s" $.Chart.Name .) }}{{ end }}
+{{- $_ := set $service "root" . }}
+{{ include "ingot.rbac" . }}
+{{ include "ingot.deployment" $service }}
+{{ include "ingot.kubernetesService" $service }}
+{{ include "ingot.networkPolicy" $service }}
+{{ include "ingot.serviceMonitor" . }}
+{{ include "ingot.podDisruptionBudget" . }}
+{{ include "ingot.autoscaler" . }}
+{{- end }}

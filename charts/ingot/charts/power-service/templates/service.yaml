@@ -1,0 +1,5 @@
+{{- define "ingot.describe.power-service" }}
+ports: []
+{{- end }}
+
+{{- include "ingot.service" . }}

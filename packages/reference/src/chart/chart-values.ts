@@ -1,0 +1,64 @@
+import { objectName } from "./global-values.ts";
+import { healthPort, imageValues, quantity } from "./pod-values.ts";
+import { choice, type Fields, group, list, port, stringMap, text, toggle } from "./schema.ts";
+
+const nodePort = (what: string, value: number) => port(`The node port for ${what}.`, value, 1);
+
+/** What only one subchart takes, or takes with another default. */
+export const ownValues: Record<string, Fields> = {
+  controller: {
+    crds: group({ enabled: toggle("Install and upgrade the CRDs. They are never deleted.", true) }),
+    webhook: group({ enabled: toggle("Refuse a mistaken ServerClass or Environment when it is applied.", true) }),
+  },
+  "boot-service": {
+    exposure: choice("How machines reach it. The last two need a DHCP relay.", [
+      "hostNetwork",
+      "loadBalancer",
+      "nodePort",
+    ]),
+    // Many operators that share a node's network take 9440.
+    healthPort: healthPort(19_440),
+    ports: group({
+      http: port("TCP port of scripts, kernels and configs.", 8081),
+      agentApi: port("TCP port that is relayed to agent-api.", 8083),
+    }),
+    cache: group(
+      { sizeLimit: { type: "string", pattern: quantity }, medium: { enum: ["", "Memory"] } },
+      { description: "The emptyDir for the Environments' files: `sizeLimit` and `medium`.", default: {} },
+    ),
+    service: group({
+      annotations: stringMap("For the Service, such as those that ask a load balancer for an address."),
+      externalTrafficPolicy: choice("`Cluster` hides the relay's address, and can break DHCP.", ["Local", "Cluster"]),
+      loadBalancerIP: text("As in a Service.", ""),
+      loadBalancerClass: text("As in a Service.", ""),
+      loadBalancerSourceRanges: list("As in a Service.", { type: "string" }),
+      nodePorts: group({
+        dhcp: nodePort("UDP 67", 30_067),
+        tftp: nodePort("UDP 69", 30_069),
+        pxe: nodePort("UDP 4011", 30_411),
+        http: nodePort("HTTP, which machines are told", 30_081),
+        agentApi: nodePort("the agent API, which machines are told", 30_083),
+      }),
+    }),
+  },
+  nats: {
+    image: imageValues("nats", "2.11.8-alpine"),
+    persistence: group({
+      enabled: toggle("Keep timelines on a PersistentVolumeClaim. Otherwise they go with the pod.", false),
+      size: text("The claim's size.", "1Gi", { pattern: quantity }),
+      storageClassName: text("Empty means the cluster's default.", "", objectName),
+    }),
+  },
+};
+
+export const umbrellaValues: Fields = {
+  prometheusRule: group({
+    enabled: toggle("Add the alert rules. Needs the Prometheus Operator.", false),
+    labels: stringMap("Labels by which your Prometheus selects them."),
+  }),
+  dashboard: group({
+    enabled: toggle("Add the Grafana dashboard as a ConfigMap.", false),
+    namespace: text("Its namespace. Empty means the release's.", "", objectName),
+    labels: stringMap("Labels by which Grafana's sidecar finds it.", { grafana_dashboard: "1" }),
+  }),
+};

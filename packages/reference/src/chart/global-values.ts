@@ -1,0 +1,55 @@
+import { choice, durationPattern, group, list, type Schema, text } from "./schema.ts";
+
+const octet = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
+const hostName = String.raw`([A-Za-z\d][\w-]*\.)*[A-Za-z][\w-]*\.?`;
+const httpUrl = { pattern: String.raw`^(https?://\S+)?$` };
+const registry = { pattern: String.raw`^([\w.-]+(:\d+)?(/[a-z\d._-]+)*/?)?$` };
+
+export const imageTag = { pattern: String.raw`^(\w[\w.-]*)?$` };
+export const objectName = { pattern: String.raw`^([a-z\d]([a-z\d.-]*[a-z\d])?)?$` };
+
+/** `global`. Only the charts that tell machines the endpoint demand one. */
+export function globalValues(needsEndpoint: boolean): Schema {
+  const endpoint: Schema = {
+    type: "string",
+    description: "Required. The IPv4 address or host name at which machines reach boot-service, without a port.",
+    pattern: String.raw`^(${octet}(\.${octet}){3}|${hostName})$`,
+    not: { enum: ["0.0.0.0"] },
+  };
+  const fields = {
+    endpoint: needsEndpoint ? endpoint : { type: "string" },
+    serverRebootTimeout: text("How long a machine may be silent before it is restarted.", "20m", {
+      pattern: durationPattern,
+    }),
+    imageRegistry: text("Every image, NATS's too, is pulled as REGISTRY/NAME. It may have a path.", "", registry),
+    releaseRegistry: text("Where Ingot's own images are, unless `imageRegistry` is set.", "localhost/ingot", registry),
+    imageTag: text("The tag of Ingot's own images. Empty means the chart's version.", "", imageTag),
+    imagePullPolicy: choice("For every image.", ["IfNotPresent", "Always", "Never"]),
+    imagePullSecrets: list("Secrets for pulling images, each as a name or as `{name: NAME}`.", {
+      ...group({ name: { type: "string" } }, { required: ["name"] }),
+      type: ["string", "object"],
+    }),
+    assetMirror: text("An Environment's `https://HOST/PATH` is fetched from `MIRROR/HOST/PATH`.", "", httpUrl),
+    proxy: group({
+      http: text("The proxy for http downloads. BMC and API server traffic never uses one.", "", httpUrl),
+      https: text("The proxy for https downloads.", "", httpUrl),
+      noProxy: text("Hosts to reach directly, separated by commas. The cluster's own are always added.", ""),
+    }),
+    clusterDomain: text("The cluster's DNS domain, which is never reached by proxy.", "cluster.local", objectName),
+    privateCA: text("PEM certificates that every service trusts, besides the public ones.", "", {
+      pattern: "^$|-----BEGIN CERTIFICATE-----",
+      not: { pattern: "PRIVATE KEY-----" },
+    }),
+    nats: group({
+      url: text("An outside NATS with JetStream, without a login. Needs `nats.enabled: false`.", "", {
+        pattern: String.raw`^((nats|tls)://[^\s@]+)?$`,
+      }),
+      authSecret: text(
+        "Your Secret with `user` and `password`, or for an outside NATS `token` or `creds`. Without it, the included NATS gets a random password.",
+        "",
+        objectName,
+      ),
+    }),
+  };
+  return group(fields, needsEndpoint ? { required: ["endpoint"] } : {});
+}
