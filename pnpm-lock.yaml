@@ -330,6 +330,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../packages/api
+      '@ingot/images':
+        specifier: workspace:*
+        version: link:../packages/images
       '@ingot/kube':
         specifier: workspace:*
         version: link:../packages/kube

@@ -33,6 +33,7 @@ catalog:
   pino: 10.4.0
   prom-client: 15.1.3
   reflect-metadata: 0.2.2
+  tar-stream: 3.3.0
   tftp2: 0.0.1
   unbzip2-stream: 1.4.3
   yaml: 2.9.1

@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
-import { join } from "node:path";
-import { summaryOf } from "./jest-results.js";
+import { basename, join } from "node:path";
+import { undoGlobalLink } from "./global-link.js";
+import { plainSummaryOf, summaryOf } from "./jest-results.js";
 import { callerDir, env, node, pnpm, root } from "./layout.js";
 import { run } from "./run.js";
 import { step } from "./step.js";
@@ -13,7 +14,7 @@ import { build, installDependencies, installPnpm } from "./toolchain.js";
 const lockfileCommands = ["install", "i", "add", "remove", "rm", "update", "up", "dedupe"];
 
 /** @type {Command} */
-async function ingot(args) {
+export async function ingot(args) {
   await build();
   return handOver(node, [join(root, "packages/cli/dist/main.js"), ...args], callerDir);
 }
@@ -34,18 +35,22 @@ async function test(args) {
     advice: "`npm run pnpm -- types` runs this step alone.",
   });
   await build();
-  await step({
+  await findPrograms();
+  return jest(args);
+}
+
+function findPrograms() {
+  return step({
     title: "finding the programs that the tests use",
     command: node,
     args: ["packages/local-cluster/src/fetch-programs.ts"],
     env: { NODE_USE_ENV_PROXY: "1" },
     advice: "docs/development.md lists the programs and where they come from.",
   });
-  return jest(args);
 }
 
-/** @type {Command} */
-async function jest(args) {
+/** @param {string[]} args */
+async function jest(args, summarize = summaryOf) {
   // Tests mostly wait on other processes, so jest's default of one worker on two cores is too few.
   // Each worker runs its own API server, so its default on sixty-four is too many.
   const workers = Math.min(Math.max(availableParallelism() >> 1, 2), 6);
@@ -56,7 +61,7 @@ async function jest(args) {
     const flags = ["--json", `--outputFile=${report}`, ...(workersChosen ? [] : [`--maxWorkers=${workers}`])];
     const code = await handOver(pnpm, ["--silent", "run", "jest", ...flags, ...args], root);
     const results = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {};
-    if ("numPassedTests" in results) console.log(summaryOf(results));
+    if ("numPassedTests" in results) console.log(summarize(results));
     return code;
   } finally {
     rmSync(dir, { recursive: true, force: true });
@@ -70,9 +75,40 @@ async function lab(args) {
 }
 
 /** @type {Command} */
+async function testInstall(args) {
+  await installDependencies();
+  await findPrograms();
+  return jest(["--config=e2e/install/jest.config.js", "--runInBand", ...args], plainSummaryOf);
+}
+
+/**
+ * npm runs this before it packs the checkout, and twice when it installs from git.
+ * @type {Command}
+ */
+async function prepare() {
+  // pnpm runs it too, at the end of the very installation that it would start.
+  if (basename(process.env.npm_execpath ?? "").startsWith("pnpm")) return 0;
+  undoGlobalLink(root, process.env);
+  await installDependencies();
+  await step({
+    title: "bundling the package",
+    command: node,
+    args: ["packages/pack/src/main.ts"],
+    advice: "Fix that and run the same command again.",
+  });
+  return 0;
+}
+
+/** @type {Command} */
 async function initramfs(args) {
   await installDependencies();
   return handOver(node, [join(root, "services/agent/src/initramfs/main.ts"), ...args], callerDir);
+}
+
+/** @type {Command} */
+async function images(args) {
+  await installDependencies();
+  return handOver(node, [join(root, "packages/images/src/main.ts"), ...args], callerDir);
 }
 
 /** @type {Command} */
@@ -97,6 +133,9 @@ export const commands = new Map([
   ["ingot", ingot],
   ["test", test],
   ["test:lab", lab],
+  ["test:install", testInstall],
+  ["prepare", prepare],
   ["initramfs", initramfs],
+  ["images", images],
   ["pnpm", runPnpm],
 ]);

@@ -13,11 +13,12 @@ type AptGet = (...args: string[]) => Promise<string>;
  * Downloads packages from this machine's apt sources and unpacks them into `dir`, without root and without running
  * their scripts. Dependencies tied to an exact version come too: they are parts of one build, such as the kernel
  * behind `linux-image-amd64`. With `missingLibraries`, so do the libraries that this machine lacks.
+ * `architecture` is Debian's name for one, and this machine's by default.
  */
 export async function fetchDebian(
   packages: readonly string[],
   dir: string,
-  { missingLibraries = false }: { missingLibraries?: boolean } = {},
+  { missingLibraries = false, architecture }: { missingLibraries?: boolean; architecture?: string } = {},
 ): Promise<void> {
   const invalid = packages.find((name) => !/^[a-z0-9][a-z0-9+.-]+(:[a-z0-9]+)?$/.test(name));
   if (invalid !== undefined) throw new Error(`${JSON.stringify(invalid)} is not the name of a Debian package.`);
@@ -25,10 +26,10 @@ export async function fetchDebian(
     throw new Error(`fetching ${packages.join(", ")} needs apt-get and dpkg-deb, which are not on PATH`);
   }
 
-  const state = join(cacheDir(), "apt");
+  const state = join(cacheDir(), architecture ? `apt-${architecture}` : "apt");
   await using _held = await lock(state);
   const downloads = join(state, "downloads");
-  const aptGet = await privateApt(state, downloads);
+  const aptGet = await privateApt(state, downloads, architecture);
   await mkdir(dir, { recursive: true });
 
   const wanted = new Set([...packages, ...(missingLibraries ? await librariesFor(packages, aptGet) : [])]);
@@ -47,7 +48,7 @@ export async function fetchDebian(
 }
 
 /** apt-get with the machine's sources and keys, but with lists and caches of our own, brought up to date. */
-async function privateApt(state: string, cwd: string): Promise<AptGet> {
+async function privateApt(state: string, cwd: string, architecture?: string): Promise<AptGet> {
   for (const dir of ["lists/partial", "cache/archives/partial"]) await mkdir(join(state, dir), { recursive: true });
   await mkdir(cwd, { recursive: true });
   // The machine's hooks maintain its own caches, and its extra indexes (icons, file lists) are large.
@@ -65,6 +66,11 @@ async function privateApt(state: string, cwd: string): Promise<AptGet> {
     "Debug::NoLocking": "true",
     // As root, apt would download as a user who cannot write here.
     "APT::Sandbox::User": "root",
+    ...(architecture && {
+      "APT::Architecture": architecture,
+      "APT::Architectures": architecture,
+      "Dir::State::Status": "/dev/null",
+    }),
   }).flatMap(([key, value]) => ["-o", `${key}=${value}`]);
   const aptGet: AptGet = (...args) =>
     runTool("apt-get", ["-q", "-c", join(state, "apt.conf"), ...options, ...args], { cwd });

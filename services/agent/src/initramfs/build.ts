@@ -8,7 +8,7 @@ import { DHCP_SCRIPT } from "../boot/network.ts";
 import { addFile, addFolder, addProgram, baseSystem } from "./base-system.ts";
 import { debianTree } from "./debian.ts";
 import { type Architecture, ARCHITECTURES } from "./drivers.ts";
-import { licenceNotices } from "./notices.ts";
+import { licenceNotices, packageDirsOf } from "./notices.ts";
 import { writeBootFiles } from "./output.ts";
 
 const CHECKOUT = join(import.meta.dirname, "../../../..");
@@ -35,10 +35,12 @@ export async function buildInitramfs({ out, arch, firmware, refresh }: BuildOpti
   const tree = await debianTree(arch, { refresh });
   const archive = await baseSystem(tree, drivers);
   const agent = await bundleAgent();
-  const notices = await licenceNotices(tree, await readFile(join(CHECKOUT, "LICENSE"), "utf8"), [
-    nodeDir,
-    ...agent.packageDirs,
-  ]);
+  const notices = await licenceNotices({
+    holder: "The Ingot agent, with its kernel and initramfs,",
+    ownLicence: await readFile(join(CHECKOUT, "LICENSE"), "utf8"),
+    packageDirs: [nodeDir, ...agent.packageDirs],
+    debianRoot: tree.root,
+  });
 
   await addFile(archive, "/init", join(import.meta.dirname, "scripts/init"), { executable: true });
   await addFile(archive, DHCP_SCRIPT, join(import.meta.dirname, "scripts/dhcp-report"), { executable: true });
@@ -79,9 +81,8 @@ async function bundleAgent(): Promise<{ code: string; packageDirs: string[] }> {
     write: false,
     logLevel: "error",
   });
-  const dirs = Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
   return {
     code: outputFiles.map((file) => file.text).join(""),
-    packageDirs: [...new Set(dirs)].sort().map((dir) => join(CHECKOUT, dir)),
+    packageDirs: packageDirsOf(CHECKOUT, Object.keys(metafile.inputs)),
   };
 }

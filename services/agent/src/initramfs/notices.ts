@@ -1,20 +1,36 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import type { DebianTree } from "./debian.ts";
 
-const INTRODUCTION = `The Ingot agent's kernel and initramfs hold the software below, each part under its own licence.
-The Debian packages are unmodified. Debian publishes the source of each under the name and version given here.`;
+export interface Contents {
+  /** What holds the software, to begin a sentence with. */
+  holder: string;
+  ownLicence?: string;
+  /** The folders of npm packages, Node among them. */
+  packageDirs?: string[];
+  /** A folder into which Debian packages were unpacked. */
+  debianRoot?: string;
+}
 
-/** The licences of all that is packed. `packageDirs` are the folders of npm packages, Node among them. */
-export async function licenceNotices(tree: DebianTree, ownLicence: string, packageDirs: string[]): Promise<string> {
+const DEBIAN_SOURCES = `The Debian packages are unmodified. Debian publishes the source of each under the name and version given here:
+\`apt-get source NAME=VERSION\` fetches it, and Debian's snapshot archive keeps every past version.`;
+
+/** The licences of all that is packed. */
+export async function licenceNotices({ holder, ownLicence, packageDirs = [], debianRoot }: Contents): Promise<string> {
   const sections = [
-    INTRODUCTION,
-    section("Ingot", ownLicence),
+    `${holder} holds the software below, each part under its own licence.`,
+    ...(debianRoot === undefined ? [] : [DEBIAN_SOURCES]),
+    ...(ownLicence === undefined ? [] : [section("Ingot", ownLicence)]),
     ...(await Promise.all(packageDirs.map(npmNotice))),
-    ...(await debianNotices(tree)),
+    ...(debianRoot === undefined ? [] : await debianNotices(debianRoot)),
   ];
   return `${sections.join("\n\n")}\n`;
+}
+
+/** The folders, under `root`, of the npm packages that a bundle's input files belong to. */
+export function packageDirsOf(root: string, inputs: string[]): string[] {
+  const dirs = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  return [...new Set(dirs)].sort().map((dir) => join(root, dir));
 }
 
 async function npmNotice(dir: string): Promise<string> {
@@ -26,7 +42,7 @@ async function npmNotice(dir: string): Promise<string> {
   return section(`${name} ${version}`, texts.join("\n") || `Licence: ${license ?? ""}`);
 }
 
-async function debianNotices({ root }: DebianTree): Promise<string[]> {
+async function debianNotices(root: string): Promise<string[]> {
   const notices: string[] = [];
   // A package whose folder is a link shares the notice of the package that it points to.
   for (const entry of await readdir(join(root, "usr/share/doc"), { withFileTypes: true })) {

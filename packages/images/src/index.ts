@@ -1,0 +1,2 @@
+export { buildImages, type BuiltImage } from "./build.ts";
+export type { ImageOptions } from "./options.ts";
