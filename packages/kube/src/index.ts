@@ -1,3 +1,4 @@
+export { rule, validatingWebhookConfigurations, validation, type WebhookConfiguration } from "./admission.ts";
 export type { Cache, CacheOptions, ChangeHandler } from "./cache.ts";
 export { connect, type Client, type ClientOptions } from "./client.ts";
 export type { Backoff, Clock } from "./clock.ts";
@@ -15,3 +16,4 @@ export { hasFinalizer, keyOf, type Draft, type Ref, type Target } from "./object
 export { sameJson, type MergePatch, type Operation, type Swap } from "./patches.ts";
 export { RateLimiter, type RateLimit } from "./rate-limiter.ts";
 export { Recorder } from "./recorder.ts";
+export { webhookServer } from "./webhook-server.ts";

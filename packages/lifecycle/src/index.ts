@@ -1,11 +1,19 @@
 export * from "./advance.ts";
 export * from "./allocation.ts";
 export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
+export * from "./boot-names.ts";
 export { isMember, selectorFault } from "./class-match.ts";
 export { decideConfig, markInstalled, type ConfigAccess, type Grant } from "./config.ts";
 export { environmentFault, withoutLogin } from "./environment.ts";
 export { describeCause, explain } from "./explain.ts";
 export * from "./identity.ts";
+export {
+  agentCommandLine,
+  environmentCommandLine,
+  KernelArgsError,
+  kernelArgsFault,
+  plainWords,
+} from "./kernel-args.ts";
 export * from "./orders.ts";
 export { wantedPower, type WantedPower } from "./power.ts";
 export { annotationsFor, recordsOf, type Holder, type RecordChange, type Records } from "./records.ts";

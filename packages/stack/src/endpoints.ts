@@ -13,6 +13,6 @@ export const configMaps: Kind<ConfigMap> = {
 };
 
 /** The ConfigMap, in Ingot's namespace, that lets a kubeconfig alone lead tools to NATS. */
-export const endpoints = { name: "ingot-endpoints", natsUrlKey: "natsUrl" };
+export const endpoints = { name: "ingot-endpoints", natsUrlKey: "natsUrl", natsAuthSecretKey: "natsAuthSecret" };
 
 export const ingotNamespace = "ingot-system";

@@ -81,6 +81,7 @@ export class OrderStreams implements Part {
       registers: [context.metrics],
     });
     context.fleet.onChange((name) => this.#listeners.get(name)?.forEach((listener) => listener.notify()));
+    context.keys.onChange(() => this.#listeners.forEach((listeners) => listeners.forEach((each) => each.notify())));
   }
 
   start(): void {
@@ -102,13 +103,16 @@ export class OrderStreams implements Part {
     }
 
     using subscription = this.#subscribe(session.server, signal);
-    let sent = { order: "", at: -Infinity };
+    let sent = { news: "", at: -Infinity };
     while (!subscription.listener.ended) {
       const machine = context.fleet.machine(session.server);
       if (!isSubject(machine, session)) throw serverGone(session);
       const order = decideOrder(machine, session.allocation);
-      if (JSON.stringify(order) !== sent.order || performance.now() - sent.at >= repeatMs) {
-        sent = { order: JSON.stringify(order), at: performance.now() };
+      // New pins and a new signing key go out at once, so that the whole propagation delay is left for outages.
+      const { pins, ring } = context.keys.current();
+      const news = JSON.stringify([order, pins, ring[0]?.id]);
+      if (news !== sent.news || performance.now() - sent.at >= repeatMs) {
+        sent = { news, at: performance.now() };
         yield { order: messageOf(context, order), ...renewal(context, machine, session) };
       }
       await subscription.listener.wait(sent.at + repeatMs - performance.now());

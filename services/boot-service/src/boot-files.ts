@@ -1,21 +1,7 @@
 import { access, constants, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Platform } from "@ingot/dhcp";
-
-const architectures = ["amd64", "arm64"] as const;
-export type Architecture = (typeof architectures)[number];
-
-export const kernelName = "vmlinuz";
-export const initrdName = "initramfs.xz";
-
-/** The agent's name under /env. No Environment can take it. */
-export function agentName(architecture: Architecture): string {
-  return `agent-${architecture}`;
-}
-
-export function isAgentName(name: string): boolean {
-  return architectures.some((architecture) => agentName(architecture) === name);
-}
+import { agentName, type Architecture, initrdName, kernelName } from "@ingot/lifecycle";
 
 export interface BootFiles {
   /** iPXE builds by their TFTP names. */

@@ -1,7 +1,7 @@
 import { isIPv4 } from "node:net";
 import { bootFromDiskMethods } from "@ingot/api";
+import { plainWords } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
-import { plainWords } from "./ipxe/kernel-args.ts";
 
 function parseEndpoint(text: string): string {
   const isName = /^([a-z\d][\w-]*\.)*[a-z][\w-]*\.?$/i.test(text) && text.length <= 253;

@@ -3,11 +3,11 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { servers } from "@ingot/api";
 import { openTimeline } from "@ingot/events";
-import { type Client, connect } from "@ingot/kube";
+import { connect } from "@ingot/kube";
 import { macsOf } from "@ingot/lifecycle";
-import { configMaps, endpoints } from "@ingot/stack/endpoints";
 import { defaultDemoDir, findDemo, stackFileIn } from "../stack-file.ts";
 import { formatJson, formatTable } from "./format.ts";
+import { natsAccess } from "./nats-access.ts";
 
 export interface TimelineOptions {
   kubeconfig?: string;
@@ -36,16 +36,6 @@ async function locate({ kubeconfig, context, dir }: TimelineOptions): Promise<{ 
   throw new Error("Found no cluster and no running demo. Pass --kubeconfig, or --dir for a demo with its own folder.");
 }
 
-async function advertisedNats(kube: Client, namespace: string): Promise<string> {
-  const configMap = await kube.get(configMaps, { namespace, name: endpoints.name });
-  const url = configMap?.data?.[endpoints.natsUrlKey];
-  if (url) return url;
-  throw new Error(
-    `Cannot find NATS: there is no ConfigMap ${namespace}/${endpoints.name} with the key ${endpoints.natsUrlKey}. ` +
-      `Pass --nats-url, or name Ingot's namespace with --namespace.`,
-  );
-}
-
 export async function printTimeline(name: string, options: TimelineOptions): Promise<void> {
   const { kubeconfig, nats } = await locate(options);
   const kube = await connect({ name: "ingot", kubeconfig, context: options.context, timeoutMs: 15_000 });
@@ -53,8 +43,8 @@ export async function printTimeline(name: string, options: TimelineOptions): Pro
     const server = await kube.get(servers, name);
     if (!server) throw new Error(`There is no Server "${name}". List them with: kubectl get servers`);
 
-    const url = options.natsUrl ?? nats ?? (await advertisedNats(kube, options.namespace));
-    const timeline = openTimeline({ url, source: "ingot", log: kube.log });
+    const { url, login } = await natsAccess(kube, { ...options, url: options.natsUrl ?? nats });
+    const timeline = openTimeline({ url, login: () => login, source: "ingot", log: kube.log });
     const events = await timeline.read({ server: name, macs: macsOf(server) });
     if (options.output === "json") console.log(formatJson(events));
     else if (events.length > 0) console.log(formatTable(events));

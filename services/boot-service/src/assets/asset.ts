@@ -1,5 +1,5 @@
 import type { Environment } from "@ingot/api";
-import { isAgentName } from "../boot-files.ts";
+import { isAgentName } from "@ingot/lifecycle";
 
 /** A file that an Environment names. An empty `sha512` skips the check. */
 export interface Asset {

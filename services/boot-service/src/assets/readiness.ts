@@ -1,31 +1,20 @@
 import type { Environment } from "@ingot/api";
-import { withoutLogin } from "@ingot/lifecycle";
-import { isAgentName } from "../boot-files.ts";
-import { environmentCommandLine, KernelArgsError } from "../ipxe/kernel-args.ts";
+import { isAgentName, kernelArgsFault, withoutLogin } from "@ingot/lifecycle";
 import { type Asset, assetsOf, type AssetState } from "./asset.ts";
 
 type Condition = NonNullable<NonNullable<Environment["status"]>["conditions"]>[number];
 type StateOf = (asset: Asset) => AssetState;
 
-/** Stands for a config token, which is about this long, when checking that the arguments leave room for three. */
-const tokenSized = "t".repeat(260);
-
 /** What is wrong with the Environment itself, whatever becomes of its downloads. */
 function faultOf(environment: Environment, metadata: string): AssetState | undefined {
   const failed = (reason: string, message: string): AssetState => ({ state: "failed", reason, message });
-  const { kernel, initrd } = assetsOf(environment);
+  const { kernel } = assetsOf(environment);
   if (isAgentName(environment.metadata.name)) {
     return failed("ReservedName", "This name belongs to the built-in agent. Give the Environment another.");
   }
   if (!kernel) return failed("NoKernel", "There is nothing to boot. Set spec.kernel.url.");
-  try {
-    const args = environment.spec.kernel?.args ?? [];
-    environmentCommandLine({ args, hasInitrd: initrd !== undefined, config: { metadata, token: tokenSized } });
-    return undefined;
-  } catch (error) {
-    if (error instanceof KernelArgsError) return failed("InvalidKernelArgs", error.message);
-    throw error;
-  }
+  const fault = kernelArgsFault(environment, metadata);
+  return fault ? failed("InvalidKernelArgs", fault) : undefined;
 }
 
 /** One condition per file, the kernel's first, as this replica sees them. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { initrdName, isAgentName, kernelName } from "@ingot/lifecycle";
 import { assetsOf } from "../assets/asset.ts";
 import type { AssetStore } from "../assets/store.ts";
-import { initrdName, isAgentName, kernelName } from "../boot-files.ts";
 import type { Context } from "../context.ts";
 import type { Route } from "./route.ts";
 import { sendFile, sendProgram } from "./send.ts";

@@ -1,13 +1,11 @@
 import type { Server } from "@ingot/api";
 import { tokenLifetimes } from "@ingot/fleet";
-import { decideBoot } from "@ingot/lifecycle";
+import { agentCommandLine, agentName, decideBoot, environmentCommandLine, KernelArgsError } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
 import { assetsOf } from "../assets/asset.ts";
 import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
-import { agentName } from "../boot-files.ts";
 import type { Context } from "../context.ts";
-import { agentCommandLine, environmentCommandLine, KernelArgsError } from "./kernel-args.ts";
 import type { BootQuery } from "./query.ts";
 import { diskAnswers, kernelScript } from "./scripts.ts";
 

@@ -1,6 +1,6 @@
+import { agentCommandLine, environmentCommandLine, KernelArgsError } from "@ingot/lifecycle";
 import { describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
-import { agentCommandLine, environmentCommandLine, KernelArgsError } from "./kernel-args.ts";
 import { bootstrapScript, kernelScript } from "./scripts.ts";
 
 const line = (args: string[], hasInitrd = true) => environmentCommandLine({ args, hasInitrd, config: undefined });

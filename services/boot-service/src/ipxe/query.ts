@@ -1,5 +1,4 @@
-import { parseMac, parseUuid } from "@ingot/lifecycle";
-import type { Architecture } from "../boot-files.ts";
+import { type Architecture, parseMac, parseUuid } from "@ingot/lifecycle";
 
 /** Who asks /ipxe. One of `uuid` and `mac` may be empty. */
 export interface BootQuery {

@@ -1,5 +1,5 @@
 import type { BootFromDiskMethod } from "@ingot/api";
-import { initrdName, kernelName } from "../boot-files.ts";
+import { initrdName, kernelName } from "@ingot/lifecycle";
 
 const identity = [
   "uuid=${uuid}",

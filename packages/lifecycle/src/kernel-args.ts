@@ -1,5 +1,5 @@
-import { baseKernelArgs } from "@ingot/api";
-import { initrdName, kernelName } from "../boot-files.ts";
+import { baseKernelArgs, type Environment } from "@ingot/api";
+import { initrdName, kernelName } from "./boot-names.ts";
 
 /** Linux keeps 2,047 characters and drops the rest in silence. On UEFI, iPXE puts the kernel's name first. */
 const maxCommandLine = 2047 - `${kernelName} `.length;
@@ -77,6 +77,21 @@ export function environmentCommandLine({ args, hasInitrd, config }: EnvironmentA
     `ingot.installed=http://${config.metadata}/installed?token=${config.token}`,
   ];
   return commandLine(plainWords(args), plainWords(defaults ?? []), hasInitrd);
+}
+
+/** Stands for a config token, which is about this long, when checking that the arguments leave room for three. */
+const tokenSized = "t".repeat(260);
+
+/** Why the Environment's arguments cannot be booted with its config at the address `metadata`, if they cannot. */
+export function kernelArgsFault({ spec }: Environment, metadata: string): string | undefined {
+  try {
+    const config = { metadata, token: tokenSized };
+    environmentCommandLine({ args: spec.kernel?.args ?? [], hasInitrd: Boolean(spec.initrd?.url), config });
+    return undefined;
+  } catch (error) {
+    if (error instanceof KernelArgsError) return error.message;
+    throw error;
+  }
 }
 
 /** Adds each of `defaults` whose key is absent. */
