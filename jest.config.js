@@ -2,8 +2,8 @@ export default {
   testEnvironment: "node",
   roots: ["packages", "services", "e2e"],
   testMatch: ["**/*.test.ts"],
-  // The lab needs root and has its own command.
-  testPathIgnorePatterns: ["/node_modules/", "/dist/", "<rootDir>/e2e/lab/"],
+  // The lab needs root and the install tests take minutes, so each has its own command.
+  testPathIgnorePatterns: ["/node_modules/", "/dist/", "<rootDir>/e2e/lab/", "<rootDir>/e2e/install/"],
   modulePathIgnorePatterns: ["/dist/"],
   extensionsToTreatAsEsm: [".ts"],
   transform: {

@@ -17,7 +17,7 @@ program
   .command("demo")
   .description("Run the real services on loopback, and take simulated machines from first boot to provisioned.")
   .option("--machines <N>", `how many to simulate, up to ${maxMachines}; 0 starts only the stack`, machineCount, 12)
-  .option("--dir <DIR>", "keep state in DIR across runs (default: .cache/demo, emptied at each start)", notEmpty)
+  .option("--dir <DIR>", "keep state in DIR across runs (default: demo in the cache, emptied each run)", notEmpty)
   .option("--exit", "also release every machine, and exit: with 0 once all are Available again")
   .option("--set <SERVICE.FLAG=VALUE>", "give a service a flag; repeat it for more", addSetting)
   .addOption(

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 
 export interface Folder extends AsyncDisposable {
   path: string;
@@ -42,8 +42,9 @@ function setting(variable: string): string | undefined {
 }
 
 // Searches upwards, because this code runs both from its source and from bundles at other depths.
+// An installed package belongs to no checkout, even one that happens to lie above it.
 function findCheckout(): string | undefined {
-  for (let dir = import.meta.dirname; dir !== dirname(dir); dir = dirname(dir)) {
+  for (let dir = import.meta.dirname; dir !== dirname(dir) && basename(dir) !== "node_modules"; dir = dirname(dir)) {
     if (existsSync(join(dir, "packages", "local-cluster", "package.json"))) return dir;
   }
   return undefined;

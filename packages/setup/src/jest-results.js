@@ -16,3 +16,11 @@ export function summaryOf(results) {
   const skipped = results.numPendingTests + results.numTodoTests;
   return `${results.numPassedTests} passed, ${failed} failed, ${skipped} skipped`;
 }
+
+/**
+ * The same, for a suite that normally skips nothing.
+ * @param {JestResults} results
+ */
+export function plainSummaryOf(results) {
+  return summaryOf(results).replace(", 0 skipped", "");
+}

@@ -10,10 +10,10 @@ export class Failure extends Error {
    * Explains an error of the file system. Anything else is a bug, and is thrown on with its stack.
    * @param {unknown} error
    */
-  static from(error) {
+  static from(error, remedy = "Set-up needs to write to the checkout, and about 2 GB of free space.") {
     if (error instanceof Failure) return error;
     if (!(error instanceof Error && "syscall" in error)) throw error;
-    return new Failure(`${error.message}\nSet-up needs to write to the checkout, and about 2 GB of free space.`);
+    return new Failure(`${error.message}\n${remedy}`);
   }
 }
 

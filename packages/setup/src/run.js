@@ -8,6 +8,7 @@ import { Failure } from "./report.js";
  * @property {string} [cwd]
  * @property {NodeJS.ProcessEnv} [env]
  * @property {import("node:child_process").StdioOptions} [stdio]
+ * @property {boolean} [withoutNpm] No npm stands between us and the user, so SIGHUP and a lost parent need no cover.
  */
 
 /** One Ctrl-C arrives twice, from the terminal and from npm. Signals this close together count as one. */
@@ -23,7 +24,7 @@ const parent = process.ppid;
  * @param {Options} [options]
  * @returns {Promise<{ code: number, interruptedBy?: NodeJS.Signals }>} `code` is what a shell would report.
  */
-export async function run(command, args, options) {
+export async function run(command, args, { withoutNpm = false, ...options } = {}) {
   const child = spawn(command, args, { stdio: "inherit", ...options, detached: true });
   if (child.pid === undefined) {
     const [error] = await once(child, "error");
@@ -37,7 +38,7 @@ export async function run(command, args, options) {
     stdio: ["pipe", "ignore", "ignore"],
   });
   const guardDone = once(guard, "exit");
-  const stopForwarding = forwardSignals(child.pid);
+  const stopForwarding = forwardSignals(child.pid, withoutNpm);
 
   const [code, signal] = /** @type {[number | null, NodeJS.Signals]} */ (await once(child, "exit"));
   guard.stdin.destroy();
@@ -52,9 +53,10 @@ export function exitCodeOf(signal) {
 
 /**
  * @param {number} group
+ * @param {boolean} withoutNpm
  * @returns {() => NodeJS.Signals | undefined} Ends the forwarding, and tells which signal asked us to stop, if any did.
  */
-function forwardSignals(group) {
+function forwardSignals(group, withoutNpm) {
   /** @type {NodeJS.Signals | undefined} */
   let interruptedBy;
   let interruptedAt = -Infinity;
@@ -82,7 +84,7 @@ function forwardSignals(group) {
   const handlers = Object.entries({
     SIGINT: interrupt,
     SIGTERM: interrupt,
-    SIGHUP: () => interrupt("SIGTERM"),
+    SIGHUP: () => interrupt(withoutNpm ? "SIGHUP" : "SIGTERM"),
     SIGTSTP: suspend,
     SIGCONT: send,
     SIGWINCH: send,
@@ -91,7 +93,7 @@ function forwardSignals(group) {
 
   // npm passes on SIGINT and SIGTERM, and dies alone of any other signal.
   const orphanCheck = setInterval(() => {
-    if (process.ppid !== parent && !interruptedBy) interrupt("SIGTERM");
+    if (!withoutNpm && process.ppid !== parent && !interruptedBy) interrupt("SIGTERM");
   }, 250);
 
   return () => {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { ensure } from "./ensure.js";
 import { buildFingerprints, dependenciesFingerprint } from "./fingerprint.js";
 import { node, pnpm, pnpmHome, pnpmSpec, root } from "./layout.js";
+import { fetchArgs } from "./npm.js";
 import { Failure } from "./report.js";
 import { step } from "./step.js";
 
@@ -21,11 +22,10 @@ export function installPnpm() {
       rmSync(pnpmHome, { recursive: true, force: true });
       mkdirSync(pnpmHome, { recursive: true });
       // pnpm's install script only copies the native binary out of its platform package, so we run that in place.
-      const flags = ["--ignore-scripts", "--include=optional", "--no-save", "--no-audit", "--no-fund"];
       await step({
         title: `installing ${pnpmSpec}`,
         command: "npm",
-        args: ["install", "--prefix", pnpmHome, "--loglevel=error", ...flags, pnpmSpec],
+        args: fetchArgs(pnpmSpec, pnpmHome),
         advice: downloadAdvice,
       });
       if (existsSync(pnpm)) chmodSync(pnpm, 0o755);

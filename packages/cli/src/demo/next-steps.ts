@@ -5,18 +5,21 @@ import { columns, shellWord } from "../terminal.ts";
 /** The commands to try, about `example` if there is a machine to try them on. */
 export function nextSteps(stack: Stack, example: { server: string; claim: string } | undefined): string {
   const { kubeconfig, kubectl } = stack.kubernetes;
+  // Set by the launcher of the npm package, to the path that it was called by.
+  const installed = process.env.INGOT_COMMAND;
+  const ingot = installed ? "ingot" : "npm run -s ingot --";
   const tries = example
     ? [
         ["kubectl get servers", "# every machine and its phase"],
         ["kubectl get serverclaims", "# who holds which"],
         [`kubectl describe server ${example.server}`, "# its inventory and last wipe"],
-        [`npm run -s ingot -- timeline ${example.server}`, "# each step, timed"],
+        [`${ingot} timeline ${example.server}`, "# each step, timed"],
         [`kubectl delete serverclaim ${example.claim}`, "# release it, and see it wiped here"],
       ]
     : [["kubectl get servers,serverclasses,environments"], ["kubectl explain serverclaim.spec"]];
   const commands = [
     `export KUBECONFIG=${shellWord(kubeconfig)}`,
-    `export PATH=${shellWord(dirname(kubectl))}:"$PATH"`,
+    `export PATH=${shellWord(dirname(kubectl))}:"$PATH"${installed ? `:${shellWord(dirname(installed))}` : ""}`,
     ...columns(tries),
   ];
   return [
