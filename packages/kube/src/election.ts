@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import type { Client } from "./client.ts";
 import { pause, systemClock, type Clock } from "./clock.ts";
+import { deadline } from "./deadline.ts";
 import { isAlreadyExists, isConflict, isNotFound } from "./errors.ts";
 import { anySignal } from "./fence.ts";
 import { leases, microTime, type Lease } from "./kinds.ts";
@@ -88,7 +89,7 @@ export class Election {
     const over = new AbortController();
     const end = (why: string): void => over.abort(new Error(`No longer the leader of ${keyOf(this.#ref)}: ${why}.`));
     const expireFrom = (sentAt: number): (() => void) =>
-      this.#clock.after(sentAt + this.#holdMs - this.#clock.now(), () => end("the Lease could not be renewed in time"));
+      deadline(this.#clock, sentAt + this.#holdMs, () => end("the Lease could not be renewed in time"));
 
     const renew = async (signal: AbortSignal): Promise<Lease | undefined> => {
       try {

@@ -5,6 +5,7 @@ export type { Backoff, Clock } from "./clock.ts";
 export { findCondition, removeConditions, setConditions, type WantedCondition } from "./conditions.ts";
 export { controller, done, recheckIn, Stalled } from "./controller.ts";
 export type { Controller, ControllerMetrics, ControllerOptions, Outcome } from "./controller.ts";
+export { checkDeadlines } from "./deadline.ts";
 export { Election, type Term } from "./election.ts";
 export { ApiError, isAlreadyExists, isConflict, isNotFound } from "./errors.ts";
 export { fenced } from "./fence.ts";
@@ -16,4 +17,5 @@ export { hasFinalizer, keyOf, type Draft, type Ref, type Target } from "./object
 export { sameJson, type MergePatch, type Operation, type Swap } from "./patches.ts";
 export { RateLimiter, type RateLimit } from "./rate-limiter.ts";
 export { Recorder } from "./recorder.ts";
+export { Shards, wholeShare, type Share } from "./shards.ts";
 export { webhookServer } from "./webhook-server.ts";

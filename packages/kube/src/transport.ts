@@ -3,6 +3,7 @@ import https from "node:https";
 import { text } from "node:stream/consumers";
 import { systemClock } from "./clock.ts";
 import { loadCredentials, type Credentials } from "./credentials.ts";
+import { checkDeadlines } from "./deadline.ts";
 import { ApiError, refusal, type Attempt, type Status } from "./errors.ts";
 import { anySignal, currentFence } from "./fence.ts";
 import { messageOf } from "./log.ts";
@@ -134,6 +135,7 @@ export class Transport {
 
   async #send(request: Request, signal: AbortSignal): Promise<IncomingMessage> {
     const { server, options } = await this.#currentCredentials();
+    checkDeadlines();
     signal.throwIfAborted();
     const secure = server.protocol === "https:";
     const body = request.body === undefined ? undefined : encode(request.body);

@@ -81,7 +81,7 @@ async function cycle(job: Job, power: PowerSwitch, number: number): Promise<void
     station.ownCycle = number;
   }
 
-  // Under an earlier leader's claim, a machine that is on may be on again already, so it is left running.
+  // Under another replica's claim, a machine that is on may be on again already, so it is left running.
   const stops = station.ownCycle === number && power.lastRead === "on";
   if (stops) await power.turn("off", { permit, pxe });
   station.ownCycle = undefined;

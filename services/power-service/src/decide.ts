@@ -53,7 +53,7 @@ export function firstSchedule(server: Server, changed: boolean, intervalMs: numb
   if (changed || power === undefined || powerControl?.error) {
     return { ...afterSuccess(intervalMs, moment), unread: true };
   }
-  // A new leader takes over a fleet that is known already, and spreads it over one interval.
+  // A replica that takes over BMCs that are known already spreads them over one interval.
   return { dueAt: moment.now + intervalMs * moment.random, unread: false, failures: 0 };
 }
 

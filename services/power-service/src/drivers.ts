@@ -1,4 +1,5 @@
 import { BmcError, ipmi, managementApi, withSimulatedFailures, type Bmc } from "@ingot/bmc";
+import { checkDeadlines } from "@ingot/kube";
 import { Counter, Histogram } from "prom-client";
 import type { Access } from "./access.ts";
 import type { Context } from "./context.ts";
@@ -12,7 +13,7 @@ export interface Connection {
 export type Connect = (access: Access) => Connection;
 
 /** Chooses the driver, and counts and times its calls. */
-export function connector({ flags, metrics }: Context): Connect {
+export function connector({ flags, metrics, log }: Context): Connect {
   const rates = {
     explicit: flags.testPowerSimulatedExplicitFailureProb,
     silent: flags.testPowerSimulatedSilentFailureProb,
@@ -31,15 +32,20 @@ export function connector({ flags, metrics }: Context): Connect {
     registers: [metrics],
   });
 
-  function measured(bmc: Bmc, driver: Access["driver"]): Bmc {
+  function measured(bmc: Bmc, access: Access): Bmc {
+    const { driver } = access;
+    const endpoint = access.driver === "ipmi" ? access.host : access.endpoint;
     async function measure<T>(operation: string, call: Promise<T>): Promise<T> {
       const finish = durations.startTimer({ driver, operation });
       try {
         const result = await call;
-        finish();
+        log.debug({ endpoint, operation, ms: Math.round(finish() * 1000), result }, "Called a BMC");
         return result;
       } catch (error) {
-        if (error instanceof BmcError) errors.inc({ driver, reason: error.reason });
+        if (error instanceof BmcError) {
+          errors.inc({ driver, reason: error.reason });
+          log.debug({ endpoint, operation, reason: error.reason }, "A call to a BMC failed");
+        }
         throw error;
       }
     }
@@ -52,8 +58,9 @@ export function connector({ flags, metrics }: Context): Connect {
   }
 
   return (access) => {
-    if (access.driver === "ipmi") return { bmc: measured(ipmi(access), access.driver), lead: 1 };
-    const bmc = measured(withSimulatedFailures(managementApi(access), rates), access.driver);
+    if (access.driver === "ipmi")
+      return { bmc: measured(ipmi({ ...access, beforeSend: checkDeadlines }), access), lead: 1 };
+    const bmc = measured(withSimulatedFailures(managementApi(access), rates), access);
     // A made-up "on" would put a clean server in doubt. With one reading in ten made up, a lead of six
     // is wrong about once in 250,000 times.
     return { bmc, lead: rates.silent > 0 ? 6 : 1 };

@@ -11,6 +11,10 @@ export const flags = {
     default: "5m",
     min: "100ms",
   }),
+  enableLeaderElection: flag.boolean({
+    description: "Share the BMCs among the live replicas. Turn it off only for a single replica, which then takes all.",
+    default: true,
+  }),
   testPowerSimulatedExplicitFailureProb: flag.probability({
     description: "For tests: the chance that a call to a management API fails with an error.",
     default: 0,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BmcError, type Power, type PxeMode } from "@ingot/bmc";
+import { checkDeadlines } from "@ingot/kube";
 import type { Connection } from "./drivers.ts";
 import { PowerFault } from "./fault.ts";
 
@@ -46,6 +47,7 @@ export class PowerSwitch {
     const command = (send: () => Promise<void>): Promise<void> =>
       this.#retry(async () => {
         await permit();
+        checkDeadlines();
         this.#signal.throwIfAborted();
         await send();
       });

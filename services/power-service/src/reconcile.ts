@@ -1,8 +1,9 @@
 import { addAbortListener } from "node:events";
-import { done, recheckIn, sameJson, type Outcome } from "@ingot/kube";
+import { done, fenced, recheckIn, sameJson, type Outcome, type Share } from "@ingot/kube";
 import { hasPowerControl } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Part } from "@ingot/service";
+import { Gauge } from "prom-client";
 import { resolveAccess, targetOf } from "./access.ts";
 import { carryOut, poll, publish, Withdrawn, type Job } from "./actions.ts";
 import type { Context } from "./context.ts";
@@ -19,13 +20,30 @@ const afterWithdrawalMs = 250;
 
 const moment = (): Moment => ({ now: performance.now(), random: Math.random() });
 
-/** The leader's parts, in starting order. */
-export function powerParts(context: Context): Part[] {
+/** The parts that drive this replica's BMCs, in starting order. */
+export function powerParts(context: Context, share: Share): Part[] {
   const { fleet, kube, flags } = context;
   const connect = connector(context);
   const stations = new Map<string, Station>();
 
-  async function reconcile(name: string, signal: AbortSignal): Promise<Outcome> {
+  async function reconcile(name: string, interrupt: AbortSignal): Promise<Outcome> {
+    const known = stations.get(name);
+    if (known?.hasMoved) {
+      stations.delete(name);
+      await known.close();
+    }
+    using hold = share.hold(name);
+    if (!hold) return done;
+    const signal = AbortSignal.any([interrupt, hold.signal]);
+    try {
+      return await fenced(signal, () => attend(name, signal));
+    } catch (error) {
+      if (hold.signal.aborted) return recheckIn(afterWithdrawalMs);
+      throw error;
+    }
+  }
+
+  async function attend(name: string, signal: AbortSignal): Promise<Outcome> {
     const machine = fleet.machine(name);
     const target = machine && hasPowerControl(machine.server) ? targetOf(machine.server) : undefined;
     const known = stations.get(name);
@@ -44,10 +62,11 @@ export function powerParts(context: Context): Part[] {
       stations.get(name) ??
       new Station(target, firstSchedule(machine.server, known !== undefined, flags.powerPollInterval, moment()));
     stations.set(name, station);
+    station.hasMoved ||= !share.owns(name);
     const step = decide(machine, station.schedule, performance.now());
     if (step.kind === "wait") return recheckIn(step.forMs);
 
-    // A replica that is deposed or stopping must not even retransmit.
+    // A replica that has lost its share, or is stopping, must not even retransmit.
     using _interrupt = addAbortListener(signal, () => void station.close());
     try {
       await visit({ context, station, machine, signal }, step, connect);
@@ -62,6 +81,21 @@ export function powerParts(context: Context): Part[] {
 
   const controller = context.controller({ name: "power", concurrency, reconcile });
   fleet.onChange(controller.enqueue);
+  share.onChange(() => {
+    for (const [name, station] of stations) station.hasMoved ||= !share.owns(name);
+    for (const { metadata } of fleet.servers.values()) controller.enqueue(metadata.name);
+  });
+  const gauge = (name: string, help: string, read: () => number): Gauge =>
+    new Gauge({
+      name,
+      help,
+      registers: [context.metrics],
+      collect() {
+        this.set(read());
+      },
+    });
+  gauge("ingot_power_bmcs", "BMCs that this replica drives.", () => stations.size);
+  gauge("ingot_power_replicas", "Live replicas that this one sees; 0 while it has no Lease.", () => share.members);
   const sessions: Part = {
     name: "BMC sessions",
     start: () => undefined,
@@ -71,7 +105,7 @@ export function powerParts(context: Context): Part[] {
       await Promise.all(open.map((station) => station.close()));
     },
   };
-  return [sessions, controller];
+  return [share, sessions, controller];
 }
 
 /** Talks to the BMC, records how that went, and sets the time of the next visit. */

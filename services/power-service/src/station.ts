@@ -9,6 +9,8 @@ export class Station {
   schedule: Schedule;
   /** The cycle that this replica claimed, for as long as it has not seen the machine off. */
   ownCycle: number | undefined;
+  /** Another replica may have driven the BMC since, so nothing here holds any longer. */
+  hasMoved = false;
   #open: { access: Access; connection: Connection } | undefined;
 
   constructor(target: string, schedule: Schedule) {

@@ -7,7 +7,7 @@ cluster:
   # A Server may name its BMC's login in any namespace.
   - { apiGroups: [""], resources: [secrets], verbs: [get] }
 namespace:
-  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, patch] }
+  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, create, patch, delete] }
 defaultNamespace:
   # Where Kubernetes keeps the Events of cluster-scoped objects.
   - { apiGroups: [""], resources: [events], verbs: [create, patch] }

@@ -18,6 +18,8 @@ export interface LanOptions {
   retransmitMs?: number;
   /** When to close an unused session. The default, 20 seconds, is well before a BMC drops it (30 to 60). */
   idleMs?: number;
+  /** Called before each transmission, repeats included. If it disposes of the driver, nothing is sent. */
+  beforeSend?: () => void;
 }
 
 export interface Lan extends AsyncDisposable {
@@ -56,7 +58,7 @@ export function openLan(options: LanOptions): Lan {
   }
 
   async function open(): Promise<Session> {
-    link = new Link(host, port, retransmitMs);
+    link = new Link(host, port, retransmitMs, options.beforeSend);
     await link.connect();
     const opened = await logIn(link, account, suites);
     const { suite } = opened.keys;

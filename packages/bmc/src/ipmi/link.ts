@@ -13,16 +13,18 @@ export class Link {
   readonly #host: string;
   readonly #port: number;
   readonly #firstWaitMs: number;
+  readonly #beforeSend: (() => void) | undefined;
   #tag = 0;
   #receive: ((datagram: Buffer) => void) | undefined;
   #fail: ((error: BmcError) => void) | undefined;
 
-  constructor(host: string, port: number, firstWaitMs: number) {
+  constructor(host: string, port: number, firstWaitMs: number, beforeSend?: () => void) {
     const v6 = host.includes(":") && isIPv6(host);
     this.name = v6 ? `[${host}]:${port}` : `${host}:${port}`;
     this.#host = host;
     this.#port = port;
     this.#firstWaitMs = firstWaitMs;
+    this.#beforeSend = beforeSend;
     this.#socket = createSocket(v6 ? "udp6" : "udp4")
       .on("message", (datagram) => this.#receive?.(datagram))
       .on("error", (error: NodeJS.ErrnoException) => this.#fail?.(this.#unreachable(error.code ?? "network error")));
@@ -49,7 +51,9 @@ export class Link {
         this.#receive = this.#fail = undefined;
       };
       const transmit = (attempt: number): void => {
-        if (attempt === tries) return this.#fail?.(this.#unreachable("timed out"));
+        this.#beforeSend?.();
+        if (attempt === tries) this.#fail?.(this.#unreachable("timed out"));
+        if (!this.#fail) return;
         timer = setTimeout(transmit, this.#firstWaitMs * (waits[attempt] ?? 1), attempt + 1);
         this.send(build());
       };
