@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { crds } from "@ingot/api";
 import { type Client, connect } from "@ingot/kube";
@@ -6,8 +6,9 @@ import { findIpxe, findProgram, startKubernetes, startNats } from "@ingot/local-
 import type { LocalKubernetes, LocalNats } from "@ingot/local-cluster";
 import { serveAssets, writeStandIns } from "./assets.ts";
 import { ingotNamespace } from "./endpoints.ts";
-import { type ServiceName, serviceNames, type StackOptions } from "./options.ts";
+import { type Flags, type ServiceName, serviceNames, type StackOptions } from "./options.ts";
 import { kubeconfigFor } from "./rbac.ts";
+import { type Replica, replicaOf } from "./replica.ts";
 import { seed } from "./seed.ts";
 import { entryOf, serviceProcess, type ServiceProcess } from "./service-process.ts";
 import { takeDir } from "./state-dir.ts";
@@ -29,6 +30,8 @@ export interface Stack extends AsyncDisposable {
   /** An administrator's client. The audit log knows it as "ingot-stack". */
   readonly kube: Client;
   readonly services: Record<ServiceName, ServiceProcess>;
+  /** Starts one more replica of a service, on free ports, and waits until it is ready. It stops with the stack. */
+  addReplica(name: ServiceName, flags?: Flags): Promise<Replica>;
   /** The pids of the latest starts. */
   pids(): Record<ProcessName, number>;
   /** Starts one process again if it has ended, and waits until it is ready. */
@@ -90,8 +93,9 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const services = byService((name) => serviceProcess(name, flags[name], logs));
 
   next(`Starting ${serviceNames.join(", ")}`);
+  const replicas: Replica[] = [];
   undo.defer(async () => {
-    await Promise.all(Object.values(services).map((service) => service.stop()));
+    await Promise.all([...Object.values(services), ...replicas].map((service) => service.stop()));
   });
   await unlessAborted(Promise.all(Object.values(services).map((service) => service.start())), signal);
 
@@ -111,6 +115,12 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     nats,
     kube,
     services,
+    async addReplica(name, changes = {}) {
+      const replica = await replicaOf(name, flags[name], changes, await mkdtemp(join(logs, "replica-")));
+      replicas.push(replica);
+      await replica.start();
+      return replica;
+    },
     pids: () => ({ ...byService((name) => services[name].pid), ...kubernetes.pids(), "nats-server": nats.pid }),
     restart: (name) => starts[name](),
     [Symbol.asyncDispose]: () => parts.disposeAsync(),
