@@ -51,6 +51,6 @@ function refuse(option: string, expected: string, given: string): never {
   throw new Error(`${option} must be ${expected}, not ${JSON.stringify(given)}.`);
 }
 
-function version(): string {
+export function version(): string {
   return (JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8")) as { version: string }).version;
 }

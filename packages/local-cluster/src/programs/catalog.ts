@@ -57,6 +57,7 @@ export const catalog = {
   tftp: { probe: ["-V"], prints: /^tftp-hpa \d/m, sources: [debian("tftp-hpa")] },
   ipmitool: { probe: ["-V"], prints: /^ipmitool version \d/m, sources: [debian("ipmitool")] },
   ipmi_sim: { probe: ["--help"], prints: /--command-file/, sources: [debian("openipmi")] },
+  actionlint: { probe: ["-version"], prints: /^v?1\.7\.\d/m, sources: [conda("actionlint", "1.7.12")] },
   promtool: {
     probe: ["--version"],
     prints: /^promtool, version [23]\./m,

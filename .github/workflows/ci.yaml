@@ -1,0 +1,88 @@
+# docs/images.md lists the variables and secrets that this reads.
+name: CI
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ["v*"]
+
+permissions: {}
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    permissions:
+      contents: read
+    container:
+      image: node:24-bookworm
+      options: --init
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: npm test
+
+  lab:
+    # A pull request may come from anyone, so it never gets a runner of your own.
+    runs-on: ${{ github.event_name == 'push' && vars.LAB_RUNNER || 'ubuntu-24.04' }}
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    container:
+      image: node:24-bookworm
+      # The lab makes namespaces and mounts. Image stores cannot lie on the container's own overlay.
+      options: --init --privileged --volume /tmp --volume /var/lib/containers
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Run every suite that this kernel allows
+        run: |
+          mapfile -t suites < <(basename --suffix=.test.ts e2e/lab/*.test.ts)
+          if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
+            echo "::warning::The suite chart was not run. Set LAB_RUNNER to a runner with cgroup v1."
+            mapfile -t suites < <(printf '%s\n' "${suites[@]}" | grep --invert-match --line-regexp chart)
+          fi
+          npm run test:lab -- "${suites[@]}"
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [test, lab]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      packages: write
+    container:
+      image: node:24-bookworm
+      options: --init --privileged --volume /var/lib/containers
+    env:
+      REPOSITORY: ${{ vars.IMAGE_REPOSITORY }}
+      # One login serves buildah and helm.
+      REGISTRY_AUTH_FILE: /run/registry-login.json
+      HELM_REGISTRY_CONFIG: /run/registry-login.json
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Install buildah
+        run: apt-get update -qq && apt-get install --yes --no-install-recommends buildah
+      - name: Log in
+        env:
+          LOGIN: ${{ vars.REGISTRY_USER || github.actor }}
+          PASSWORD: ${{ vars.REGISTRY_USER && secrets.REGISTRY_PASSWORD || github.token }}
+        run: |
+          : "${REPOSITORY:?Set the repository variable IMAGE_REPOSITORY to HOST/PATH.}"
+          printenv PASSWORD | buildah login --username "$LOGIN" --password-stdin "${REPOSITORY%%/*}"
+      - name: Publish the images and the chart
+        run: npm run pnpm -- exec node packages/images/src/release-main.ts "$GITHUB_REF_NAME" "$REPOSITORY"
