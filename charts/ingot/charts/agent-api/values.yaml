@@ -21,7 +21,7 @@ image:
   tag: ""
   digest: ""
 flags: {}
-replicas: 1
+replicas: null
 healthPort: 9440
 spread:
   topologyKeys:

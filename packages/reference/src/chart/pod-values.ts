@@ -89,7 +89,7 @@ export const healthPort = (value: number): Schema => port("Where probes and metr
 
 /** What the five services take besides. */
 export const serviceValues: Fields = {
-  replicas: integer("`null` leaves the number to `kubectl scale`. Ignored with autoscaling.", 1, {
+  replicas: integer("`null` starts one and leaves the number to `kubectl scale`. Ignored with autoscaling.", null, {
     type: ["integer", "null"],
     minimum: 0,
   }),

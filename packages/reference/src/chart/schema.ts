@@ -30,7 +30,7 @@ const typed =
 
 export const toggle = typed<boolean>("boolean");
 export const text = typed<string>("string");
-export const integer = typed<number>("integer");
+export const integer = typed<number | null>("integer");
 /** An object that Kubernetes checks. */
 export const object = typed<object>("object");
 
