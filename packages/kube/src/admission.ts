@@ -36,9 +36,10 @@ export function rule<T extends KubeObject>(kind: Kind<T>, faultsOf: (object: T) 
 function faultsIn({ kind: sent, object, oldObject }: AdmissionRequest, rules: readonly Rule[]): string[] {
   // An object from before a rule must still be able to take a label or lose a finalizer.
   if (!object || (oldObject && sameJson(object.spec, oldObject.spec))) return [];
+  const whole: Reviewed = { spec: {}, ...object };
   return rules
     .filter(({ kind }) => kind.group === sent?.group && kind.version === sent.version && kind.kind === sent.kind)
-    .flatMap(({ faultsOf }) => faultsOf({ spec: {}, ...object } as Reviewed));
+    .flatMap(({ faultsOf }) => faultsOf(whole));
 }
 
 /** Answers AdmissionReview v1. It allows kinds without a rule, deletions, and updates that leave the spec as it was. */

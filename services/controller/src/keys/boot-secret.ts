@@ -21,7 +21,7 @@ function progressIn({ metadata }: Secret): Progress {
   try {
     return progressSchema.parse(JSON.parse(metadata.annotations?.[annotations.progress] ?? ""));
   } catch {
-    return { stage: "idle", since: Date.parse(metadata.creationTimestamp ?? "") || 0, retiring: {} };
+    return { stage: "idle", since: Date.parse(metadata.creationTimestamp), retiring: {} };
   }
 }
 
