@@ -354,6 +354,9 @@ importers:
       '@ingot/stack':
         specifier: workspace:*
         version: link:../packages/stack
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/agent-core:
     dependencies:

@@ -83,6 +83,12 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "No replica holds the Lease {{ $labels.lease }}, so its work has stopped. Check that service's log, and its right to write Leases."
+      - alert: IngotPowerReplicaIdle
+        expr: max by (instance) (ingot_power_replicas) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "power-service at {{ $labels.instance }} has no Lease, so it drives no BMC. Check its log, and its right to write Leases."
       - alert: IngotCacheStale
         expr: max by (instance) (ingot_cache_stale) == 1
         for: 5m
@@ -90,14 +96,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} is cut off from the API server. Check the API server, the CRDs and the service's role; its log has the error."
       - alert: IngotQueueBacklog
-        # A standby keeps its keys without working on them, so only a queue that is being worked on counts.
-        expr: >-
-          max by (controller) (min_over_time(ingot_queue_depth[10m])
-          and on (instance, controller) rate(ingot_reconciles_total[2m]) > 0) > 50
-        for: 5m
+        # A standby keeps its keys without working on them.
+        expr: max by (controller) (ingot_queue_depth unless on (instance) ingot_leader == 0) > 50
+        for: 15m
         labels: { severity: warning }
         annotations:
-          summary: "The {{ $labels.controller }} queue has held {{ $value }} keys or more for 10 minutes. Raise that service's --kube-qps or CPU, or add replicas if it is power-service."
+          summary: "The {{ $labels.controller }} queue holds {{ $value }} keys and is not draining. Raise that service's --kube-qps or CPU, or add replicas if it is power-service."
       - alert: IngotReconcileErrors
         expr: sum by (controller) (increase(ingot_reconciles_total{result="error"}[5m])) > 0
         for: 15m

@@ -142,6 +142,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
   async #follow(signal: AbortSignal, onFilled: () => void): Promise<void> {
     const { optional } = this.#options;
     let failures = 0;
+    let refusal = 0;
     const stopped = (): boolean => signal.aborted;
     while (!stopped()) {
       try {
@@ -149,7 +150,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
         await this.#list(signal);
         onFilled();
         if (failures > 0 && !optional) this.#owner.log.info({ cache: this.name }, "The cache is current again");
-        while (true) await this.#watch(signal, () => (failures = 0));
+        while (true) await this.#watch(signal, () => (failures = refusal = 0));
       } catch (error) {
         if (stopped()) return;
         this.#trustedUntil = Math.min(this.#trustedUntil, this.#clock.now() + brokenGraceMs);
@@ -158,8 +159,11 @@ export class Cache<T extends KubeObject, I extends string = never> {
         const fields = { cache: this.name, error: messageOf(error) };
         const level = !routine && failures % 12 === 1 ? "warn" : "debug";
         if (!optional) this.#owner.log[level](fields, "The cache is cut off; retrying");
-        else if (failures === 1 && !routine)
+        // Outages are reported by the caches that matter. A refusal is said once, until a watch works again.
+        else if (error instanceof ApiError && [403, 404].includes(error.code) && error.code !== refusal) {
+          refusal = error.code;
           this.#owner.log.warn(fields, "Going on without this cache until it can be read");
+        }
         await pause(
           this.#clock,
           backoffMs(optional ? optionalRetry : retry, failures) * (0.5 + Math.random() / 2),

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
+import { crds, debuggingConfigurations } from "@ingot/api";
 import { connect, leases, secrets, type Client } from "@ingot/kube";
 import { eventually, reservePort, startKubernetes, startProcess } from "@ingot/local-cluster";
 import type { LocalKubernetes, RunningProcess } from "@ingot/local-cluster";
@@ -8,12 +9,14 @@ import type { LocalKubernetes, RunningProcess } from "@ingot/local-cluster";
 const sample = fileURLToPath(new URL("./testing/sample-service.ts", import.meta.url));
 const { version } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url), "utf8"));
 const lease = { namespace: "default", name: "sample" };
+const debuggingCrd = crds.find(({ metadata }) => metadata.name.startsWith(debuggingConfigurations.plural));
 const running: RunningProcess[] = [];
 let cluster: LocalKubernetes;
 let kube: Client;
 
 beforeAll(async () => {
   cluster = await startKubernetes();
+  await cluster.applyCrds([debuggingCrd]);
   kube = await connect({ name: "test", kubeconfig: cluster.kubeconfig, timeoutMs: 60_000 });
 });
 afterEach(() => Promise.all(running.splice(0).map((child) => child.stop({ grace: 0 }))));
@@ -141,6 +144,56 @@ test("only the leader works; deposed, it stands by; stopped, it frees the Lease"
   await marked("waiting", "a");
   expect((await a.stop({ grace: 60_000 })).code).toBe(0);
   expect((await kube.get(leases, lease))?.spec?.holderIdentity).toBe("");
+});
+
+test("a log level that it cannot read costs one warning, and is followed once it can", async () => {
+  const kubectl = (line: string) => cluster.run(line.split(" "));
+  const allow = async (resource: string) => {
+    await kubectl(`create clusterrole ${resource} --verb=list,watch,patch --resource=${resource}`);
+    await kubectl(`create clusterrolebinding ${resource} --clusterrole=${resource} --serviceaccount=default:sample`);
+  };
+  await kubectl("create serviceaccount sample");
+  await allow("secrets");
+  await allow("debuggingconfigurations");
+  await kubectl("delete clusterrolebinding debuggingconfigurations");
+  await kubectl(`delete crd ${debuggingCrd.metadata.name}`);
+  const config = JSON.parse(readFileSync(cluster.kubeconfig, "utf8"));
+  config.users[0].user.token = (await kubectl("create token sample")).trim();
+  writeFileSync(`${cluster.kubeconfig}-sample`, JSON.stringify(config));
+
+  const env = { SAMPLE_NAME: "agent-api", INGOT_LOG_LEVEL: "warn" };
+  const children = await Promise.all([
+    spawn(alone, env),
+    spawn([...alone, `--kubeconfig=${cluster.kubeconfig}-sample`], env),
+  ]);
+  for (const [child, cause] of [
+    [children[0], "Install its CustomResourceDefinition"],
+    [children[1], "is forbidden"],
+  ] as const) {
+    await child.answers("/readyz", "200 ok");
+    await eventually(async () =>
+      expect(await child.get("/metrics")).toMatch(/configurations",code="40[34]"} ([3-9]|\d\d)/),
+    );
+    expect(await child.get("/metrics")).not.toContain('ingot_cache_stale{cache="debugging');
+    expect(child.output().trim().split("\n")).toEqual([expect.stringContaining(cause)]);
+  }
+
+  await kubectl("create clusterrolebinding late --clusterrole=debuggingconfigurations --serviceaccount=default:sample");
+  await cluster.applyCrds([debuggingCrd]);
+  const asking = await kube.create(debuggingConfigurations, {
+    metadata: { name: "late" },
+    spec: { configuration: [{ component: "agent-api", logLevel: "LogLevelDebug" }] },
+  });
+  for (const child of children) await eventually(() => expect(child.output()).toContain('"logLevel":"debug"'));
+  await label("loud");
+  for (const child of children) await eventually(() => expect(child.output()).toContain('"key":"default/loud"'));
+
+  await kube.delete(debuggingConfigurations, asking);
+  await eventually(() => expect(children[0].output()).toContain('"logLevel":"warn","from":"--log-level"'));
+  await label("quiet");
+  await marked("quiet", "a");
+  await children[0].stop({ grace: 60_000 });
+  expect(children[0].messages().at(-1)).toBe("Log level set");
 });
 
 test("with the API server down, a running service stays ready and a new one waits, yet stops cleanly", async () => {

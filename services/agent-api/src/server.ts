@@ -41,6 +41,7 @@ function outcomes(context: Context): Interceptor {
     try {
       const response = await next(request);
       calls.inc({ method, code: "Ok" });
+      context.log.debug({ method }, "Answered a call");
       return response;
     } catch (cause) {
       const error = asConnectError(cause, context);

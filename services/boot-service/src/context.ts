@@ -1,5 +1,5 @@
 import { type Environment, environments, type ServerClass, serverClasses } from "@ingot/api";
-import type { StepReport } from "@ingot/events";
+import type { StepReport, Timeline } from "@ingot/events";
 import { type BootKeys, Fleet, timelineOf, watchBootKeys, type WatchedSecret } from "@ingot/fleet";
 import type { Cache } from "@ingot/kube";
 import { Step } from "@ingot/proto";
@@ -9,6 +9,7 @@ import { type Addresses, addressesOf } from "./addresses.ts";
 import { type BootFiles, loadBootFiles } from "./boot-files.ts";
 import type { Settings } from "./flags.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
+import { OpenOffers } from "./offers.ts";
 import { RateLimit } from "./rate-limit.ts";
 
 /** What the listeners share. It holds no API client: whatever answers a machine reads caches only. */
@@ -23,6 +24,8 @@ export interface Context {
   environments: Cache<Environment>;
   keys: WatchedSecret<BootKeys>;
   addressBook: AddressBook;
+  offers: OpenOffers;
+  timeline: Timeline;
   publish: (report: StepReport) => void;
   /** Notes on the timeline that the machine at this address has its iPXE. */
   programSent: (name: string, address: string) => void;
@@ -45,9 +48,13 @@ export async function createContext(service: Service<Settings>): Promise<Context
     else metrics.drops.inc({ protocol: "timeline", reason: "rate-limited" });
   };
   const addressBook = new AddressBook();
+  const offers = new OpenOffers(settings.offerTimeout);
   const programSent = (name: string, address: string): void => {
     const mac = addressBook.macAt(address);
-    if (mac) publish({ step: Step.BOOT_FILE_SENT, mac, detail: name });
+    log.debug({ file: name, address, mac }, "Sent a boot program");
+    if (!mac) return;
+    offers.programLoaded(mac);
+    publish({ step: Step.BOOT_FILE_SENT, mac, detail: name });
   };
 
   const fleet = new Fleet(kube);
@@ -55,5 +62,20 @@ export async function createContext(service: Service<Settings>): Promise<Context
   const keys = watchBootKeys(service);
   const parts = [timeline, ...fleet.parts, caches.classes, caches.environments, keys];
   const addresses = addressesOf(settings);
-  return { settings, addresses, files, log, metrics, fleet, ...caches, keys, addressBook, publish, programSent, parts };
+  return {
+    settings,
+    addresses,
+    files,
+    log,
+    metrics,
+    fleet,
+    ...caches,
+    keys,
+    addressBook,
+    offers,
+    timeline,
+    publish,
+    programSent,
+    parts,
+  };
 }

@@ -45,6 +45,10 @@ export const flags = {
     placeholder: "NAMES",
     parse: (text: string) => text.split(/[\s,]+/).filter(Boolean),
   }),
+  offerTimeout: flag.duration({
+    description: "How long a machine has to come for a boot that it was offered, before that is reported.",
+    default: "2m",
+  }),
   extraAgentKernelArgs: flag.custom({
     description: "Kernel arguments for the agent, separated by spaces. Each replaces built-in ones with its key.",
     default: "",

@@ -6,6 +6,7 @@ import { outbound } from "./assets/outbound.ts";
 import { createContext } from "./context.ts";
 import { flags } from "./flags.ts";
 import { bootHttpServer } from "./http/server.ts";
+import { offerWatch } from "./offer-watch.ts";
 import { agentApiRelay } from "./relay.ts";
 import { dhcpProxy } from "./udp/dhcp-proxy.ts";
 import { tftpService } from "./udp/tftp.ts";
@@ -37,5 +38,6 @@ await service.run([
   ...relay,
   bootHttpServer(context, assets.store),
   tftpService(context),
+  offerWatch(context),
   ...proxy,
 ]);

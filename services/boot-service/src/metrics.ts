@@ -1,8 +1,10 @@
 import type { Registry } from "@ingot/service";
 import { Counter, Gauge } from "prom-client";
+import { offerOutcomes } from "./offers.ts";
 
 export interface Metrics {
   dhcpReplies: Counter<"port" | "platform" | "loader">;
+  offers: Counter<"outcome">;
   tftpTransfers: Counter<"outcome">;
   tftpRetransmissions: Counter;
   tftpActive: Gauge;
@@ -17,7 +19,11 @@ export function createMetrics(registry: Registry): Metrics {
   const registers = [registry];
   const counter = <L extends string>(name: string, help: string, ...labelNames: L[]): Counter<L> =>
     new Counter({ name: `ingot_boot_${name}_total`, help, labelNames, registers });
+  const offers = counter("offers", "Boots that were offered, by whether the machine came for them.", "outcome");
+  // An alert sees the first increase only of a series that was there before.
+  for (const outcome of offerOutcomes) offers.inc({ outcome }, 0);
   return {
+    offers,
     dhcpReplies: counter("dhcp_replies", "Offers and acknowledgements sent.", "port", "platform", "loader"),
     tftpTransfers: counter("tftp_transfers", "TFTP transfers, by how they ended.", "outcome"),
     tftpRetransmissions: counter("tftp_retransmissions", "Time-outs after which TFTP packets were sent again."),

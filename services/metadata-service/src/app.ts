@@ -85,7 +85,8 @@ export function metadataApp({ kube, log, metrics }: Service, ring: () => KeyRing
         requests.inc({ route: path, result: refusal.reason });
         refuse(response, refusal);
       }
-      timed();
+      const fields = { route: path, server: caller?.server, from: request.socket.remoteAddress };
+      log.debug({ ...fields, code: response.statusCode, ms: Math.round(timed() * 1000) }, "Answered a request");
     });
   }
 

@@ -4,7 +4,7 @@ import { keyOf, secrets } from "@ingot/kube";
 import { createService, flag, httpServer, type Part } from "../index.ts";
 
 const service = await createService({
-  name: "sample",
+  name: process.env.SAMPLE_NAME ?? "sample",
   description: "Marks Secrets.",
   elects: true,
   drainMs: Number(process.env.DRAIN_MS ?? 60_000),

@@ -34,6 +34,7 @@ export function ipxeRoute(context: Context, store: AssetStore): Route {
     else sendText(response, answer.status, answer.body);
 
     if (request.method === "HEAD") return;
+    if (context.offers.close(query.mac)) context.metrics.offers.inc({ outcome: "fetched" });
     context.metrics.decisions.inc({ target });
     context.log.debug({ mac: query.mac, server, target, detail }, "Answered /ipxe");
     const allocation = answer.target === "refused" ? undefined : answer.allocation;

@@ -65,7 +65,11 @@ function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limi
     listener.send(encodeDhcp(reply), { ...from, ...replyAddress(request, from, { role, port }) });
 
     metrics.dhcpReplies.inc({ port: role, ...client });
-    const match = context.fleet.identify({ uuid: uuidOf(request), macs: [mac] });
+    log.debug({ mac, port, ...client, file: reply.file }, "Offered a boot file");
+    const uuid = uuidOf(request);
+    const isWatched = context.offers.open({ mac, uuid, stage: client.loader === "ipxe" ? "script" : "program" });
+    if (!isWatched) metrics.offers.inc({ outcome: "unconfirmed" });
+    const match = context.fleet.identify({ uuid, macs: [mac] });
     context.publish({
       step: role === "dhcp" ? Step.DHCP_OFFERED : Step.PXE_ACKNOWLEDGED,
       mac,

@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@ingot/kube";
+import { Step } from "@ingot/proto";
+import type { Part } from "@ingot/service";
+import type { Context } from "./context.ts";
+import { judge, type Offer } from "./offers.ts";
+
+const reports = {
+  "program-not-fetched":
+    "The machine was offered iPXE and did not come for it. Check that a DHCP server gives it an address, " +
+    "and that it reaches boot-service's UDP ports 4011 and 69.",
+  "script-not-fetched":
+    "The machine has iPXE, which never asked what to boot. Check its console, that iPXE gets an address too, " +
+    "and that it reaches boot-service's HTTP port.",
+};
+
+/** An offer is stamped after it is sent, and replicas' clocks differ. */
+const slackMs = 5000;
+
+/** Reports offers that no machine came for. It reads one timeline at a time, so a flood of them costs NATS little. */
+export function offerWatch({ offers, timeline, fleet, metrics, log, publish }: Context): Part {
+  const stopping = new AbortController();
+
+  async function settle({ mac, uuid, stage, offeredAt }: Offer): Promise<void> {
+    const match = fleet.identify({ uuid, macs: [mac] });
+    const server = match.kind === "known" ? match.server.metadata.name : undefined;
+    const query = { server: server ?? "", macs: [mac], since: new Date(offeredAt - slackMs) };
+    const events = await (timeline.counts().connected ? timeline.read(query) : Promise.resolve([])).catch(
+      (error: unknown) => {
+        log.debug({ mac, error: messageOf(error) }, "Cannot check an offer against the timeline");
+        return [];
+      },
+    );
+    const outcome = judge(stage, events);
+    if (!outcome) return;
+    metrics.offers.inc({ outcome });
+    if (outcome === "fetched" || outcome === "unconfirmed") {
+      log.debug({ mac, server, outcome }, "A machine that was offered a boot did not come to this replica");
+      return;
+    }
+    log.warn({ mac, server }, reports[outcome]);
+    publish({ step: Step.OFFER_NOT_FETCHED, mac, server, detail: reports[outcome], warning: true });
+  }
+
+  async function watch(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const offer = offers.takeDue();
+      // Replicas that heard the same broadcast look at different moments, so that one sees the other's report.
+      await (offer ? settle(offer) : sleep(Math.random() * 2000, undefined, { signal }).catch(() => undefined));
+    }
+  }
+
+  return { name: "the watch on offers", start: () => void watch(stopping.signal), stop: () => stopping.abort() };
+}
