@@ -127,6 +127,7 @@ describe("a reply's address", () => {
     ["is the relay's server port, whichever it sent from", relayed, "10.9.0.1:68", "dhcp", 67, "10.9.0.1:67"],
     ["is the relay's own port if it asks", ownPort, "10.0.0.2:5000", "dhcp", 67, "10.9.0.1:5000"],
     ["is the relay's own port away from port 67", relayed, "10.9.0.1:5000", "dhcp", 6767, "10.9.0.1:5000"],
+    ["is the relay's server port when ours is translated", relayed, "10.0.0.2:67", "dhcp", 1067, "10.9.0.1:67"],
     ["is the client's on port 4011, despite giaddr", relayed, "10.9.0.50:4011", "pxe", 4011, "10.9.0.50:4011"],
   ])("%s", (_, message, from, role, port, expected) => {
     const [address, sourcePort] = from.split(":");

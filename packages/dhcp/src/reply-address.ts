@@ -26,5 +26,6 @@ export function replyAddress(
     subOption(request.options.get(DhcpOption.relayAgent), RELAY_SOURCE_PORT) !== undefined ||
     // Away from port 67 there is no convention to go by, only the port that the relay used.
     (listener.port !== SERVER_PORT && source.address === request.giaddr);
-  return { address: request.giaddr, port: relayChosePort ? source.port : listener.port };
+  // Not the listener's port, which behind a Service or NAT is not the one that the relay knows.
+  return { address: request.giaddr, port: relayChosePort ? source.port : SERVER_PORT };
 }

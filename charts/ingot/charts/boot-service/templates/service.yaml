@@ -6,6 +6,11 @@
 {{- $dhcp := $onHost | ternary 67 1067 }}
 {{- $tftp := $onHost | ternary 69 1069 }}
 {{- $cacheDir := "/var/cache/ingot" }}
+{{- $most := $values.autoscaling.enabled | ternary $values.autoscaling.maxReplicas $values.replicas | int }}
+{{- if and $onHost (hasKey $values.nodeSelector "kubernetes.io/hostname") (gt $most 1) }}
+{{- /* The second would stay Pending, and use up the one unavailable pod that a rollout needs. */}}
+{{- fail "boot-service.nodeSelector names one node, whose ports only one replica can have: select by another label, or run one replica" }}
+{{- end }}
 hostNetwork: {{ $onHost }}
 lowPorts: {{ $onHost }}
 cacheDir: {{ $cacheDir }}
