@@ -2,6 +2,7 @@ import type { Timing as AgentTiming } from "@ingot/agent-core";
 import type { IpmiTransport } from "@ingot/bmc";
 import type { SimulatedDisk } from "./disks/disk.ts";
 import type { Hardware } from "./hardware.ts";
+import type { Link } from "./link.ts";
 import type { MachineQuirks, MachineTiming, Network } from "./options.ts";
 import type { Records } from "./records.ts";
 
@@ -15,6 +16,7 @@ export interface BootContext {
   hardware: Hardware;
   disks: SimulatedDisk[];
   inBand: IpmiTransport | undefined;
+  link: Link;
   network: Record<keyof Network, Endpoint>;
   quirks: MachineQuirks;
   timing: MachineTiming;
@@ -25,13 +27,10 @@ export interface BootContext {
   signal: AbortSignal;
 }
 
-/** Where a machine's own packets come from. From here they can reach nothing but loopback. */
-export const MACHINE_ADDRESS = "127.0.0.1";
-
-export function parseEndpoint(text: string): Endpoint {
-  const [, host, port] = /^(127(?:\.\d{1,3}){3}):(\d{1,5})$/.exec(text) ?? [];
-  if (host === undefined || Number(port) < 1 || Number(port) > 0xffff) {
-    throw new RangeError(`Simulated machines need a loopback address such as 127.0.0.1:6767, not "${text}"`);
+export function parseEndpoint(text: string, link: Link): Endpoint {
+  const [, host = "", port] = /^(.*):(\d{1,5})$/.exec(text) ?? [];
+  if (!link.reaches(host) || Number(port) < 1 || Number(port) > 0xffff) {
+    throw new RangeError(`Simulated machines need a ${link.name} address such as ${link.address}:6767, not "${text}"`);
   }
   return { host, port: Number(port) };
 }

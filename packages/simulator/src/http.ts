@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type IncomingMessage, request } from "node:http";
-import { MACHINE_ADDRESS } from "./boot-context.ts";
+import { type Link, loopbackLink } from "./link.ts";
 import type { Download } from "./records.ts";
 import { messageOf } from "./waiting.ts";
 
@@ -27,16 +27,20 @@ export interface Fetched extends Download {
 export async function fetchHttp(
   url: URL,
   signal: AbortSignal,
-  { method = "GET", silenceMs = SILENCE_MS }: { method?: string; silenceMs?: number } = {},
+  {
+    method = "GET",
+    silenceMs = SILENCE_MS,
+    link = loopbackLink,
+  }: { method?: string; silenceMs?: number; link?: Link } = {},
 ): Promise<Fetched> {
   const hash = createHash("sha512");
   const kept: Buffer[] = [];
   let sizeBytes = 0;
   let status: number;
   try {
-    if (!/^127(\.\d+){3}$/.test(url.hostname)) throw new Error("a simulated machine reaches only loopback addresses");
+    if (!link.reaches(url.hostname)) throw new Error(`a simulated machine reaches only ${link.name} addresses`);
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const options = { method, signal, agent: false, localAddress: MACHINE_ADDRESS, timeout: silenceMs };
+      const options = { method, signal, agent: false, localAddress: link.address, timeout: silenceMs };
       const call = request(url, options, resolve).on("error", reject);
       call.on("timeout", () => call.destroy(new Error("timed out"))).end();
     });

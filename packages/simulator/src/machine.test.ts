@@ -213,6 +213,7 @@ describe("a machine's folder", () => {
 
 test.each<[Partial<MachineOptions>, string]>([
   [{ network: { dhcp: "127.0.0.1", pxe: "", tftp: "" } }, "need a loopback address"],
+  [{ address: "nowhere" }, "an IPv4 address of this host"],
   [{ macs: [] }, "one or more MACs"],
   [{ uuid: "x" }, "is not a UUID"],
   [{ disks: [{ sizeBytes: 1000 }] }, "whole number"],

@@ -2,6 +2,7 @@ import { parseEndpoint } from "./boot-context.ts";
 import { boot } from "./boot.ts";
 import { attachDisks, type SimulatedDisk } from "./disks/disk.ts";
 import { type HardwareOptions, madeUpAddress, mergeHardware, resolveHardware } from "./hardware.ts";
+import { linkAt } from "./link.ts";
 import { type Management, startManagement } from "./management.ts";
 import {
   DEFAULT_AGENT_TIMING,
@@ -37,7 +38,8 @@ export interface Machine extends Records, Readonly<Management>, AsyncDisposable 
 /** Makes a machine that is switched off, or reopens the one in `options.dir` as it was left. */
 export async function createMachine(options: MachineOptions): Promise<Machine> {
   const { dhcp, pxe, tftp } = options.network;
-  const network = { dhcp: parseEndpoint(dhcp), pxe: parseEndpoint(pxe), tftp: parseEndpoint(tftp) };
+  const link = linkAt(options.address);
+  const network = { dhcp: parseEndpoint(dhcp, link), pxe: parseEndpoint(pxe, link), tftp: parseEndpoint(tftp, link) };
   const saved = openSavedState(options.dir);
   const { seed } = saved.current;
   const quirks = withDefaults(defaultQuirks(madeUpAddress(seed)), options);
@@ -56,7 +58,10 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
     (request) => {
       const { signal } = request;
       const inBand = management.bmc?.inBand;
-      return boot({ hardware, disks, inBand, network, quirks, timing, agentTiming, records, say, signal }, request);
+      return boot(
+        { hardware, disks, inBand, link, network, quirks, timing, agentTiming, records, say, signal },
+        request,
+      );
     },
     (on) => saved.update({ on }),
   );

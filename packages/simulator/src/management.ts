@@ -18,7 +18,7 @@ export interface Management {
 
 /** Starts whatever manages the machine's power, on the port of its last run, because its Server still names that. */
 export async function startManagement(
-  { dir, bmc = "ipmi", bmcOptions }: MachineOptions,
+  { dir, address: host, bmc = "ipmi", bmcOptions }: MachineOptions,
   chassis: Chassis,
   saved: SavedState,
 ): Promise<Management> {
@@ -27,8 +27,10 @@ export async function startManagement(
   const port = saved.current.bmcPort ?? (await reservePort());
   saved.update({ bmcPort: port });
   try {
-    if (bmc === "http") return { managementApi: await startManagementApi({ chassis, port }) };
-    return { bmc: await startSimulatedBmc({ ...bmcOptions, chassis, port, usersFile: join(dir, "bmc-users.json") }) };
+    if (bmc === "http") return { managementApi: await startManagementApi({ chassis, host, port }) };
+    return {
+      bmc: await startSimulatedBmc({ ...bmcOptions, chassis, host, port, usersFile: join(dir, "bmc-users.json") }),
+    };
   } catch (cause) {
     throw new Error(
       `Cannot start the BMC of the machine in ${dir} on port ${port}: ${messageOf(cause)}. ` +

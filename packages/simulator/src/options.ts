@@ -2,7 +2,7 @@ import type { Timing as AgentTiming } from "@ingot/agent-core";
 import type { SimulatedBmcOptions } from "./bmc/index.ts";
 import type { HardwareOptions } from "./hardware.ts";
 
-/** Where boot-service listens, each as "host:port" on loopback. */
+/** Where boot-service listens, each as "host:port" in the subnet of the machine's `address`. */
 export interface Network {
   dhcp: string;
   pxe: string;
@@ -45,10 +45,12 @@ export interface MachineOptions extends HardwareOptions, Partial<MachineQuirks>,
   /** Holds the disks, and all else that outlives the process. */
   dir: string;
   network: Network;
+  /** The address of this host that the machine sends from and its BMC listens on. The default is 127.0.0.1. */
+  address?: string;
   /** How the machine's power is managed. The default is "ipmi". */
   bmc?: "ipmi" | "http" | "none";
   /** Factory users and quirks of an IPMI BMC. */
-  bmcOptions?: Omit<SimulatedBmcOptions, "chassis" | "port" | "usersFile">;
+  bmcOptions?: Omit<SimulatedBmcOptions, "chassis" | "host" | "port" | "usersFile">;
   agentTiming?: Partial<AgentTiming>;
 }
 

@@ -15,9 +15,10 @@ export interface SimulatedManagementApi extends AsyncDisposable {
   commands: LoggedCommand[];
 }
 
-/** Sidero's HTTP management API on a loopback port: a free one unless `port` is set. */
+/** Sidero's HTTP management API on a free loopback port, unless `host` or `port` is set. */
 export async function startManagementApi(options: {
   chassis: Chassis;
+  host?: string;
   port?: number;
 }): Promise<SimulatedManagementApi> {
   const { chassis } = options;
@@ -49,7 +50,7 @@ export async function startManagementApi(options: {
     response.writeHead(200, { "content-type": "application/json" });
     response.end(JSON.stringify({ PoweredOn: chassis.isOn() }));
   });
-  await once(server.listen(options.port ?? 0, "127.0.0.1"), "listening");
+  await once(server.listen(options.port ?? 0, options.host ?? "127.0.0.1"), "listening");
   const { address: host, port } = server.address() as AddressInfo;
 
   return {

@@ -13,6 +13,8 @@ import { openUsers, type BmcUser } from "./users.ts";
 
 export interface SimulatedBmcOptions extends Partial<BmcQuirks> {
   chassis: Chassis;
+  /** The address to listen on. The default is 127.0.0.1. */
+  host?: string;
   /** A free one unless set. Give the last run's, to come back at the same address. */
   port?: number;
   /** The factory's users, from slot 2 on. There are none unless set. */
@@ -36,14 +38,14 @@ export interface SimulatedBmc extends AsyncDisposable {
   reset(): void;
 }
 
-/** A BMC that speaks IPMI 2.0 on a loopback UDP port. */
+/** A BMC that speaks IPMI 2.0 on a UDP port. */
 export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<SimulatedBmc> {
-  const { chassis, port = 0, users: factoryUsers = [], usersFile, ...overrides } = options;
+  const { chassis, host = "127.0.0.1", port = 0, users: factoryUsers = [], usersFile, ...overrides } = options;
   const given = Object.entries<unknown>(overrides).filter(([, value]) => value !== undefined);
   const quirks: BmcQuirks = { ...defaultQuirks(), ...Object.fromEntries(given) };
   const users = openUsers(factoryUsers, usersFile);
 
-  const socket = createSocket("udp4").bind(port, "127.0.0.1");
+  const socket = createSocket("udp4").bind(port, host);
   await once(socket, "listening").catch((error: unknown) => {
     socket.close();
     throw error;

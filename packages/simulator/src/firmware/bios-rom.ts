@@ -5,7 +5,7 @@ import { DhcpOption } from "@ingot/dhcp";
 import optionTable from "dhcp/lib/options.js";
 import protocol from "dhcp/lib/protocol.js";
 import Connection from "tftp2/connection.js";
-import { type Endpoint, MACHINE_ADDRESS } from "../boot-context.ts";
+import type { Endpoint } from "../boot-context.ts";
 import type { DhcpCodec } from "./dhcp-client.ts";
 
 const TFTP = { read: 1, data: 3, error: 5 };
@@ -51,12 +51,17 @@ class SturdyConnection extends Connection {
 }
 
 /** Plain RFC 1350: no options, and one 512-byte block at a time. */
-export async function biosTftp({ host, port }: Endpoint, file: string, signal: AbortSignal): Promise<Buffer> {
+export async function biosTftp(
+  { host, port }: Endpoint,
+  file: string,
+  signal: AbortSignal,
+  from: string,
+): Promise<Buffer> {
   signal.throwIfAborted();
   const { promise: failed, reject: fail } = Promise.withResolvers<never>();
   const abort = (): void => fail(signal.reason);
   const connection = new SturdyConnection({ address: host, port });
-  connection.on("error", fail).bind(0, MACHINE_ADDRESS);
+  connection.on("error", fail).bind(0, from);
   signal.addEventListener("abort", abort);
 
   let send = (): Promise<number> => connection.sendRequest(TFTP.read, file);

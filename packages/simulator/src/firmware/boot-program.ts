@@ -6,13 +6,13 @@ import { uefiDhcp, uefiTftp } from "./uefi-rom.ts";
 
 /** Firmware's part of a network boot. Rejects unless what it is given is a program that it could run. */
 export async function loadBootProgram(context: BootContext): Promise<void> {
-  const { hardware, network, say, signal } = context;
+  const { hardware, link, network, say, signal } = context;
   const isBios = hardware.firmware === "bios";
   const file = await askBootFile(context, isBios ? biosDhcp : uefiDhcp, "rom");
   const program =
     hardware.firmware === "uefi-http"
-      ? (await fetchHttp(new URL(file), signal)).body
-      : await (isBios ? biosTftp : uefiTftp)(network.tftp, file, signal);
+      ? (await fetchHttp(new URL(file), signal, { link })).body
+      : await (isBios ? biosTftp : uefiTftp)(network.tftp, file, signal, link.address);
 
   // An EFI program starts with "MZ". A BIOS program is bare machine code, of which only a script is a sure sign against.
   const start = program.toString("latin1", 0, 2);

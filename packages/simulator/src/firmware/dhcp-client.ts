@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { DhcpOption, MessageType } from "@ingot/dhcp";
 import { encodeUuid } from "@ingot/smbios";
-import { type BootContext, bootMacOf, type Endpoint, MACHINE_ADDRESS } from "../boot-context.ts";
+import { type BootContext, bootMacOf, type Endpoint } from "../boot-context.ts";
 
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 4000;
@@ -32,7 +32,7 @@ export interface DhcpCodec {
   decode(datagram: Buffer): DhcpAnswer;
 }
 
-/** Asks the proxy DHCP server what to boot. The machine's own address needs no lease: it is loopback's. */
+/** Asks the proxy DHCP server what to boot. The machine's own address needs no lease: it is this host's. */
 export async function askBootFile(context: BootContext, codec: DhcpCodec, asker: "rom" | "ipxe"): Promise<string> {
   const { firmware, smbios } = context.hardware;
   const isHttp = firmware === "uefi-http" && asker === "rom";
@@ -62,7 +62,7 @@ export async function askBootFile(context: BootContext, codec: DhcpCodec, asker:
 
   const offer = await ask(context.network.dhcp, discover, MessageType.offer);
   // HTTP boot knows nothing of port 4011, and iPXE spares itself the trip if the offer names a file.
-  const request = { ...discover, type: MessageType.request, ciaddr: MACHINE_ADDRESS };
+  const request = { ...discover, type: MessageType.request, ciaddr: context.link.address };
   const settled = isHttp || (asker === "ipxe" && offer.file !== "");
   const { file } = settled ? offer : await ask(context.network.pxe, request, MessageType.ack);
   if (file === "") throw new Error("The DHCP answer names no boot file");
@@ -71,7 +71,7 @@ export async function askBootFile(context: BootContext, codec: DhcpCodec, asker:
 
 /** Repeats a datagram until one comes back that `accept` makes something of. */
 async function exchange<T>(
-  { timing, signal }: BootContext,
+  { link, timing, signal }: BootContext,
   { host, port }: Endpoint,
   datagram: Buffer,
   accept: (datagram: Buffer) => T | undefined,
@@ -93,7 +93,7 @@ async function exchange<T>(
       // Firmware ignores what it cannot parse.
     }
   });
-  socket.on("error", reject).bind(0, MACHINE_ADDRESS, () => send(FIRST_RETRY_MS));
+  socket.on("error", reject).bind(0, link.address, () => send(FIRST_RETRY_MS));
   signal.addEventListener("abort", abort);
   try {
     return await promise;

@@ -30,8 +30,8 @@ export const uefiDhcp: DhcpCodec = {
 };
 
 /** Asks for the size, aborts, and then downloads into a buffer of just that size, as EDK II does. */
-export async function uefiTftp(server: Endpoint, file: string, signal: AbortSignal): Promise<Buffer> {
-  const request = { ...server, file, signal, options: { blksize: 1468, windowsize: 4 } };
+export async function uefiTftp(server: Endpoint, file: string, signal: AbortSignal, from: string): Promise<Buffer> {
+  const request = { ...server, file, signal, localAddress: from, options: { blksize: 1468, windowsize: 4 } };
   const size = await probeTftpSize(request);
   const bytes = await fetchTftp({ ...request, maxBytes: size });
   if (bytes.length !== size) throw new Error(`${file} has ${bytes.length} bytes, but was announced with ${size}`);

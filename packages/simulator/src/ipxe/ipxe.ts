@@ -131,7 +131,8 @@ class Ipxe {
 
     let image: Fetched;
     try {
-      image = await fetchHttp(url, this.#context.signal, { silenceMs: Number(options.get("timeout")) || undefined });
+      const { link, signal } = this.#context;
+      image = await fetchHttp(url, signal, { link, silenceMs: Number(options.get("timeout")) || undefined });
     } catch (error) {
       const notFound = NOT_FOUND[this.#context.hardware.firmware === "bios" ? "bios" : "efi"];
       return this.#fail(messageOf(error), error instanceof HttpError && error.status === 404 ? notFound : FAILURE);

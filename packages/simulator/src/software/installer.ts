@@ -41,11 +41,11 @@ export async function runInstaller(context: BootContext, commandLine: string): P
 }
 
 /** Outlasts any outage, but not repeated refusals: those call for a new boot, and so a new token. */
-async function persist({ timing, say, signal }: BootContext, method: string, location: string): Promise<string> {
+async function persist({ link, timing, say, signal }: BootContext, method: string, location: string): Promise<string> {
   const url = new URL(location);
   for (let refusals = 0; ;) {
     try {
-      return (await fetchHttp(url, signal, { method })).body.toString();
+      return (await fetchHttp(url, signal, { method, link })).body.toString();
     } catch (error) {
       if (!(error instanceof HttpError)) throw error;
       const refused = error.status !== undefined && error.status < 500 && error.status !== TOO_MANY_REQUESTS;
