@@ -1,8 +1,8 @@
 export { labContext } from "./context.ts";
 export { MIB } from "./disk-image.ts";
 export { buildInstaller } from "./installer.ts";
-export { type LabStack, startLabStack } from "./lab-stack.ts";
+export { ingot, type LabStack, serverOf, startLabStack } from "./lab-stack.ts";
 export { twinMachine, uefiMachine } from "./machines.ts";
 export { type LabNetwork, startNetwork } from "./network.ts";
-export { afterBoot, story } from "./story.ts";
+export { afterBoot, soon, story } from "./story.ts";
 export { createVm, type Vm } from "./vm.ts";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Server, servers } from "@ingot/api";
+import type { Client } from "@ingot/kube";
 import { type Stack, type StackOptions, startStack } from "@ingot/stack";
 import { command } from "./command.ts";
 import { labContext } from "./context.ts";
@@ -27,17 +28,23 @@ export async function startLabStack(network: LabNetwork, options: StackOptions =
   });
   return {
     ...stack,
-    async serverOf(vm) {
-      const found = (await stack.kube.list(servers)).find(({ spec }) =>
-        spec.hardware?.network?.interfaces?.some(({ mac }) => mac === vm.spec.mac),
-      );
-      if (found) return found;
-      const lastLines = (await vm.console())
-        .split("\n")
-        .slice(-20)
-        .map((line) => JSON.stringify(line));
-      throw new Error(`${vm.spec.name} has not registered. Its console ends:\n${lastLines.join("\n")}`);
-    },
-    ingot: (...args) => command(process.execPath, [CLI, ...args], { KUBECONFIG: stack.kubernetes.kubeconfig }),
+    serverOf: (vm) => serverOf(stack.kube, vm),
+    ingot: (...args) => ingot(stack.kubernetes.kubeconfig, args),
   };
+}
+
+export async function serverOf(kube: Client, vm: Vm): Promise<Server> {
+  const found = (await kube.list(servers)).find(({ spec }) =>
+    spec.hardware?.network?.interfaces?.some(({ mac }) => mac === vm.spec.mac),
+  );
+  if (found) return found;
+  const lastLines = (await vm.console())
+    .split("\n")
+    .slice(-20)
+    .map((line) => JSON.stringify(line));
+  throw new Error(`${vm.spec.name} has not registered. Its console ends:\n${lastLines.join("\n")}`);
+}
+
+export function ingot(kubeconfig: string, args: string[]): Promise<string> {
+  return command(process.execPath, [CLI, ...args], { KUBECONFIG: kubeconfig });
 }

@@ -7,6 +7,7 @@ import { labContext } from "./context.ts";
 const BRIDGE = "br0";
 const SUBNET = "10.77.0";
 const DHCP_NAMESPACE = "dhcp";
+const FIRST_STATIC_HOST = 11;
 const FIRST_BMC_HOST = 201;
 
 export interface LabNetwork extends AsyncDisposable {
@@ -14,6 +15,10 @@ export interface LabNetwork extends AsyncDisposable {
   host: string;
   /** Adds a switch port, and gives the name of its tap device. */
   addPort(): Promise<string>;
+  /** Makes a network namespace whose eth0 is on the switch, and gives its address. */
+  addHost(name: string): Promise<string>;
+  /** An address that nobody has, and that DHCP will not give out. */
+  spareAddress(): string;
   /** Gives the suite's namespace one more address, such as for a BMC. */
   addAddress(): Promise<string>;
   /** The address that DHCP has given to a MAC, if any. */
@@ -21,7 +26,7 @@ export interface LabNetwork extends AsyncDisposable {
   dhcpLog(): Promise<string>;
 }
 
-const ip = (line: string): Promise<string> => command("ip", line.split(" "));
+export const ip = (line: string): Promise<string> => command("ip", line.split(" "));
 
 /**
  * One switch, with a site's DHCP server on it: dnsmasq, in a second namespace, giving addresses and nothing to boot.
@@ -65,8 +70,25 @@ export async function startNetwork({ dnsmasqArgs = [] }: { dnsmasqArgs?: string[
 
   let ports = 0;
   let addresses = 0;
+  let hosts = 0;
+  const spareAddress = (): string => `${SUBNET}.${FIRST_STATIC_HOST + hosts++}`;
   return {
     host,
+    spareAddress,
+    async addHost(name) {
+      const address = spareAddress();
+      for (const line of [
+        `netns add ${name}`,
+        `link add ${name} type veth peer name eth0 netns ${name}`,
+        `link set ${name} master ${BRIDGE} up`,
+        `-n ${name} addr add ${address}/24 dev eth0`,
+        `-n ${name} link set lo up`,
+        `-n ${name} link set eth0 up`,
+      ]) {
+        await ip(line);
+      }
+      return address;
+    },
     async addPort() {
       const tap = `tap${ports++}`;
       await ip(`tuntap add ${tap} mode tap`);

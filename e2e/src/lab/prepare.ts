@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
 import { cacheDir, findIpxe, findProgram } from "@ingot/local-cluster";
+import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 
 const PACKAGES = [
   ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
@@ -10,8 +11,14 @@ const PACKAGES = [
 const PROGRAMS = ["etcd", "kube-apiserver", "kubectl", "nats-server", "curl", "ipmitool", "ipmi_sim"] as const;
 
 /** Fetches all that suites need, since they have no way out of their namespace. Gives the built agent's folder. */
-export async function prepare(): Promise<string> {
-  installPackages();
+export async function prepare({
+  withCluster,
+  withImages,
+}: {
+  withCluster: boolean;
+  withImages: boolean;
+}): Promise<string> {
+  installPackages([...PACKAGES, ...(withCluster ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
 
@@ -19,11 +26,13 @@ export async function prepare(): Promise<string> {
   // Not the default folder, where a build with the user's firmware may be.
   const out = join(cacheDir(), "lab-agent");
   await buildInitramfs({ out, arch: "amd64" });
+  if (withCluster) await prepareCluster(out);
+  else if (withImages) await buildServiceImages(out);
   return out;
 }
 
-function installPackages(): void {
-  const missing = PACKAGES.filter(
+function installPackages(packages: string[]): void {
+  const missing = packages.filter(
     (name) =>
       spawnSync("dpkg-query", ["--show", "--showformat=${db:Status-Status}", name], { encoding: "utf8" }).stdout !==
       "installed",

@@ -5,6 +5,8 @@ import { prepare } from "./prepare.ts";
 import { runSuite, SUITES_DIR } from "./suite-process.ts";
 
 const SUFFIX = ".test.ts";
+/** The suites that call `startCluster`, which needs much that the others do not. */
+const CLUSTER_SUITES = ["chart"];
 
 function stop(message: string): never {
   console.error(message);
@@ -24,13 +26,16 @@ const unknown = names.find((name) => !suites.includes(name));
 if (unknown !== undefined) stop(`There is no lab suite ${JSON.stringify(unknown)}.\n${usage}`);
 if (process.getuid?.() !== 0) stop("The lab makes network namespaces and installs packages. Run it as root.");
 
-const agentDir = await prepare().catch((error: unknown) => stop((error as Error).message));
+const chosen = names.length > 0 ? names : suites;
+const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
+const withImages = chosen.includes("images");
+const agentDir = await prepare({ withCluster, withImages }).catch((error: unknown) => stop((error as Error).message));
 
 const interrupted = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());
 
 const total = { passed: 0, failed: 0 };
-for (const name of names.length > 0 ? names : suites) {
+for (const name of chosen) {
   if (interrupted.signal.aborted) break;
   const dir = await mkdtemp(join(tmpdir(), `ingot-lab-${name}-`));
   console.log(`Running the suite ${name}. Logs and consoles are in ${dir}`);

@@ -20,6 +20,11 @@ export function afterBoot<T>(attempt: () => T | Promise<T>): Promise<T> {
   );
 }
 
+/** Waits for something that takes seconds when the machine is idle. */
+export function soon<T>(attempt: () => T | Promise<T>): Promise<T> {
+  return eventually(attempt, { timeout: BOOT_CEILING_MS });
+}
+
 /**
  * Wraps the bodies of tests that each go on from the one before. Once one has failed the rest fail at once,
  * instead of each waiting out its ceiling.

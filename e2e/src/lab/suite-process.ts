@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { guardCgroups } from "./cluster/cgroups.ts";
 import { type LabContext, variablesFor } from "./context.ts";
 import { type Counts, countResults } from "./results.ts";
 
@@ -29,6 +30,7 @@ export async function runSuite(file: string, context: LabContext, signal: AbortS
   const args = [...ISOLATE, process.execPath, ...JEST, `--outputFile=${report}`, "--runTestsByPath", file];
   // No proxy is within reach of the namespace.
   const inherited = Object.entries(process.env).filter(([name]) => !/_proxy$/i.test(name));
+  await using _cgroups = guardCgroups(context);
   const child = spawn("setpriv", args, {
     cwd: CHECKOUT,
     env: { ...Object.fromEntries(inherited), ...variablesFor(context), TMPDIR: context.dir },
