@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { cacheDir, lock } from "@ingot/local-cluster";
 import { type Context, writeContexts } from "./contexts.ts";
@@ -67,8 +67,10 @@ async function saveOnce(engine: Engine, image: string, id: string, archive: stri
   const saved = `${image} ${id}\n`;
   if (existsSync(archive) && (await holds(stamp, saved))) return;
   await mkdir(join(archive, ".."), { recursive: true });
-  for (const file of [stamp, archive]) await rm(file, { force: true });
-  await engine.save(image, archive);
+  const partial = `${archive}.partial`;
+  for (const file of [stamp, partial]) await rm(file, { force: true });
+  await engine.save(image, partial);
+  await rename(partial, archive);
   await writeFile(stamp, saved);
 }
 
