@@ -237,9 +237,10 @@ describe("a release", () => {
     expect(stdout.trim()).toBe(expected);
   });
 
-  test("upgrades a CRD from the packaged chart, and leaves the controller's caBundle", async () => {
+  test("upgrades a CRD from the packaged chart, and leaves the caBundle and a scale", async () => {
     const patch = [{ op: "add", path: "/webhooks/0/clientConfig/caBundle", value: btoa("bundle") }];
     await kubectl(`patch validatingwebhookconfiguration ingot --type=json -p ${JSON.stringify(patch)}`);
+    await kubectl("scale deployment ingot-controller -n metal --replicas=2");
     expect(await shortNames()).toContain("earlier");
 
     await helm.run(["package", chartDir, `--destination=${helm.dir}`]);
@@ -247,6 +248,7 @@ describe("a release", () => {
     await helm.run(["upgrade", "ingot", join(helm.dir, archive)], least);
     expect(await shortNames()).not.toContain("earlier");
     expect(await caBundle()).toBe(btoa("bundle"));
+    expect(await kubectl("get deployment ingot-controller -n metal -o jsonpath={.spec.replicas}")).toBe("2");
   });
 
   test("leaves the CRDs and Servers when it is uninstalled, and takes them up again", async () => {

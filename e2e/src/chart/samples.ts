@@ -96,6 +96,7 @@ export const mistakes: [values: object, names: RegExp][] = [
   [{ global: { endpoint: "http://192.0.2.10:8081" } }, /\/global\/endpoint/],
   [{ global: { endpoint: "192.0.2.300" } }, /\/global\/endpoint/],
   [{ global: { endpoint, imageRegistery: "x" } }, /imageRegistery/],
+  [{ global: { endpoint }, "boot-service": { ports: { http: null } } }, /\/ports.*'http'/],
   [{ global: { endpoint }, bootService: {} }, /bootService/],
   [{ global: { endpoint }, controller: { replicas: "two" } }, /controller:\n.*\/replicas/],
   [{ global: { endpoint }, "agent-api": { flags: { "insecure-wype": false } } }, /insecure-wype/],

@@ -2,3 +2,5 @@ export { AgentClient, bearer, inventoryOf, randomMac, refusalOf } from "./agent-
 export { writesOf } from "./audit.ts";
 export { isIn, Site } from "./site.ts";
 export { evidenceOf, isBlank, polledAgain, powerLogOf } from "./witness.ts";
+export { httpBalancer, rpcBalancer } from "./balancer.ts";
+export { startOutboundProxy } from "./outbound-proxy.ts";

@@ -17,5 +17,6 @@ export { hasFinalizer, keyOf, type Draft, type Ref, type Target } from "./object
 export { sameJson, type MergePatch, type Operation, type Swap } from "./patches.ts";
 export { RateLimiter, type RateLimit } from "./rate-limiter.ts";
 export { Recorder } from "./recorder.ts";
+export { ownerOf } from "./rendezvous.ts";
 export { Shards, wholeShare, type Share } from "./shards.ts";
 export { webhookServer } from "./webhook-server.ts";

@@ -12,7 +12,7 @@ async function help(root: string, program: string, args: string[]): Promise<stri
   return stdout.trimEnd();
 }
 
-const block = (text: string) => ["```text", text, "```"].join("\n");
+const block = (text: string): string => ["```text", text, "```"].join("\n");
 
 /** Each service's `--help`, by name. */
 export async function serviceHelps(root: string): Promise<Map<string, string>> {

@@ -62,7 +62,9 @@ export async function wire(
     flags[name] = { ...shared, "health-addr": `127.0.0.1:${await reservePort()}`, ...flags[name], ...set[name] };
   }
   await Promise.all(
-    serviceNames.map(async (name) => (flags[name].kubeconfig ??= await around.kubeconfigFor(name, flags[name]))),
+    serviceNames.map(async (name) => {
+      if (!("kubeconfig" in flags[name])) flags[name].kubeconfig = await around.kubeconfigFor(name, flags[name]);
+    }),
   );
   return {
     flags,

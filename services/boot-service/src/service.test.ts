@@ -23,8 +23,8 @@ let nats: LocalNats;
 let origin: Origin;
 let replica: Replica;
 
-const start = (name: string, flags = {}) =>
-  startReplica({ ...site.flags, "nats-url": nats.url, "cache-dir": join(site.dir, name), ...flags });
+const start = (name: string, flags = {}, probe?: string) =>
+  startReplica({ ...site.flags, "nats-url": nats.url, "cache-dir": join(site.dir, name), ...flags }, probe);
 const sha512 = (text: string) => createHash("sha512").update(text).digest("hex");
 const bytesOf = async (response: Response) => Buffer.from(await response.arrayBuffer());
 const conditions = async (name: string) => (await site.kube.get(environments, name))?.status?.conditions;
@@ -99,6 +99,35 @@ describe("DHCP and TFTP", () => {
     expect(await drops("dhcp", "malformed")).toBe(2);
     expect(await drops("dhcp", "unknown-architecture")).toBe(1);
     expect(await drops("tftp", "outside-root")).toBe(1);
+  });
+
+  test("an offer that no replica hears of again is counted, and is on the timeline", async () => {
+    await using hasty = await start("hasty", { "offer-timeout": "5s" });
+    const [silent, stalled, elsewhere, here] = await Promise.all([1, 2, 3, 4].map(() => site.addMachine()));
+    const offer = (chaddr: string, more: [number, Buffer][] = []) =>
+      askDhcp(hasty.ports.dhcp, [bootRequest({ type: 1, architecture: 7, chaddr, more })]);
+    const outcomes = () =>
+      Promise.all(
+        ["program-not-fetched", "script-not-fetched", "fetched", "unconfirmed"].map((outcome) =>
+          hasty.metric(`ingot_boot_offers_total{outcome="${outcome}"}`),
+        ),
+      );
+    await eventually(async () => expect(await hasty.metric("ingot_timeline_connected")).toBe(1));
+    await offer(stalled.mac, [[77, Buffer.from("iPXE")]]);
+    await offer(elsewhere.mac).then(() => replica.get(elsewhere.ask));
+    await offer(here.mac).then(() => hasty.get(here.ask));
+    await offer(silent.mac);
+    await eventually(async () => expect(await outcomes()).toEqual([1, 1, 2, 0]));
+
+    const quiet = () => undefined;
+    const timeline = openTimeline({ url: nats.url, source: "test", log: { info: quiet, warn: quiet } });
+    await eventually(async () => {
+      expect(await timeline.read({ server: silent.name, macs: [silent.mac] })).toMatchObject([
+        { step: Step.DHCP_OFFERED },
+        { step: Step.OFFER_NOT_FETCHED, warning: true, detail: expect.stringContaining("did not come for it") },
+      ]);
+    });
+    await timeline.stop();
   });
 
   test("a boot appears on the machine's timeline, step by step", async () => {
@@ -283,8 +312,28 @@ describe("Environments", () => {
   test("come back after the cache folder is emptied", async () => {
     const dir = join(site.dir, "first");
     for (const name of await readdir(dir)) await rm(join(dir, name));
-    await answers("/env/default/vmlinuz", 200, "kernel");
-    await answers("/env/default/initramfs.xz", 200, "initrd");
+    expect(await (await replica.get("/env/default/vmlinuz")).text()).toBe("kernel");
+    expect(await (await replica.get("/env/default/initramfs.xz")).text()).toBe("initrd");
+  });
+
+  test("that a new replica is still fetching keep it unready, and are served all the same once they arrive", async () => {
+    const { ask } = await machineBooting("slow", { kernel: { url: origin.serve("/slow", "slow") } });
+    await site.addEnvironment("absent-file", {
+      kernel: { url: origin.serve("/absent", (_, to) => to.writeHead(404).end()) },
+    });
+    await eventually(async () => expect(await conditions("slow")).toMatchObject([{ status: "True" }]));
+    const arrives = Promise.withResolvers();
+    origin.serve("/slow", (_, response) => void arrives.promise.then(() => response.end("slow")));
+
+    await using fresh = await start("fresh", {}, "/healthz");
+    await answers(ask, 200, /env\/slow/, fresh);
+    const kernel = fresh.get("/env/slow/vmlinuz");
+    await eventually(async () =>
+      expect(await (await fresh.health("/readyz")).text()).toBe("not ready: the Environment files\n"),
+    );
+    arrives.resolve(undefined);
+    expect(await (await kernel).text()).toBe("slow");
+    await eventually(async () => expect((await fresh.health("/readyz")).status).toBe(200));
   });
 
   test("are fetched by every replica, and a new leader writes only what has changed", async () => {

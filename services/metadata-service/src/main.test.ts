@@ -237,6 +237,16 @@ test("neither bad tokens nor a noisy machine starve another machine at the same 
   expect(metrics).toMatch(/ingot_metadata_requests_total{route="\/configdata",result="RateLimited"} [1-9]/);
 });
 
+test("bad tokens that boot-service forwards count against the machine that sent them", async () => {
+  const from = async (address: string) =>
+    (await fetch(`${base}/configdata?token=bad`, { headers: { "x-forwarded-for": address } })).status;
+  await eventually(async () => {
+    expect(await Promise.all(Array.from({ length: 60 }, () => from("192.0.2.1")))).toContain(429);
+  });
+  const others = await Promise.all(Array.from({ length: 30 }, () => from("192.0.2.2")));
+  expect(new Set(others)).toEqual(new Set([401]));
+});
+
 test("other paths are refused without an echo", async () => {
   expect(await ask("/%ff/<b>?token=x")).toEqual([404, "No such route. Use GET /configdata or POST /installed.\n"]);
 });

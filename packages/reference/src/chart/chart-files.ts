@@ -9,14 +9,14 @@ import { defaultsOf, type Fields, group, rulesOf } from "./schema.ts";
 type File = [path: string, text: string];
 
 const umbrella = "charts/ingot";
-const subchart = (name: string) => `${umbrella}/charts/${name}`;
+const subchart = (name: string): string => `${umbrella}/charts/${name}`;
 
 export const crdFolder = `${subchart("controller")}/files/crds`;
 
 /** What must be repeated in each chart, and the CRDs. `helps` is each service's `--help`, by name. */
 export function chartFiles(helps: Map<string, string>, version: string, notice: string): File[] {
   // YAML 1.1, which Kubernetes reads, needs quotes around words such as "on" and "off".
-  const yaml = (value: unknown, comment = notice) =>
+  const yaml = (value: unknown, comment = notice): string =>
     `# ${comment}\n${stringify(value, { version: "1.1", lineWidth: 120, aliasDuplicateObjects: false })}`;
 
   const chartYaml = (dir: string, name: string, description: string, more: object): File => [

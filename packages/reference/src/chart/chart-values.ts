@@ -1,8 +1,8 @@
 import { objectName } from "./global-values.ts";
 import { healthPort, imageValues, quantity } from "./pod-values.ts";
-import { choice, type Fields, group, list, port, stringMap, text, toggle } from "./schema.ts";
+import { choice, type Fields, group, list, port, type Schema, stringMap, text, toggle } from "./schema.ts";
 
-const nodePort = (what: string, value: number) => port(`The node port for ${what}.`, value, 1);
+const nodePort = (what: string, value: number): Schema => port(`The node port for ${what}.`, value, 1);
 
 /** What only one subchart takes, or takes with another default. */
 export const ownValues: Record<string, Fields> = {

@@ -24,9 +24,11 @@ export const group = (properties: Fields, more: Schema = {}): Schema => ({
   ...more,
 });
 
+type Declare<T> = (description: string, value: T, more?: Schema) => Schema;
+
 const typed =
-  <T>(type: string) =>
-  (description: string, value: T, more: Schema = {}): Schema => ({ type, description, default: value, ...more });
+  <T>(type: string): Declare<T> =>
+  (description, value, more) => ({ type, description, default: value, ...more });
 
 export const toggle = typed<boolean>("boolean");
 export const text = typed<string>("string");
@@ -61,5 +63,10 @@ export function defaultsOf(schema: Schema): unknown {
 export function rulesOf({ description: _text, default: _value, properties, ...rules }: Schema): Schema {
   if (!properties) return rules;
   const fields = Object.entries(properties).map(([key, field]) => [key, rulesOf(field)] as const);
-  return { ...rules, properties: Object.fromEntries(fields) };
+  // Helm takes a key without a value as an order to drop its default, which a template would read as 0 or false.
+  const needed = Object.entries(properties)
+    .filter(([, field]) => ["number", "boolean", "string"].includes(typeof field.default) && field.default !== "")
+    .map(([key]) => key);
+  const required = [...(rules.required ?? []), ...needed];
+  return { ...rules, ...(required.length > 0 && { required }), properties: Object.fromEntries(fields) };
 }

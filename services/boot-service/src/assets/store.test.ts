@@ -73,3 +73,16 @@ test("more files than download slots all arrive", async () => {
   }
   await store.close();
 });
+
+test("a request waits for the next attempt at its file, until its signal fires", async () => {
+  await using dir = tempDir();
+  await using origin = await startOrigin();
+  const asset = { url: origin.serve("/late", (_, response) => response.writeHead(503).end()), sha512: "" };
+  const store = open(dir.path, [asset]);
+  const patient = new AbortController().signal;
+  expect(await store.awaited(asset, AbortSignal.abort())).toEqual({ state: "fetching" });
+  expect([(await store.awaited(asset, patient)).state, store.fetching]).toEqual(["failed", false]);
+  origin.serve("/late", "late");
+  expect((await store.awaited(asset, patient)).state).toBe("ready");
+  await store.close();
+});

@@ -3,13 +3,14 @@ import { reservePort, type RunningProcess, startProcess } from "@ingot/local-clu
 
 export interface Replica extends RunningProcess {
   ports: Record<"http" | "dhcp" | "pxe" | "tftp" | "health", number>;
+  health(path: string): Promise<Response>;
   get(path: string, init?: RequestInit): Promise<Response>;
   /** The value of one series, such as `ingot_leader{lease="ingot-boot-service"}`; 0 if it has none. */
   metric(series: string): Promise<number>;
 }
 
-/** Runs boot-service as its own process on free loopback ports, and waits until it is ready. */
-export async function startReplica(flags: Record<string, string>): Promise<Replica> {
+/** Runs boot-service as its own process on free loopback ports, and waits until `probe` succeeds. */
+export async function startReplica(flags: Record<string, string>, probe = "/readyz"): Promise<Replica> {
   const ports = {
     http: await reservePort(),
     dhcp: await reservePort(),
@@ -37,12 +38,13 @@ export async function startReplica(flags: Record<string, string>): Promise<Repli
   });
   const health = (path: string): Promise<Response> => fetch(`http://127.0.0.1:${ports.health}${path}`);
   await running.ready(async () => {
-    const response = await health("/readyz");
+    const response = await health(probe);
     if (!response.ok) throw new Error(await response.text());
   });
   return {
     ...running,
     ports,
+    health,
     get: (path, init) => fetch(new URL(path, `http://127.0.0.1:${ports.http}`), init),
     async metric(series) {
       const lines = (await (await health("/metrics")).text()).split("\n");

@@ -87,7 +87,8 @@ function after(state: Observed, step: Step, fresh: string): Observed {
 
 test("however steps, pauses and requests interleave, nothing is used early or dropped early, and requests are answered", () => {
   const moves = fc.array(fc.record({ pause: fc.constantFrom(0, 1, 9, 10, 105, 1000), asks: fc.boolean() }), {
-    minLength: 60, maxLength: 60,
+    minLength: 60,
+    maxLength: 60,
   });
   fc.assert(
     fc.property(moves, (random) => {
