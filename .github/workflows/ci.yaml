@@ -31,6 +31,10 @@ jobs:
         with:
           persist-credentials: false
       - run: npm test
+      - name: Install the command from a tarball and from git
+        run: |
+          git config --global --add safe.directory '*'
+          npm run test:install
 
   lab:
     # A pull request may come from anyone, so it never gets a runner of your own.

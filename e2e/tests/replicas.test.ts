@@ -135,10 +135,14 @@ describe("two replicas of the controller and of power-service", () => {
   /** The second controller is the only one that is not a ServiceAccount. */
   async function writesOfSecondController(): Promise<string[]> {
     const lines = (await readFile(site.stack.kubernetes.auditLog, "utf8")).split("\n").slice(0, -1);
-    return lines
-      .map((line) => JSON.parse(line))
-      .filter(({ userAgent, user }) => userAgent === "ingot-controller" && !user.username.includes("serviceaccount"))
-      .map(({ verb, requestURI }) => `${verb} ${requestURI}`);
+    return (
+      lines
+        .map((line) => JSON.parse(line))
+        .filter(({ userAgent, user }) => userAgent === "ingot-controller" && !user.username.includes("serviceaccount"))
+        // The Lease is written on condition that one still holds it, so a refusal is how a leader learns its fate.
+        .filter(({ objectRef, responseStatus }) => objectRef.resource !== "leases" || responseStatus.code < 400)
+        .map(({ verb, requestURI }) => `${verb} ${requestURI}`)
+    );
   }
 
   let others: { first: number; second: number };

@@ -77,6 +77,18 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "No replica of {{ $labels.component }} is scraped. Check the pods of ingot-{{ $labels.component }}, and that Prometheus can reach their health port."
+      - alert: IngotEndpointUnserved
+        expr: max(ingot_boot_endpoint_local) == 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "No replica of boot-service runs on a node that has global.endpoint, so no machine can boot. Pin it to that node with boot-service.nodeSelector."
+      - alert: IngotKeyRotationLate
+        expr: max(ingot_key_rotation_late_seconds) > 3600
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The next step of key rotation is {{ $value | humanizeDuration }} late. Read the controller's log, and check that nothing overwrites the webhook's caBundle or the Secret ingot-boot-keys."
       - alert: IngotNoLeader
         expr: max by (lease) (ingot_leader) == 0
         for: 5m

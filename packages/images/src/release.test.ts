@@ -30,4 +30,8 @@ test("the published chart pulls Ingot's images from where they were published, a
   const ours = SERVICES.map((service) => `${repository}/${service}:${version()}`);
   expect([...images]).toEqual(expect.arrayContaining(ours));
   expect([...images].filter((image) => !ours.includes(image))).toEqual([expect.stringMatching(/^nats:/)]);
+
+  await runTool("tar", ["-xf", chart, "-C", out.path]);
+  const alone = await runTool(await findProgram("helm"), ["template", join(out.path, "ingot/charts/agent-api")]);
+  expect(alone).toContain(`image: "${repository}/agent-api:${version()}"`);
 });

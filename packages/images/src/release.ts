@@ -61,11 +61,14 @@ export async function checkTag(gitTag: string): Promise<void> {
 export async function packageChart(repository: string, out: string): Promise<string> {
   await using copy = tempDir();
   await cp(CHART, copy.path, { recursive: true, dereference: true });
-  const file = join(copy.path, "values.yaml");
-  const values = parseDocument(await readFile(file, "utf8"));
-  // Not global.imageRegistry, which is the user's, and would send for NATS's image there too.
-  values.setIn(["global", "releaseRegistry"], repository);
-  await writeFile(file, values.toString());
+  // A subchart that is installed alone does not see the umbrella's values.
+  for (const chart of [".", ...SERVICES.map((service) => join("charts", service))]) {
+    const file = join(copy.path, chart, "values.yaml");
+    const values = parseDocument(await readFile(file, "utf8"));
+    // Not global.imageRegistry, which is the user's, and would send for NATS's image there too.
+    values.setIn(["global", "releaseRegistry"], repository);
+    await writeFile(file, values.toString());
+  }
   await runTool(await findProgram("helm"), ["package", copy.path, "--destination", out]);
   return join(out, `ingot-${version()}.tgz`);
 }

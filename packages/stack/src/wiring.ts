@@ -48,6 +48,7 @@ export async function wire(
       "dhcp-port": dhcp,
       "pxe-port": pxe,
       "tftp-port": tftp,
+      "expect-local-endpoint": true,
       "agent-api-address": at(agentApi),
       "metadata-address": at(metadata),
       "ipxe-dir": around.ipxeDir,

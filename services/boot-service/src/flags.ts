@@ -28,6 +28,10 @@ export const flags = {
     placeholder: "HOST",
     parse: parseEndpoint,
   }),
+  expectLocalEndpoint: flag.boolean({
+    description: "Warn, and say so in a metric, while --api-endpoint is not an address of this host.",
+    default: false,
+  }),
   apiPort: flag.integer({
     description: "HTTP port that machines are told to use. The default is --http-port.",
     min: 1,

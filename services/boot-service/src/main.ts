@@ -4,6 +4,7 @@ import { createService } from "@ingot/service";
 import { environmentAssets } from "./assets/environment-assets.ts";
 import { outbound } from "./assets/outbound.ts";
 import { createContext } from "./context.ts";
+import { endpointCheck } from "./endpoint-check.ts";
 import { flags } from "./flags.ts";
 import { bootHttpServer } from "./http/server.ts";
 import { offerWatch } from "./offer-watch.ts";
@@ -39,5 +40,6 @@ await service.run([
   bootHttpServer(context, assets.store),
   tftpService(context),
   offerWatch(context),
+  ...(service.flags.expectLocalEndpoint ? [endpointCheck(service)] : []),
   ...proxy,
 ]);

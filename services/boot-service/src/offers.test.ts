@@ -19,6 +19,13 @@ test("iPXE's round starts the time again, once, and holds up no other machine", 
   expect(offers.takeDue(150)).toMatchObject({ mac: "a", stage: "script" });
 });
 
+test("a UUID that only iPXE sends is kept", () => {
+  const offers = new OpenOffers(100);
+  offers.open(offer("a"), 0);
+  offers.open({ ...offer("a", "script"), uuid: "u" }, 0);
+  expect(offers.takeDue(100)?.uuid).toBe("u");
+});
+
 test("there is room for only so many, and a closed one is never due", () => {
   const offers = new OpenOffers(100, 2);
   expect(["a", "b", "c", "a"].map((mac) => offers.open(offer(mac), 0))).toEqual([true, true, false, true]);

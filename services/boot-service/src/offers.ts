@@ -33,7 +33,10 @@ export class OpenOffers {
 
   /** False if there is no room for it. A repeat buys no time, or a machine that asks for ever would never be due. */
   open({ mac, uuid, stage }: Pick<Offer, "mac" | "uuid" | "stage">, now = performance.now()): boolean {
-    if (this.#offers.has(mac)) {
+    const known = this.#offers.get(mac);
+    if (known) {
+      // Some firmware sends no UUID. iPXE does, and only that leads to the Server's timeline.
+      known.uuid ||= uuid;
       if (stage === "script") this.programLoaded(mac, now);
       return true;
     }

@@ -6,7 +6,7 @@ import { baseKernelArgs, type Environment, environments, serverClasses, servers 
 import { decodeDhcp, messageTypeOf } from "@ingot/dhcp";
 import { openTimeline } from "@ingot/events";
 import { environmentFault } from "@ingot/lifecycle";
-import { eventually, type LocalNats, startNats } from "@ingot/local-cluster";
+import { eventually, reservePort, type LocalNats, startNats } from "@ingot/local-cluster";
 import { verifyToken } from "@ingot/pki/tokens";
 import { Step } from "@ingot/proto";
 import { fetchTftp, probeTftpSize } from "@ingot/tftp";
@@ -59,6 +59,15 @@ afterAll(async () => {
   for (const part of [replica, origin, nats, site]) await part?.[Symbol.asyncDispose]();
 });
 
+test.each([
+  [host, 1],
+  ["192.0.2.77", 0],
+])("with the endpoint %s, the gauge of whether it is local is %i", async (endpoint, local) => {
+  await using checked = await start(`at-${endpoint}`, { "api-endpoint": endpoint, "expect-local-endpoint": "true" });
+  expect(await (await checked.health("/metrics")).text()).toContain(`ingot_boot_endpoint_local ${local}\n`);
+  await eventually(() => expect(checked.output().includes("is not an address of this host")).toBe(!local));
+});
+
 describe("DHCP and TFTP", () => {
   test.each([
     [0, "undionly.kpxe"],
@@ -82,13 +91,15 @@ describe("DHCP and TFTP", () => {
   });
 
   test("a relayed request is answered to the relay", async () => {
-    const relay = await socketAt("127.0.0.9", replica.ports.dhcp);
-    const uplink = await socketAt("127.0.0.8");
-    const request = bootRequest({ type: 1, architecture: 7, giaddr: "127.0.0.9", more: [[82, Buffer.of(1, 1, 5)]] });
+    const port = await reservePort();
+    const [relay, uplink] = await Promise.all([socketAt("127.0.0.9", port), socketAt("127.0.0.8", port)]);
+    // Sub-option 19 asks for the reply at the sender's port. Without it that is 67, which a test cannot bind.
+    const relayAgent = Buffer.of(1, 1, 5, 19, 0);
+    const request = bootRequest({ type: 1, architecture: 7, giaddr: "127.0.0.9", more: [[82, relayAgent]] });
     uplink.send(request, replica.ports.dhcp, host, () => uplink.close());
     const [reply] = await once(relay, "message");
     relay.close();
-    expect(decodeDhcp(reply).options.get(82)).toEqual(Buffer.of(1, 1, 5));
+    expect(decodeDhcp(reply).options.get(82)).toEqual(relayAgent);
   });
 
   test("what is cut off or cannot be booted is counted, and gets no answer", async () => {
@@ -104,8 +115,10 @@ describe("DHCP and TFTP", () => {
   test("an offer that no replica hears of again is counted, and is on the timeline", async () => {
     await using hasty = await start("hasty", { "offer-timeout": "5s" });
     const [silent, stalled, elsewhere, here] = await Promise.all([1, 2, 3, 4].map(() => site.addMachine()));
-    const offer = (chaddr: string, more: [number, Buffer][] = []) =>
-      askDhcp(hasty.ports.dhcp, [bootRequest({ type: 1, architecture: 7, chaddr, more })]);
+    const offer = ({ mac, uuid }, options: [number, Buffer][] = []) => {
+      const more = [[97, Buffer.from(`00${uuid.replaceAll("-", "")}`, "hex")], ...options];
+      return askDhcp(hasty.ports.dhcp, [bootRequest({ type: 1, architecture: 7, chaddr: mac, more })]);
+    };
     const outcomes = () =>
       Promise.all(
         ["program-not-fetched", "script-not-fetched", "fetched", "unconfirmed"].map((outcome) =>
@@ -113,10 +126,10 @@ describe("DHCP and TFTP", () => {
         ),
       );
     await eventually(async () => expect(await hasty.metric("ingot_timeline_connected")).toBe(1));
-    await offer(stalled.mac, [[77, Buffer.from("iPXE")]]);
-    await offer(elsewhere.mac).then(() => replica.get(elsewhere.ask));
-    await offer(here.mac).then(() => hasty.get(here.ask));
-    await offer(silent.mac);
+    await offer(stalled, [[77, Buffer.from("iPXE")]]);
+    await offer(elsewhere).then(() => replica.get(elsewhere.ask));
+    await offer(here).then(() => hasty.get(here.ask));
+    await offer(silent);
     await eventually(async () => expect(await outcomes()).toEqual([1, 1, 2, 0]));
 
     const quiet = () => undefined;

@@ -19,6 +19,7 @@ const reserved: Record<string, string> = {
   "tftp-port": "exposure",
   "pxe-port": "exposure",
   "cache-dir": "cache",
+  "enable-leader-election": "the need for two pods to overlap in an upgrade",
 };
 
 /** Each flag in a service's `--help`, with the placeholder of its value. */

@@ -2,9 +2,10 @@ import { keySecrets, tokenLifetimes } from "@ingot/fleet";
 import { done, recheckIn, secrets, Stalled, type Controller, type Outcome, type Secret } from "@ingot/kube";
 import { newTokenKey } from "@ingot/pki";
 import type { Part, Service } from "@ingot/service";
+import { Gauge } from "prom-client";
 import type { WebhookCertificate } from "../webhook/certificate.ts";
 import { bootKeyData, bootKeyPatch, readBootKeys } from "./boot-secret.ts";
-import { nextStep } from "./rotation.ts";
+import { lateness, nextStep, type Progress } from "./rotation.ts";
 import { getOrCreateTlsSecret, identityIn, tlsPatch } from "./tls-secret.ts";
 
 const { boot, tls } = keySecrets;
@@ -17,7 +18,7 @@ interface Settings {
 
 /** Makes the token keys and agent-api's TLS identity where they are missing, and rotates them and the webhook's. */
 export function keyController(
-  { kube, flags, log, controller }: Service<Settings>,
+  { kube, flags, log, controller, metrics }: Service<Settings>,
   webhookCertificate: WebhookCertificate | undefined,
 ): { caches: Part[]; controller: Controller } {
   const { namespace } = flags;
@@ -26,6 +27,8 @@ export function keyController(
     delayMs: flags.keyPropagationDelay,
     tokenLifetimeMs: Math.max(...Object.values(tokenLifetimes)),
   };
+
+  let progress: Progress | undefined;
 
   async function getOrCreateBootSecret(pin: string): Promise<Secret> {
     const metadata = { namespace, name: boot.name };
@@ -48,6 +51,7 @@ export function keyController(
     const webhook = webhookCertificate?.observe();
 
     const observed = { ...readBootKeys(bootSecret), agentApi, webhook: webhook?.state };
+    progress = observed.boot.progress;
     const step = nextStep(observed, policy, Date.now(), newTokenKey());
     if (step.kind === "wait") return recheckIn(step.until - Date.now());
     if (step.kind === "write") {
@@ -61,11 +65,22 @@ export function keyController(
     return done;
   }
 
+  new Gauge({
+    name: "ingot_key_rotation_late_seconds",
+    help: "How long ago the next step of key rotation was due.",
+    registers: [metrics],
+    collect() {
+      this.set(progress ? lateness(progress, policy, Date.now()) / 1000 : 0);
+    },
+  });
+
   const keys = controller({ name: "keys", reconcile });
   const caches = [boot, tls].map(({ name }) =>
     kube.cache(secrets, { namespace, fieldSelector: `metadata.name=${name}` }),
   );
   for (const source of [...caches, ...(webhookCertificate?.caches ?? [])]) source.onChange(() => keys.enqueue("keys"));
   keys.enqueue("keys");
+  // A deposed leader no longer follows the rotation, and must not report it late.
+  caches[0]?.onChange(() => (progress = undefined));
   return { caches, controller: keys };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
-import { nextStep, type Observed, type Progress, type Step } from "./rotation.ts";
+import { lateness, nextStep, type Observed, type Progress, type Step } from "./rotation.ts";
 
 const policy = { intervalMs: 1000, delayMs: 10, tokenLifetimeMs: 100 };
 const key = (id: string) => ({ id, secret: id });
@@ -119,4 +119,14 @@ test("however steps, pauses and requests interleave, nothing is used early or dr
     }),
     { seed: 1, numRuns: 40 },
   );
+});
+
+test.each([
+  ["idle", 1000, 0],
+  ["idle", 1300, 300],
+  ["published", 5, 0],
+  ["published", 310, 300],
+  ["switched", 310, 300],
+] as const)("a rotation that has been %s for %i ms is %i ms late", (stage, now, late) => {
+  expect(lateness({ stage, since: 0, retiring: {} }, policy, now)).toBe(late);
 });

@@ -63,6 +63,11 @@ export function nextStep(observed: Observed, policy: Policy, now: number, spare:
   return { kind: "wait", until: Math.min(step.until, ...Object.values(observed.boot.progress.retiring)) };
 }
 
+/** How long ago the present stage should have ended. */
+export function lateness({ stage, since }: Progress, policy: Policy, now: number): number {
+  return Math.max(0, now - since - (stage === "idle" ? policy.intervalMs : policy.delayMs));
+}
+
 function write(boot: BootKeyState, news: string): Step {
   return { kind: "write", boot, news };
 }

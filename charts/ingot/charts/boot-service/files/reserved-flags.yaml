@@ -12,3 +12,4 @@ dhcp-port: exposure
 tftp-port: exposure
 pxe-port: exposure
 cache-dir: cache
+enable-leader-election: the need for two pods to overlap in an upgrade

@@ -18,6 +18,7 @@ flags:
   api-endpoint: {{ quote $values.global.endpoint }}
   asset-mirror: {{ quote $values.global.assetMirror }}
   cache-dir: {{ $cacheDir }}
+  expect-local-endpoint: {{ $onHost }}
   dhcp-port: {{ $dhcp }}
   tftp-port: {{ $tftp }}
   pxe-port: 4011

@@ -13,6 +13,14 @@ named ingot.describe.NAME, as YAML with any of:
 {{- $service := include (print "ingot.describe." .Chart.Name) . | fromYaml }}
 {{- with $service.Error }}{{ fail (printf "ingot.describe.%s: %s" $.Chart.Name .) }}{{ end }}
 {{- $_ := set $service "root" . }}
+{{- $taken := dict (printf "TCP %d" (int .Values.healthPort)) "healthPort" }}
+{{- range $service.ports }}
+{{- $port := printf "%s %d" .protocol (int .containerPort) }}
+{{- if hasKey $taken $port }}
+{{- fail (printf "%s: %s and %s are both %s: give one of them another port" $.Chart.Name (get $taken $port) .name $port) }}
+{{- end }}
+{{- $_ := set $taken $port .name }}
+{{- end }}
 {{ include "ingot.rbac" . }}
 {{ include "ingot.deployment" $service }}
 {{ include "ingot.kubernetesService" $service }}

@@ -7,3 +7,4 @@ nats-auth-secret: global.nats.authSecret
 server-reboot-timeout: global.serverRebootTimeout
 webhook-service: webhook.enabled
 webhook-port: the fixed port of its Service
+enable-leader-election: the need for two pods to overlap in an upgrade

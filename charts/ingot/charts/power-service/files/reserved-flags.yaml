@@ -4,3 +4,4 @@ kubeconfig: the pod's ServiceAccount
 health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
+enable-leader-election: the need for two pods to overlap in an upgrade
