@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { metalClusters, metalMachines, metalMachineTemplates } from "./cluster-api.ts";
 import {
   debuggingConfigurations,
   environments,
@@ -8,6 +9,7 @@ import {
   servers,
 } from "./kinds.ts";
 import type { Kind, KubeObject } from "./object.ts";
+import * as provider from "./schemas/cluster-api.ts";
 import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import { serverSpec, serverStatus } from "./schemas/server.ts";
@@ -34,6 +36,8 @@ export interface Definition {
 const column = (name: string, jsonPath: string, type: Column["type"] = "string"): Column => ({ name, type, jsonPath });
 const wide = (name: string, jsonPath: string): Column => ({ ...column(name, jsonPath), priority: 1 });
 const ready = (field: string): string => `.status.conditions[?(@.type=="Ready")].${field}`;
+
+const clusterName = ".metadata.labels['cluster\\.x-k8s\\.io/cluster-name']";
 
 export const definitions: Definition[] = [
   {
@@ -82,8 +86,39 @@ export const definitions: Definition[] = [
       wide("Server", ".metadata.name"),
       wide("ServerClass", ".spec.serverClassRef.name"),
       wide("MetalMachine", ".spec.metalMachineRef.name"),
-      wide("Cluster", ".metadata.labels['cluster\\.x-k8s\\.io/cluster-name']"),
+      wide("Cluster", clusterName),
     ],
+  },
+  {
+    kind: metalClusters,
+    description: "The infrastructure of a Cluster API Cluster. On bare metal that is only its endpoint.",
+    spec: provider.metalClusterSpec.default({}),
+    status: provider.metalClusterStatus,
+    columns: [
+      column("Cluster", clusterName),
+      column("Ready", ".status.ready"),
+      wide("Endpoint", ".spec.controlPlaneEndpoint.host"),
+    ],
+  },
+  {
+    kind: metalMachines,
+    description: "The server of a Cluster API Machine. Deleting it wipes the server.",
+    spec: provider.metalMachineSpec.default({}),
+    status: provider.metalMachineStatus,
+    columns: [
+      column("Ready", ".status.ready"),
+      wide("Cluster", clusterName),
+      wide("Machine", '.metadata.ownerReferences[?(@.kind=="Machine")].name'),
+      wide("Server", ".spec.serverRef.name"),
+      wide("Reason", ready("reason")),
+    ],
+  },
+  {
+    kind: metalMachineTemplates,
+    description: "What a MachineDeployment or a control plane makes its MetalMachines from.",
+    spec: provider.metalMachineTemplateSpec.optional(),
+    status: provider.metalMachineTemplateStatus,
+    columns: [],
   },
   {
     kind: serverClaims,

@@ -1,3 +1,4 @@
+export * from "./cluster-api.ts";
 export { crds, jsonSchemaOf, type Crd, type JsonSchema } from "./crds.ts";
 export { definitions, type Definition } from "./definitions.ts";
 export * from "./kinds.ts";

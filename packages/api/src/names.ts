@@ -14,6 +14,8 @@ export const annotations = {
 export const finalizers = {
   server: "storage.finalizers.server.k8s.io",
   claim: "ingot.dev/release",
+  metalCluster: "metalcluster.infrastructure.cluster.x-k8s.io",
+  metalMachine: "metalmachine.infrastructure.cluster.x-k8s.io",
 } as const;
 
 export const anyClassName = "any";

@@ -2,4 +2,5 @@ export { serverRebootTimeoutFlag } from "./flags.ts";
 export { Fleet, readMachine, writeRecords } from "./fleet.ts";
 export { keySecrets, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
 export type { BootKeys, WatchedSecret } from "./keys.ts";
+export * from "./link.ts";
 export { timelineOf } from "./timeline.ts";

@@ -24,6 +24,8 @@ const schemas = {
     restarts: z.number(),
     /** Set when the controller stops waiting for the machine to boot from the network. */
     boot: z.enum(["seen", "unknown", "failed"]).optional(),
+    /** Sidero installed the system, so it has no token to show for its config or its tunnel. */
+    tokenless: z.boolean().optional(),
   }),
   /** The holder's system is on the disks. */
   installed: z.looseObject({ allocation: z.string() }),

@@ -61,6 +61,12 @@ export function isHandedOut({ server, binding }: Machine): boolean {
   return binding !== undefined && recordsOf(server).holder?.allocation === allocationOf(binding);
 }
 
+/** Whether the allocation was taken over from Sidero, and so is served on its UUID alone until it is released. */
+export function isTokenless(machine: Machine): boolean {
+  const { holder, wipe } = recordsOf(machine.server);
+  return isHandedOut(machine) && holder?.tokenless === true && !wipe;
+}
+
 /** Whether the binding may stand for a running system that the records know nothing about. */
 export function isOccupied(machine: Machine): boolean {
   const { server, binding } = machine;
