@@ -1,5 +1,6 @@
 import { isIPv4 } from "node:net";
 import { bootFromDiskMethods } from "@ingot/api";
+import { siderolinkFlag } from "@ingot/fleet";
 import { plainWords } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
 
@@ -17,6 +18,12 @@ const upstreamFlags = {
   metadataUpstream: flag.hostPort({
     description:
       "Where this service reaches metadata-service. With it, /configdata and /installed are forwarded there.",
+  }),
+  legacyAgentUpstream: flag.hostPort({
+    description: "Where this service reaches agent-api's --legacy-port. With it, api.Agent calls are forwarded there.",
+  }),
+  linkUpstream: flag.hostPort({
+    description: "Where this service reaches link-service. With it, SideroLink's Provision calls are forwarded there.",
   }),
 };
 
@@ -73,6 +80,7 @@ export const flags = {
       "Where machines reach metadata-service. The default is --api-endpoint with port 8082, or this service if it forwards.",
   }),
   ...upstreamFlags,
+  siderolink: siderolinkFlag,
   assetMirror: flag.url({ description: "Fetch an Environment's http(s)://HOST/PATH from this URL plus /HOST/PATH." }),
   ipxeDir: flag.string({
     description: "Folder with iPXE's undionly.kpxe, snponly.efi and ipxe.efi, and the Arm builds in arm64/.",
