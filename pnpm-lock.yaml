@@ -555,6 +555,16 @@ importers:
         specifier: 'catalog:'
         version: 1.4.3
 
+  packages/machine-config:
+    dependencies:
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
+
   packages/pack:
     dependencies:
       '@ingot/agent':
@@ -855,6 +865,9 @@ importers:
       '@ingot/lifecycle':
         specifier: workspace:*
         version: link:../../packages/lifecycle
+      '@ingot/machine-config':
+        specifier: workspace:*
+        version: link:../../packages/machine-config
       '@ingot/pki':
         specifier: workspace:*
         version: link:../../packages/pki
@@ -870,9 +883,6 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
     devDependencies:
       '@ingot/bundle':
         specifier: workspace:*

@@ -2,9 +2,9 @@ import { type Server, type ServerBinding, serverBindings, type ServerClaim, serv
 import { serverClasses } from "@ingot/api";
 import { type Client, keyOf, messageOf, secretBytes, secrets, timestamp } from "@ingot/kube";
 import { decideConfig } from "@ingot/lifecycle";
+import { renderConfig } from "@ingot/machine-config";
 import type { Caller } from "./gate.ts";
 import { machineOf } from "./machine.ts";
-import { renderConfig } from "./patch/render.ts";
 import { Refusal } from "./refusal.ts";
 
 export interface ServedConfig {

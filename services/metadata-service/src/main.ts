@@ -1,5 +1,5 @@
 import { createServer } from "node:http";
-import { timelineOf, watchBootKeys } from "@ingot/fleet";
+import { siderolinkFlag, timelineOf, watchBootKeys } from "@ingot/fleet";
 import { bindAddressFlag, createService, flag, httpServer } from "@ingot/service";
 import { metadataApp } from "./app.ts";
 
@@ -9,6 +9,7 @@ const service = await createService({
   flags: {
     bindAddress: bindAddressFlag,
     port: flag.port({ description: "TCP port of /configdata and /installed.", default: 8082 }),
+    siderolink: siderolinkFlag,
   },
 });
 

@@ -108,3 +108,8 @@ export function openConfig(bytes: Uint8Array, budget: Budget): OpenConfig {
     },
   };
 }
+
+/** The documents of a patch, without the empty ones. */
+export function readDocuments(text: string, budget: Budget): Value[] {
+  return split(decode(Buffer.from(text))).flatMap((section) => parse(section, budget) ?? []);
+}

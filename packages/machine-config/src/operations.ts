@@ -120,3 +120,12 @@ export function applyOperation(root: Value, operation: Operation, budget: Budget
       throw new Problem("its op is unknown. Use add, remove, replace, move, copy or test");
   }
 }
+
+/** Throws if the operation could apply to no document. */
+export function checkOperation({ op, path, from, value }: Operation): void {
+  parsePointer(path, "path");
+  if (op === "copy" || op === "move") {
+    if (from === undefined) throw new Problem(`it has no "from". Add the path to take the value from`);
+    parsePointer(from, '"from"');
+  } else if (op !== "remove" && value === undefined) throw new Problem(`it has no "value". Add one`);
+}

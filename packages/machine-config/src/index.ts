@@ -1,0 +1,2 @@
+export { patchFaults, type PatchFault } from "./faults.ts";
+export { renderConfig } from "./render.ts";
