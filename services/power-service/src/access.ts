@@ -1,19 +1,21 @@
 import type { Server } from "@ingot/api";
-import type { CipherSuiteId } from "@ingot/bmc";
+import type { ipmi } from "@ingot/bmc";
 import { ApiError, secrets, secretText, type Client, type Secret } from "@ingot/kube";
 import { PowerFault } from "./fault.ts";
 
 /** All that a driver needs. It holds a password: never log it. */
 export type Access =
   | { driver: "management-api"; endpoint: string }
-  | { driver: "ipmi"; host: string; port?: number; cipherSuite?: CipherSuiteId; user: string; password: string };
+  | ({ driver: "ipmi" } & Pick<
+      Parameters<typeof ipmi>[0],
+      "host" | "port" | "version" | "cipherSuite" | "user" | "password"
+    >);
 
 interface SecretName {
   namespace: string;
   name: string;
 }
 
-// Sidero's `lan` means IPMI 1.5, which can send the password in the clear. Its BMCs speak 2.0 as well.
 const ipmiInterfaces = ["", "lanplus", "lan"];
 
 /** Changes whenever the Server is pointed at another BMC, or replaced by a namesake. */
@@ -46,6 +48,7 @@ export async function resolveAccess(kube: Client, { spec }: Server, signal: Abor
     driver: "ipmi",
     host: bmc.endpoint,
     port: bmc.port === 0 ? undefined : bmc.port,
+    version: bmc.interface === "lan" ? "1.5" : "2.0",
     cipherSuite: bmc.cipherSuite,
     user: await credential("user"),
     password: await credential("pass"),

@@ -18,7 +18,7 @@ const credentialSource = z
 const bmc = z.object({
   endpoint: z.string().describe("The BMC's host name or address."),
   port: z.int32().min(0).max(65_535).optional().meta({ description: "UDP port. Unset or 0 is 623.", format: "int32" }),
-  interface: text("The protocol. Unset is lanplus, which is IPMI 2.0."),
+  interface: text("The protocol: lanplus, which is IPMI 2.0 and the default, or lan, which is IPMI 1.5."),
   cipherSuite: z.literal([3, 17]).optional().meta({
     type: "integer",
     description: "Pins the IPMI cipher suite. Unset tries 17, then 3.",

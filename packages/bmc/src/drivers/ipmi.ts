@@ -9,7 +9,7 @@ const progress = { complete: 0, started: 1, commit: 2 } as const;
 const validOnceFor = { bios: 0x80, uefi: 0xa0 } as const;
 const forcePxe = 0x04;
 
-/** IPMI 2.0 over the LAN. Nothing is sent until the first call. */
+/** IPMI over the LAN. Nothing is sent until the first call. */
 export function ipmi(options: LanOptions): Bmc {
   const lan = openLan(options);
   const { transport } = lan;

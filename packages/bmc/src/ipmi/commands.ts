@@ -16,6 +16,8 @@ export const commands = {
   getBootOptions: { name: "Get System Boot Options", netFn: chassis, command: 0x09 },
   getDeviceId: { name: "Get Device ID", netFn: app, command: 0x01 },
   getAuthCapabilities: { name: "Get Channel Authentication Capabilities", netFn: app, command: 0x38 },
+  getSessionChallenge: { name: "Get Session Challenge", netFn: app, command: 0x39 },
+  activateSession: { name: "Activate Session", netFn: app, command: 0x3a },
   setSessionPrivilege: { name: "Set Session Privilege Level", netFn: app, command: 0x3b },
   closeSession: { name: "Close Session", netFn: app, command: 0x3c },
   getChannelInfo: { name: "Get Channel Info", netFn: app, command: 0x42 },

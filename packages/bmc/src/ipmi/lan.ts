@@ -6,12 +6,15 @@ import { Link } from "./link.ts";
 import { logIn } from "./login.ts";
 import type { Session } from "./session.ts";
 import { dataOf, type IpmiRequest, type IpmiResponse, type IpmiTransport } from "./transport.ts";
+import { fieldLength, logInWithVersion15 } from "./version-1-5.ts";
 
 export interface LanOptions {
   host: string;
   port?: number | undefined;
   user: string;
   password: string;
+  /** 2.0 unless set. 1.5 encrypts nothing, so it is never tried unasked. */
+  version?: "1.5" | "2.0" | undefined;
   /** Use only this suite. Otherwise 17 and then 3 are tried, and the one that works is remembered. */
   cipherSuite?: CipherSuiteId | undefined;
   /** The wait before the first retransmission, one second unless set. A request is given up after seven times this. */
@@ -28,7 +31,7 @@ export interface Lan extends AsyncDisposable {
 
 const becomeAdministrator = { ...commands.setSessionPrivilege, data: Uint8Array.of(privilege.administrator) };
 
-/** A transport over RMCP+ that keeps at most one session, opened on demand. An idle one holds no socket. */
+/** A transport over the LAN that keeps at most one session, opened on demand. An idle one holds no socket. */
 export function openLan(options: LanOptions): Lan {
   const { port = defaultPort, retransmitMs = 1000, idleMs = 20_000 } = options;
   const host = options.host.replace(/^\[(.*)]$/, "$1");
@@ -41,7 +44,8 @@ export function openLan(options: LanOptions): Lan {
   );
   check(Number.isInteger(port) && port > 0 && port < 65536, "port", "a number from 1 to 65535");
   check(account.user.length <= maxUserLength, "user name", "at most 16 bytes, with no newline at the end");
-  check(account.password.length <= maxPasswordLength, "password", "at most 20 bytes, with no newline at the end");
+  const longest = options.version === "1.5" ? fieldLength : maxPasswordLength;
+  check(account.password.length <= longest, "password", `at most ${longest} bytes, with no newline at the end`);
   check(suites.length > 0, "cipher suite", "17 or 3");
 
   let link: Link | undefined;
@@ -60,9 +64,10 @@ export function openLan(options: LanOptions): Lan {
   async function open(): Promise<Session> {
     link = new Link(host, port, retransmitMs, options.beforeSend);
     await link.connect();
+    if (options.version === "1.5") return logInWithVersion15(link, account);
     const opened = await logIn(link, account, suites);
-    const { suite } = opened.keys;
-    suites = [suite, ...suites.filter((other) => other !== suite)];
+    const { suite } = opened.framing;
+    if (suite) suites = [suite, ...suites.filter((other) => other !== suite)];
     return opened;
   }
 

@@ -16,7 +16,7 @@ import { deriveSecrets, startsWithProof } from "./key-exchange.ts";
 import type { Link } from "./link.ts";
 import { decodeResponse, encodeRequest } from "./message.ts";
 import { decodeLegacyPacket, decodePacket, encodeLegacyPacket, encodePacket, payloadType } from "./packet.ts";
-import { Session } from "./session.ts";
+import { rmcpPlus, Session } from "./session.ts";
 import { hex } from "./transport.ts";
 
 export interface Account {
@@ -122,7 +122,7 @@ async function authenticate(link: Link, account: Account, suite: CipherSuite, id
     throw rejected(link);
   }
 
-  const session = new Session(link, ids, secrets.keys);
+  const session = new Session(link, rmcpPlus(ids, secrets.keys));
   try {
     const proof = { tag: link.nextTag(), status: 0, sessionId: bmcId, body: secrets.consoleProof };
     const { status, body } = await ask(link, payloadType.rakp3, consoleId, () => proof);
@@ -169,10 +169,7 @@ function refusal(link: Link, status: number): BmcError | undefined {
   switch (status) {
     case handshakeStatus.noResources:
     case handshakeStatus.noResourcesForRole:
-      return new BmcError(
-        "Busy",
-        `The BMC at ${link.name} has no free session. Close other tools' sessions, or wait for them to time out.`,
-      );
+      return noFreeSession(link);
     case handshakeStatus.invalidRole:
     case handshakeStatus.unauthorizedRole:
       return new BmcError(
@@ -187,7 +184,14 @@ function refusal(link: Link, status: number): BmcError | undefined {
   }
 }
 
-function rejected(link: Link): BmcError {
+export function noFreeSession(link: Link): BmcError {
+  return new BmcError(
+    "Busy",
+    `The BMC at ${link.name} has no free session. Close other tools' sessions, or wait for them to time out.`,
+  );
+}
+
+export function rejected(link: Link): BmcError {
   return new BmcError(
     "CredentialsRejected",
     `The BMC at ${link.name} rejected the login. Correct the user name and password, or unlock the account on the BMC.`,

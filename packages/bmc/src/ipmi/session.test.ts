@@ -3,7 +3,7 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { expect, test } from "@jest/globals";
 import { Link } from "./link.ts";
-import { Session } from "./session.ts";
+import { rmcpPlus, Session } from "./session.ts";
 import * as wire from "./wire.ts";
 
 const key = (length: number, fill: number) => createSecretKey(Buffer.alloc(length, fill));
@@ -42,7 +42,7 @@ test.each<[string, Fault]>([
   const link = new Link("127.0.0.1", bmc.address().port, 30_000);
   try {
     await link.connect();
-    const session = new Session(link, ids, keys);
+    const session = new Session(link, rmcpPlus(ids, keys));
     expect([...(await session.request(status)).data]).toEqual([1]);
     expect([...(await session.request(status)).data]).toEqual([2]);
   } finally {

@@ -1,3 +1,4 @@
+import type { CipherSuite } from "./cipher-suites.ts";
 import { commands, isCommand } from "./commands.ts";
 import { uint32, type SessionKeys } from "./key-exchange.ts";
 import type { Link } from "./link.ts";
@@ -5,23 +6,41 @@ import { decodeResponse, encodeRequest } from "./message.ts";
 import { decodePacket, encodePacket, payloadType } from "./packet.ts";
 import type { IpmiRequest, IpmiResponse } from "./transport.ts";
 
-/** An established RMCP+ session. */
+/** How one version of IPMI wraps a session's messages. */
+export interface Framing {
+  bmcId: number;
+  suite?: CipherSuite;
+  /** `count` is 1 for the session's first packet. */
+  seal(payload: Buffer, count: number): Buffer;
+  /** Undefined unless the datagram is a genuine message of this session. */
+  open(datagram: Buffer): { sequence: number; payload: Buffer } | undefined;
+}
+
+export function rmcpPlus({ consoleId, bmcId }: { consoleId: number; bmcId: number }, keys: SessionKeys): Framing {
+  return {
+    bmcId,
+    suite: keys.suite,
+    seal: (payload, sequence) => encodePacket({ type: payloadType.message, sessionId: bmcId, sequence, payload }, keys),
+    open(datagram) {
+      const packet = decodePacket(datagram, keys);
+      return packet?.type === payloadType.message && packet.sessionId === consoleId ? packet : undefined;
+    },
+  };
+}
+
+/** An established session. */
 export class Session {
   /** Whether the last request was sent more than once, so that a copy of it may still be on its way. */
   retransmitted = false;
-  readonly keys: SessionKeys;
+  readonly framing: Framing;
   readonly #link: Link;
-  readonly #consoleId: number;
-  readonly #bmcId: number;
   #requests = 0;
   #sent = 0;
   #received: number | undefined;
 
-  constructor(link: Link, { consoleId, bmcId }: { consoleId: number; bmcId: number }, keys: SessionKeys) {
+  constructor(link: Link, framing: Framing) {
     this.#link = link;
-    this.#consoleId = consoleId;
-    this.#bmcId = bmcId;
-    this.keys = keys;
+    this.framing = framing;
   }
 
   async request(request: IpmiRequest, tries?: number): Promise<IpmiResponse> {
@@ -50,17 +69,16 @@ export class Session {
   }
 
   #goodbye(): IpmiRequest {
-    return { ...commands.closeSession, data: uint32(this.#bmcId) };
+    return { ...commands.closeSession, data: uint32(this.framing.bmcId) };
   }
 
   #seal(payload: Buffer): Buffer {
-    const packet = { type: payloadType.message, sessionId: this.#bmcId, sequence: ++this.#sent, payload };
-    return encodePacket(packet, this.keys);
+    return this.framing.seal(payload, ++this.#sent);
   }
 
   #open(datagram: Buffer, request: IpmiRequest, sequence: number): IpmiResponse | undefined {
-    const packet = decodePacket(datagram, this.keys);
-    if (packet?.type !== payloadType.message || packet.sessionId !== this.#consoleId) return undefined;
+    const packet = this.framing.open(datagram);
+    if (!packet) return undefined;
     // Request numbers repeat after 64, so only the packet number tells an old answer from a new one.
     if (this.#received !== undefined && ((packet.sequence - this.#received) | 0) <= 0) return undefined;
     const response = decodeResponse(packet.payload);

@@ -16,9 +16,9 @@ interface Rig {
 const account = { user: "admin", password: "correct-horse" };
 const users = [{ name: account.user, password: account.password }];
 const lan =
-  ({ host, port }: { host: string; port: number }) =>
+  ({ host, port }: { host: string; port: number }, version?: "1.5") =>
   (patience = 1) =>
-    ipmi({ host, port, ...account, retransmitMs: 5000 * patience });
+    ipmi({ host, port, version, ...account, retransmitMs: 5000 * patience });
 
 async function simulated(suite: CipherSuiteId): Promise<Rig> {
   const chassis = emptyChassis();
@@ -26,9 +26,9 @@ async function simulated(suite: CipherSuiteId): Promise<Rig> {
   return { device, open: lan(device), chassisLog: () => chassis.log };
 }
 
-async function openIpmi(): Promise<Rig> {
-  const device = await startIpmiSim(account);
-  return { device, open: lan(device), chassisLog: device.log };
+async function openIpmi(version?: "1.5", auth?: string): Promise<Rig> {
+  const device = await startIpmiSim(account, auth);
+  return { device, open: lan(device, version), chassisLog: device.log };
 }
 
 async function http(): Promise<Rig> {
@@ -44,7 +44,9 @@ async function http(): Promise<Rig> {
 describe.each([
   ["IPMI, cipher suite 17", () => simulated(17)],
   ["IPMI, cipher suite 3", () => simulated(3)],
-  ["IPMI, against ipmi_sim", openIpmi],
+  ["IPMI, against ipmi_sim", () => openIpmi()],
+  ["IPMI 1.5 with MD5, against ipmi_sim", () => openIpmi("1.5", "md5")],
+  ["IPMI 1.5 with a bare password, against ipmi_sim", () => openIpmi("1.5", "straight")],
   ["the management API", http],
 ])("%s", (_, start) => {
   let rig: Rig;
@@ -91,4 +93,14 @@ describe.each([
     expect(await waiting).toBe("Closed");
     expect(await rig.chassisLog()).toEqual([]);
   });
+});
+
+test.each([
+  ["a wrong password", "md5", { password: "wrong" }, "CredentialsRejected"],
+  ["an unknown user", "md5", { user: "nobody" }, "CredentialsRejected"],
+  ["a BMC that offers only to skip the login", "none", {}, "NoCipherSuite"],
+])("IPMI 1.5 names %s", async (_, auth, login, reason) => {
+  await using device = await startIpmiSim(account, auth);
+  await using bmc = ipmi({ ...device, ...account, ...login, version: "1.5", retransmitMs: 500 });
+  await expect(bmc.power()).rejects.toMatchObject({ reason });
 });

@@ -41,7 +41,10 @@ mc_enable 0x20
 `;
 
 /** OpenIPMI's simulator, a BMC that shares no code with ours, with one administrator in slot 2. */
-export async function startIpmiSim(account: { user: string; password: string }): Promise<IpmiSim> {
+export async function startIpmiSim(
+  account: { user: string; password: string },
+  version15Auth = "md5",
+): Promise<IpmiSim> {
   const [command, port] = await Promise.all([findProgram("ipmi_sim"), reservePort()]);
   const host = "127.0.0.1";
   await using undo = new AsyncDisposableStack();
@@ -51,12 +54,13 @@ set_working_mc 0x20
 startlan 1
   addr ${host} ${port}
   priv_limit admin
-  allowed_auths_admin md5
+  allowed_auths_user ${version15Auth}
+  allowed_auths_admin ${version15Auth}
   guid a123456789abcdefa123456789abcdef
   lan_config_program "${dir}/lan.sh"
 endlan
 chassis_control "${dir}/chassis.sh"
-user 2 true "${account.user}" "${account.password}" admin 10 md5
+user 2 true "${account.user}" "${account.password}" admin 10 ${version15Auth}
 `;
   const files = {
     "lan.conf": config,

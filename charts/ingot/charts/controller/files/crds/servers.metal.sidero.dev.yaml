@@ -286,7 +286,7 @@ spec:
                       minimum: 0
                       maximum: 65535
                     interface:
-                      description: The protocol. Unset is lanplus, which is IPMI 2.0.
+                      description: "The protocol: lanplus, which is IPMI 2.0 and the default, or lan, which is IPMI 1.5."
                       type: string
                     cipherSuite:
                       type: integer
