@@ -638,6 +638,15 @@ importers:
 
   packages/simulator:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.3.2(@bufbuild/protobuf@2.17.0)
+      '@connectrpc/connect-node':
+        specifier: 'catalog:'
+        version: 2.3.2(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.3.2(@bufbuild/protobuf@2.17.0))
       '@ingot/agent-core':
         specifier: workspace:*
         version: link:../agent-core
@@ -650,6 +659,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+      '@ingot/proto':
+        specifier: workspace:*
+        version: link:../proto
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios
@@ -662,10 +674,9 @@ importers:
       tftp2:
         specifier: 'catalog:'
         version: 0.0.1
-    devDependencies:
-      '@ingot/proto':
-        specifier: workspace:*
-        version: link:../proto
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/smbios:
     devDependencies:

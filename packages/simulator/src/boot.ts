@@ -7,6 +7,7 @@ import type { BootRequest } from "./power.ts";
 import { type PowerEvent, record } from "./records.ts";
 import { bootAgent } from "./software/agent.ts";
 import { runInstaller } from "./software/installer.ts";
+import { bootTalos, installTalos } from "./software/talos.ts";
 import { messageOf, sleep, untilAborted } from "./waiting.ts";
 
 /** Everything from the self-test to the next restart. Says who asked for that restart. */
@@ -33,14 +34,17 @@ async function tryBootDevices(context: BootContext, { device, enter }: BootReque
       const what = parseCommandLine(commandLine).has("ingot.api") ? "agent" : "installer";
       enter(what === "agent" ? "agent" : "installing");
       record(records.bootLog, { what, commandLine, kernel, initrds, at: new Date() });
-      await (what === "agent" ? bootAgent : runInstaller)(context, commandLine);
+      const install = quirks.talos ? installTalos : runInstaller;
+      await (what === "agent" ? bootAgent : install)(context, commandLine);
       return what;
     }
 
-    if (await hasSystem(context)) {
+    const system = await systemOf(context);
+    if (system) {
       enter("running");
       record(records.bootLog, { what: "disk", commandLine: "", initrds: [], at: new Date() });
       say("Booted from disk");
+      if (quirks.talos) await bootTalos(context, system.config);
       return untilAborted(signal);
     }
     say("No disk holds a system");
@@ -60,9 +64,9 @@ async function bootFromNetwork(context: BootContext): Promise<Handover | undefin
   }
 }
 
-async function hasSystem({ disks }: BootContext): Promise<boolean> {
+async function systemOf({ disks }: BootContext): Promise<{ config: string } | undefined> {
   const systems = await Promise.all(disks.map((disk) => disk.installedSystem()));
-  return systems.some((system) => system !== undefined);
+  return systems.find((system) => system !== undefined);
 }
 
 function noteFailure({ records, say, signal }: BootContext, message: string): void {

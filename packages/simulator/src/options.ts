@@ -22,6 +22,10 @@ export interface MachineQuirks {
   addresses: string[];
   /** The agent dies as it is about to write. The machine stays on, and nothing more is heard from it. */
   agentHangsInWipe: boolean;
+  /** Every Environment and installed system behaves towards Ingot as Talos does. */
+  talos: boolean;
+  /** Rejects for a config that Talos should fail to load. */
+  talosChecksConfig: (config: string) => Promise<unknown>;
   installerSkipsFetch: boolean;
   installerSkipsMark: boolean;
   /** The installer waits before this step for as long as the switch names it. */
@@ -67,6 +71,8 @@ export function defaultQuirks(address: string): MachineQuirks {
     ipxeUpperCaseUuid: false,
     addresses: [address],
     agentHangsInWipe: false,
+    talos: false,
+    talosChecksConfig: () => Promise.resolve(),
     installerSkipsFetch: false,
     installerSkipsMark: false,
     installerPausesBefore: "nothing",

@@ -30,7 +30,7 @@ export async function runInstaller(context: BootContext, commandLine: string): P
     await reach("mark");
     if (installedUrl && !quirks.installerSkipsMark) {
       await persist(context, "POST", installedUrl);
-      while (!(await quirks.installerMayReboot())) await sleep(timing.postMs, signal);
+      await untilMayReboot(context);
     }
     await reach("reboot");
   } catch (error) {
@@ -41,7 +41,11 @@ export async function runInstaller(context: BootContext, commandLine: string): P
 }
 
 /** Outlasts any outage, but not repeated refusals: those call for a new boot, and so a new token. */
-async function persist({ link, timing, say, signal }: BootContext, method: string, location: string): Promise<string> {
+export async function persist(
+  { link, timing, say, signal }: BootContext,
+  method: string,
+  location: string,
+): Promise<string> {
   const url = new URL(location);
   for (let refusals = 0; ;) {
     try {
@@ -56,7 +60,11 @@ async function persist({ link, timing, say, signal }: BootContext, method: strin
   }
 }
 
-async function writeSystem({ disks, say, signal }: BootContext, config: string): Promise<void> {
+export async function untilMayReboot({ quirks, timing, signal }: BootContext): Promise<void> {
+  while (!(await quirks.installerMayReboot())) await sleep(timing.postMs, signal);
+}
+
+export async function writeSystem({ disks, say, signal }: BootContext, config: string): Promise<void> {
   const target = disks
     .map((disk) => disk.attach(signal))
     .find(({ sizeBytes, readOnly, usb, type }) => sizeBytes > 0 && !readOnly && !usb && type !== "optical");
