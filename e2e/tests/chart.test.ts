@@ -54,6 +54,15 @@ describe("rendering", () => {
     await expect(template(values)).rejects.toThrow(names);
   });
 
+  test("takes a key that is left without a value as empty, where its default is", async () => {
+    const empty = { flags: null, nodeSelector: null, podAnnotations: null, podLabels: null };
+    const values = {
+      global: { endpoint, proxy: { http: null } },
+      ...Object.fromEntries(services.map((name) => [name, empty])),
+    };
+    expect(await render(values)).toEqual(plain);
+  });
+
   test("gives the CRDs unchanged, and marked to be kept", () => {
     const annotations = {
       "helm.sh/resource-policy": "keep",

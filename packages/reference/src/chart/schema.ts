@@ -59,13 +59,18 @@ export function defaultsOf(schema: Schema): unknown {
   return Object.fromEntries(Object.entries(schema.properties).map(([key, field]) => [key, defaultsOf(field)]));
 }
 
+function isNeeded(field: Schema): boolean {
+  if (field.properties && !("default" in field)) return true;
+  return ["number", "boolean", "string"].includes(typeof field.default) && field.default !== "";
+}
+
 /** Without what only people read, since every subchart carries a copy. */
 export function rulesOf({ description: _text, default: _value, properties, ...rules }: Schema): Schema {
   if (!properties) return rules;
   const fields = Object.entries(properties).map(([key, field]) => [key, rulesOf(field)] as const);
   // Helm takes a key without a value as an order to drop its default, which a template would read as 0 or false.
   const needed = Object.entries(properties)
-    .filter(([, field]) => ["number", "boolean", "string"].includes(typeof field.default) && field.default !== "")
+    .filter(([, field]) => isNeeded(field))
     .map(([key]) => key);
   const required = [...(rules.required ?? []), ...needed];
   return { ...rules, ...(required.length > 0 && { required }), properties: Object.fromEntries(fields) };

@@ -7,7 +7,7 @@
 {{- $tftp := $onHost | ternary 69 1069 }}
 {{- $cacheDir := "/var/cache/ingot" }}
 {{- $most := $values.autoscaling.enabled | ternary $values.autoscaling.maxReplicas $values.replicas | int }}
-{{- if and $onHost (hasKey $values.nodeSelector "kubernetes.io/hostname") (gt $most 1) }}
+{{- if and $onHost (hasKey ($values.nodeSelector | default dict) "kubernetes.io/hostname") (gt $most 1) }}
 {{- /* The second would stay Pending, and use up the one unavailable pod that a rollout needs. */}}
 {{- fail "boot-service.nodeSelector names one node, whose ports only one replica can have: select by another label, or run one replica" }}
 {{- end }}
@@ -31,7 +31,7 @@ flags:
   agent-api-address: {{ $values.global.endpoint }}:{{ int .agentApi }}
   {{- end }}
 ports:
-  {{- if not (get $values.flags "disable-dhcp-proxy") }}
+  {{- if not (get ($values.flags | default dict) "disable-dhcp-proxy") }}
   - { name: dhcp, protocol: UDP, containerPort: {{ $dhcp }}, port: 67, nodePort: {{ int $nodePorts.dhcp }} }
   - { name: pxe, protocol: UDP, containerPort: 4011, port: 4011, nodePort: {{ int $nodePorts.pxe }} }
   {{- end }}

@@ -1,10 +1,10 @@
 {{/* Takes {root, checksum?}: a changed checksum replaces the pods. */}}
 {{- define "ingot.pod.metadata" -}}
 {{- $values := .root.Values }}
-{{- $annotations := deepCopy $values.podAnnotations }}
+{{- $annotations := deepCopy ($values.podAnnotations | default dict) }}
 {{- with .checksum }}{{ $_ := set $annotations "ingot.dev/config-checksum" (sha256sum .) }}{{ end -}}
 metadata:
-  labels: {{- merge (include "ingot.podLabels" .root | fromYaml) $values.podLabels | toYaml | nindent 4 }}
+  labels: {{- merge (include "ingot.podLabels" .root | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 4 }}
   {{- with $annotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}

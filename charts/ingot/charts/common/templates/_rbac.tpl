@@ -6,7 +6,7 @@
 {{- with include "ingot.nats.authSecret" . }}
 {{- $own = append $own (dict "apiGroups" (list "") "resources" (list "secrets") "resourceNames" (list .) "verbs" (list "get" "list" "watch")) }}
 {{- end }}
-{{- $bmcNamespace := get .Values.flags "bmc-secret-namespace" | default "default" }}
+{{- $bmcNamespace := get (.Values.flags | default dict) "bmc-secret-namespace" | default "default" }}
 ---
 apiVersion: v1
 kind: ServiceAccount

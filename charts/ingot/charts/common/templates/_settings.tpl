@@ -28,7 +28,7 @@
 {{- define "ingot.env" -}}
 {{- $global := .Values.global }}
 {{- $own := dict "HTTP_PROXY" $global.proxy.http "HTTPS_PROXY" $global.proxy.https }}
-{{- range $name, $url := $own }}{{ $_ := set $own $name (replace "$" "$$" $url) }}{{ end }}
+{{- range $name, $url := $own }}{{ $_ := set $own $name ($url | default "" | replace "$" "$$") }}{{ end }}
 {{- $cluster := list "localhost" "127.0.0.1" ".svc" (print "." $global.clusterDomain) "$(KUBERNETES_SERVICE_HOST)" }}
 {{- $_ := set $own "NO_PROXY" (append $cluster $global.proxy.noProxy | compact | join ",") }}
 {{- if $global.privateCA }}{{ $_ := set $own "NODE_EXTRA_CA_CERTS" "/etc/ingot/ca/ca.crt" }}{{ end }}
