@@ -72,6 +72,6 @@ export function rulesOf({ description: _text, default: _value, properties, ...ru
   const needed = Object.entries(properties)
     .filter(([, field]) => isNeeded(field))
     .map(([key]) => key);
-  const required = [...(rules.required ?? []), ...needed];
+  const required = [...new Set([...(rules.required ?? []), ...needed])];
   return { ...rules, ...(required.length > 0 && { required }), properties: Object.fromEntries(fields) };
 }
