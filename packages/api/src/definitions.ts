@@ -16,6 +16,9 @@ import { serverSpec, serverStatus } from "./schemas/server.ts";
 import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
 import { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
 import { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
+import * as v1alpha2 from "./versions/infrastructure-v1alpha2.ts";
+import { environmentV1alpha1, serverClassV1alpha1, serverV1alpha1 } from "./versions/metal-v1alpha1.ts";
+import type { OlderVersion } from "./versions/older-version.ts";
 
 interface Column {
   name: string;
@@ -31,6 +34,10 @@ export interface Definition {
   spec: z.ZodType;
   status: z.ZodType;
   columns: Column[];
+  older?: OlderVersion;
+  /** Besides `ingot`. */
+  categories?: string[];
+  statusSubresource?: false;
 }
 
 const column = (name: string, jsonPath: string, type: Column["type"] = "string"): Column => ({ name, type, jsonPath });
@@ -42,6 +49,7 @@ const clusterName = ".metadata.labels['cluster\\.x-k8s\\.io/cluster-name']";
 export const definitions: Definition[] = [
   {
     kind: servers,
+    older: serverV1alpha1,
     description: "One physical machine. Ingot creates it when the machine first boots from the network.",
     spec: serverSpec.default({ accepted: false }),
     status: serverStatus,
@@ -60,6 +68,7 @@ export const definitions: Definition[] = [
   },
   {
     kind: serverClasses,
+    older: serverClassV1alpha1,
     description: "A set of accepted, uncordoned Servers, chosen by labels and hardware, that claims draw from.",
     spec: serverClassSpec.default({}),
     status: serverClassStatus,
@@ -67,6 +76,7 @@ export const definitions: Definition[] = [
   },
   {
     kind: environments,
+    older: environmentV1alpha1,
     description: "A kernel, an initial RAM disk and a command line that an allocated machine boots.",
     spec: environmentSpec.default({}),
     status: environmentStatus,
@@ -91,6 +101,8 @@ export const definitions: Definition[] = [
   },
   {
     kind: metalClusters,
+    older: v1alpha2.metalClusterV1alpha2,
+    categories: ["cluster-api"],
     description: "The infrastructure of a Cluster API Cluster. On bare metal that is only its endpoint.",
     spec: provider.metalClusterSpec.default({}),
     status: provider.metalClusterStatus,
@@ -102,6 +114,8 @@ export const definitions: Definition[] = [
   },
   {
     kind: metalMachines,
+    older: v1alpha2.metalMachineV1alpha2,
+    categories: ["cluster-api"],
     description: "The server of a Cluster API Machine. Deleting it wipes the server.",
     spec: provider.metalMachineSpec.default({}),
     status: provider.metalMachineStatus,
@@ -115,6 +129,9 @@ export const definitions: Definition[] = [
   },
   {
     kind: metalMachineTemplates,
+    older: v1alpha2.metalMachineTemplateV1alpha2,
+    categories: ["cluster-api"],
+    statusSubresource: false,
     description: "What a MachineDeployment or a control plane makes its MetalMachines from.",
     spec: provider.metalMachineTemplateSpec.optional(),
     status: provider.metalMachineTemplateStatus,

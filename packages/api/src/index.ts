@@ -1,5 +1,5 @@
 export * from "./cluster-api.ts";
-export { crds, jsonSchemaOf, type Crd, type JsonSchema } from "./crds.ts";
+export { crds, crdsWith, jsonSchemaOf, type Crd, type JsonSchema } from "./crds.ts";
 export { definitions, type Definition } from "./definitions.ts";
 export * from "./kinds.ts";
 export * from "./names.ts";
@@ -23,3 +23,6 @@ export {
 } from "./schemas/server.ts";
 export { claimPhases } from "./schemas/server-claim.ts";
 export type { LabelSelector } from "./schemas/server-class.ts";
+export { carriedAnnotation, carriedField } from "./versions/carried.ts";
+export { convert, withNewerFields } from "./versions/convert.ts";
+export * from "./webhooks.ts";

@@ -9,7 +9,7 @@ export type Api = (path: string, applied?: object) => Promise<string>;
 
 interface Crd {
   metadata: { name: string };
-  spec: { group: string; names: { plural: string }; versions: { name: string; served: boolean }[] };
+  spec: { group: string; names: { plural: string }; versions: { name: string; served: boolean; storage: boolean }[] };
 }
 
 export function apiClient(url: string, { ca, token }: Credentials): Api {
@@ -34,7 +34,7 @@ export async function applyCrd(api: Api, crd: object): Promise<void> {
   const path = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${encodeURIComponent(metadata.name)}`;
   await api(`${path}?fieldManager=ingot&force=true&fieldValidation=Strict`, crd);
 
-  for (const { name: version } of spec.versions.filter(({ served }) => served)) {
+  for (const { name: version, storage } of spec.versions.filter(({ served }) => served)) {
     await eventually(async () => {
       const { resources } = JSON.parse(await api(`/apis/${spec.group}/${version}`)) as {
         resources: { name: string }[];
@@ -42,7 +42,8 @@ export async function applyCrd(api: Api, crd: object): Promise<void> {
       if (!resources.some(({ name }) => name === spec.names.plural)) {
         throw new Error(`${metadata.name} is not served. Its status says why.`);
       }
-      await api(`/apis/${spec.group}/${version}/${spec.names.plural}?limit=1`);
+      // Listing another version needs the conversion webhook, which may start later.
+      if (storage) await api(`/apis/${spec.group}/${version}/${spec.names.plural}?limit=1`);
     });
   }
 }

@@ -34,16 +34,21 @@ export const objectReference = z
   })
   .meta({ "x-kubernetes-map-type": "atomic", ...sharedAs("ObjectReference") });
 
+/** Sidero's CRDs take any word in a condition. One stored there must not keep the services from writing the list. */
+const word = <T extends string>(): z.ZodType<T> => z.string() as z.ZodType as z.ZodType<T>;
+
 export const conditions = z
   .array(
     z
       .object({
-        type: z.string().min(1).max(256).describe("What the condition is about."),
-        status: z.enum(["True", "False", "Unknown"]).describe("Whether it holds."),
+        type: z.string().describe("What the condition is about."),
+        status: word<"True" | "False" | "Unknown">().describe("Whether it holds: True, False or Unknown."),
         lastTransitionTime: timestamp.describe("When the status last changed."),
         reason: z.string().min(1).max(256).optional().describe("A stable word for programs."),
         message: z.string().min(1).max(10_240).optional().describe("The cause and the remedy, for people."),
-        severity: z.enum(["Error", "Warning", "Info"]).optional().describe("How much a False status matters."),
+        severity: word<"Error" | "Warning" | "Info">()
+          .optional()
+          .describe("How much a False status matters: Error, Warning or Info."),
         observedGeneration: z.int().optional().describe("The generation that the condition describes."),
       })
       .meta(sharedAs("Condition")),

@@ -4,6 +4,12 @@ kind: CustomResourceDefinition
 metadata:
   name: environments.metal.sidero.dev
   labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
     clusterctl.cluster.x-k8s.io/move: ""
 spec:
   group: metal.sidero.dev
@@ -16,6 +22,99 @@ spec:
       - ingot
   scope: Cluster
   versions:
+    - name: v1alpha1
+      served: false
+      storage: false
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Kernel
+          type: string
+          jsonPath: .spec.kernel.url
+        - name: Initrd
+          type: string
+          jsonPath: .spec.initrd.url
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              default: {}
+              type: object
+              properties:
+                kernel:
+                  description: The kernel.
+                  type: object
+                  properties:
+                    url:
+                      description: Where boot-service fetches the file, by http or https.
+                      type: string
+                    sha512:
+                      description: The file's SHA-512 as 128 hex digits. A file that differs is never served. Unset skips the check.
+                      type: string
+                      pattern: ^([0-9a-fA-F]{128})?$
+                    args:
+                      description: The kernel command line.
+                      type: array
+                      items:
+                        type: string
+                initrd:
+                  description: The initial RAM disk, if the kernel needs one.
+                  type: object
+                  properties:
+                    url:
+                      description: Where boot-service fetches the file, by http or https.
+                      type: string
+                    sha512:
+                      description: The file's SHA-512 as 128 hex digits. A file that differs is never served. Unset skips the check.
+                      type: string
+                      pattern: ^([0-9a-fA-F]{128})?$
+            status:
+              type: object
+              properties:
+                conditions:
+                  description: One condition per file.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: Always Ready.
+                      status:
+                        type: string
+                        description: True once the file is fetched and checked.
+                      url:
+                        description: The URL that the condition is about.
+                        type: string
+                      sha512:
+                        description: The checksum that the file was held to.
+                        type: string
+                      reason:
+                        description: A stable word for why the file is not ready.
+                        type: string
+                      message:
+                        description: The cause and the remedy, for people.
+                        type: string
+                    required:
+                      - type
+                      - status
+            conversionData:
+              description: The newer fields, if they are too large for an annotation.
+              type: string
+          description: A kernel, an initial RAM disk and a command line that an allocated machine boots.
     - name: v1alpha2
       served: true
       storage: true

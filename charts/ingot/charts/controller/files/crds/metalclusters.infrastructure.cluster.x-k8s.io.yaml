@@ -3,6 +3,13 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: metalclusters.infrastructure.cluster.x-k8s.io
+  labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
 spec:
   group: infrastructure.cluster.x-k8s.io
   names:
@@ -12,8 +19,74 @@ spec:
     singular: metalcluster
     categories:
       - ingot
+      - cluster-api
   scope: Namespaced
   versions:
+    - name: v1alpha2
+      served: false
+      storage: false
+      subresources:
+        status: {}
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              default: {}
+              type: object
+              properties:
+                apiEndpoints:
+                  description: The first is stored as controlPlaneEndpoint.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      host:
+                        type: string
+                        maxLength: 512
+                        description: Its host name or address.
+                      port:
+                        type: integer
+                        description: Its TCP port.
+                        format: int32
+                    required:
+                      - host
+                      - port
+            status:
+              type: object
+              properties:
+                ready:
+                  type: boolean
+                  description: True once a Cluster owns it.
+                apiEndpoints:
+                  description: The same. It counts only if the spec has none.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      host:
+                        type: string
+                        maxLength: 512
+                        description: Its host name or address.
+                      port:
+                        type: integer
+                        description: Its TCP port.
+                        format: int32
+                    required:
+                      - host
+                      - port
+              required:
+                - ready
+            conversionData:
+              description: The newer fields, if they are too large for an annotation.
+              type: string
+          description: The infrastructure of a Cluster API Cluster. On bare metal that is only its endpoint.
     - name: v1alpha3
       served: true
       storage: true
@@ -83,16 +156,10 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
-                        maxLength: 256
                         description: What the condition is about.
                       status:
                         type: string
-                        enum:
-                          - "True"
-                          - "False"
-                          - Unknown
-                        description: Whether it holds.
+                        description: "Whether it holds: True, False or Unknown."
                       lastTransitionTime:
                         type: string
                         format: date-time
@@ -108,12 +175,8 @@ spec:
                         minLength: 1
                         maxLength: 10240
                       severity:
-                        description: How much a False status matters.
+                        description: "How much a False status matters: Error, Warning or Info."
                         type: string
-                        enum:
-                          - Error
-                          - Warning
-                          - Info
                       observedGeneration:
                         description: The generation that the condition describes.
                         type: integer

@@ -3,6 +3,13 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: metalmachines.infrastructure.cluster.x-k8s.io
+  labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
 spec:
   group: infrastructure.cluster.x-k8s.io
   names:
@@ -12,8 +19,75 @@ spec:
     singular: metalmachine
     categories:
       - ingot
+      - cluster-api
   scope: Namespaced
   versions:
+    - name: v1alpha2
+      served: false
+      storage: false
+      subresources:
+        status: {}
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              default: {}
+              type: object
+              properties:
+                providerID:
+                  description: sidero://SERVER. The controller sets it.
+                  type: string
+                serverRef:
+                  description: The server to take, or that was taken. It beats serverClassRef.
+                  type: object
+                  properties:
+                    apiVersion:
+                      description: API version of the object.
+                      type: string
+                    kind:
+                      description: Kind of the object.
+                      type: string
+                    name:
+                      description: Name of the object.
+                      type: string
+                    namespace:
+                      description: Namespace of the object. Ignored for cluster-scoped kinds.
+                      type: string
+                    uid:
+                      description: UID of the object.
+                      type: string
+                    resourceVersion:
+                      description: Ignored.
+                      type: string
+                    fieldPath:
+                      description: Ignored.
+                      type: string
+                  x-kubernetes-map-type: atomic
+            status:
+              type: object
+              properties:
+                ready:
+                  type: boolean
+                  description: True once a server has been handed to it.
+                errorReason:
+                  description: Stored as failureReason.
+                  type: string
+                errorMessage:
+                  description: Stored as failureMessage.
+                  type: string
+              required:
+                - ready
+            conversionData:
+              description: The newer fields, if they are too large for an annotation.
+              type: string
+          description: The server of a Cluster API Machine. Deleting it wipes the server.
     - name: v1alpha3
       served: true
       storage: true
@@ -153,16 +227,10 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
-                        maxLength: 256
                         description: What the condition is about.
                       status:
                         type: string
-                        enum:
-                          - "True"
-                          - "False"
-                          - Unknown
-                        description: Whether it holds.
+                        description: "Whether it holds: True, False or Unknown."
                       lastTransitionTime:
                         type: string
                         format: date-time
@@ -178,12 +246,8 @@ spec:
                         minLength: 1
                         maxLength: 10240
                       severity:
-                        description: How much a False status matters.
+                        description: "How much a False status matters: Error, Warning or Info."
                         type: string
-                        enum:
-                          - Error
-                          - Warning
-                          - Info
                       observedGeneration:
                         description: The generation that the condition describes.
                         type: integer

@@ -3,6 +3,13 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: metalmachinetemplates.infrastructure.cluster.x-k8s.io
+  labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
 spec:
   group: infrastructure.cluster.x-k8s.io
   names:
@@ -12,17 +19,75 @@ spec:
     singular: metalmachinetemplate
     categories:
       - ingot
+      - cluster-api
   scope: Namespaced
   versions:
+    - name: v1alpha2
+      served: false
+      storage: false
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              properties:
+                template:
+                  type: object
+                  properties:
+                    spec:
+                      type: object
+                      properties:
+                        providerID:
+                          description: sidero://SERVER. The controller sets it.
+                          type: string
+                        serverRef:
+                          description: The server to take, or that was taken. It beats serverClassRef.
+                          type: object
+                          properties:
+                            apiVersion:
+                              description: API version of the object.
+                              type: string
+                            kind:
+                              description: Kind of the object.
+                              type: string
+                            name:
+                              description: Name of the object.
+                              type: string
+                            namespace:
+                              description: Namespace of the object. Ignored for cluster-scoped kinds.
+                              type: string
+                            uid:
+                              description: UID of the object.
+                              type: string
+                            resourceVersion:
+                              description: Ignored.
+                              type: string
+                            fieldPath:
+                              description: Ignored.
+                              type: string
+                          x-kubernetes-map-type: atomic
+                      description: The spec of each MetalMachine.
+                  required:
+                    - spec
+                  description: What Cluster API makes MetalMachines from.
+              required:
+                - template
+            status:
+              type: object
+            conversionData:
+              description: The newer fields, if they are too large for an annotation.
+              type: string
+          description: What a MachineDeployment or a control plane makes its MetalMachines from.
     - name: v1alpha3
       served: true
       storage: true
-      subresources:
-        status: {}
-      additionalPrinterColumns:
-        - name: Age
-          type: date
-          jsonPath: .metadata.creationTimestamp
       schema:
         openAPIV3Schema:
           type: object

@@ -3,6 +3,13 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: serverbindings.infrastructure.cluster.x-k8s.io
+  labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
 spec:
   group: infrastructure.cluster.x-k8s.io
   names:
@@ -181,16 +188,10 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
-                        maxLength: 256
                         description: What the condition is about.
                       status:
                         type: string
-                        enum:
-                          - "True"
-                          - "False"
-                          - Unknown
-                        description: Whether it holds.
+                        description: "Whether it holds: True, False or Unknown."
                       lastTransitionTime:
                         type: string
                         format: date-time
@@ -206,12 +207,8 @@ spec:
                         minLength: 1
                         maxLength: 10240
                       severity:
-                        description: How much a False status matters.
+                        description: "How much a False status matters: Error, Warning or Info."
                         type: string
-                        enum:
-                          - Error
-                          - Warning
-                          - Info
                       observedGeneration:
                         description: The generation that the condition describes.
                         type: integer

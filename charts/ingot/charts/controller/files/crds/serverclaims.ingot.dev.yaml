@@ -151,16 +151,10 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
-                        maxLength: 256
                         description: What the condition is about.
                       status:
                         type: string
-                        enum:
-                          - "True"
-                          - "False"
-                          - Unknown
-                        description: Whether it holds.
+                        description: "Whether it holds: True, False or Unknown."
                       lastTransitionTime:
                         type: string
                         format: date-time
@@ -176,12 +170,8 @@ spec:
                         minLength: 1
                         maxLength: 10240
                       severity:
-                        description: How much a False status matters.
+                        description: "How much a False status matters: Error, Warning or Info."
                         type: string
-                        enum:
-                          - Error
-                          - Warning
-                          - Info
                       observedGeneration:
                         description: The generation that the condition describes.
                         type: integer

@@ -4,6 +4,12 @@ kind: CustomResourceDefinition
 metadata:
   name: serverclasses.metal.sidero.dev
   labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
     clusterctl.cluster.x-k8s.io/move: ""
 spec:
   group: metal.sidero.dev
@@ -16,6 +22,200 @@ spec:
       - ingot
   scope: Cluster
   versions:
+    - name: v1alpha1
+      served: false
+      storage: false
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Available
+          type: string
+          jsonPath: .status.serversAvailable
+        - name: In Use
+          type: string
+          jsonPath: .status.serversInUse
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              default: {}
+              type: object
+              properties:
+                selector:
+                  description: A Kubernetes label selector that members must match.
+                  type: object
+                  properties:
+                    matchLabels:
+                      description: Labels that a member must have.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      description: Tests that a member's labels must all pass.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            description: The label.
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                            description: How it is tested.
+                          values:
+                            description: Required for In and NotIn, and empty for the others.
+                            type: array
+                            items:
+                              type: string
+                        required:
+                          - key
+                          - operator
+                  x-kubernetes-map-type: atomic
+                environmentRef:
+                  description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
+                  type: object
+                  properties:
+                    apiVersion:
+                      description: API version of the object.
+                      type: string
+                    kind:
+                      description: Kind of the object.
+                      type: string
+                    name:
+                      description: Name of the object.
+                      type: string
+                    namespace:
+                      description: Namespace of the object. Ignored for cluster-scoped kinds.
+                      type: string
+                    uid:
+                      description: UID of the object.
+                      type: string
+                    resourceVersion:
+                      description: Ignored.
+                      type: string
+                    fieldPath:
+                      description: Ignored.
+                      type: string
+                  x-kubernetes-map-type: atomic
+                configPatches:
+                  description: RFC 6902 patches to the machine's config. The class's are applied first, then the Server's.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      op:
+                        type: string
+                        enum:
+                          - add
+                          - remove
+                          - replace
+                          - copy
+                          - move
+                          - test
+                        description: The RFC 6902 operation.
+                      path:
+                        type: string
+                        description: JSON Pointer to the place that the operation acts on.
+                      from:
+                        description: JSON Pointer to the source of a copy or move.
+                        type: string
+                      value:
+                        description: Any JSON value.
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                    required:
+                      - op
+                      - path
+                bootFromDiskMethod:
+                  description: How iPXE hands over to the disk. The Server's beats the class's, which beats boot-service's flag.
+                  type: string
+                  enum:
+                    - ""
+                    - ipxe-exit
+                    - http-404
+                    - ipxe-sanboot
+                qualifiers:
+                  description: Further tests that members must pass.
+                  type: object
+                  properties:
+                    labelSelectors:
+                      description: A member has at least one of these labels. Pairs are ORed, even within one map.
+                      type: array
+                      items:
+                        type: object
+                        additionalProperties:
+                          type: string
+                    systemInformation:
+                      description: Each is stored as an entry of hardware.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          manufacturer:
+                            description: Who made it.
+                            type: string
+                          productName:
+                            description: Its model.
+                            type: string
+                          serialNumber:
+                            description: Its serial number.
+                            type: string
+                          version:
+                            description: The product's version.
+                            type: string
+                          skuNumber:
+                            description: The product's SKU.
+                            type: string
+                          family:
+                            description: The product's family.
+                            type: string
+                    cpu:
+                      description: The same, so the items of both lists are ORed.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          manufacturer:
+                            description: Who made it.
+                            type: string
+                          version:
+                            description: Its model.
+                            type: string
+            status:
+              type: object
+              properties:
+                serversAvailable:
+                  type: array
+                  items:
+                    type: string
+                  description: Members that are not in use, by name. Some may not be clean yet.
+                serversInUse:
+                  type: array
+                  items:
+                    type: string
+                  description: Members that are in use, by name.
+              required:
+                - serversAvailable
+                - serversInUse
+            conversionData:
+              description: The newer fields, if they are too large for an annotation.
+              type: string
+          description: A set of accepted, uncordoned Servers, chosen by labels and hardware, that claims draw from.
     - name: v1alpha2
       served: true
       storage: true
@@ -369,16 +569,10 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
-                        maxLength: 256
                         description: What the condition is about.
                       status:
                         type: string
-                        enum:
-                          - "True"
-                          - "False"
-                          - Unknown
-                        description: Whether it holds.
+                        description: "Whether it holds: True, False or Unknown."
                       lastTransitionTime:
                         type: string
                         format: date-time
@@ -394,12 +588,8 @@ spec:
                         minLength: 1
                         maxLength: 10240
                       severity:
-                        description: How much a False status matters.
+                        description: "How much a False status matters: Error, Warning or Info."
                         type: string
-                        enum:
-                          - Error
-                          - Warning
-                          - Info
                       observedGeneration:
                         description: The generation that the condition describes.
                         type: integer

@@ -4,6 +4,12 @@ kind: CustomResourceDefinition
 metadata:
   name: servers.metal.sidero.dev
   labels:
+    clusterctl.cluster.x-k8s.io: ""
+    cluster.x-k8s.io/provider: sidero
+    cluster.x-k8s.io/v1alpha3: v1alpha3
+    cluster.x-k8s.io/v1alpha4: v1alpha3
+    cluster.x-k8s.io/v1beta1: v1alpha3
+    cluster.x-k8s.io/v1beta2: v1alpha3
     clusterctl.cluster.x-k8s.io/move: ""
 spec:
   group: metal.sidero.dev
@@ -16,6 +22,317 @@ spec:
       - ingot
   scope: Cluster
   versions:
+    - name: v1alpha1
+      served: false
+      storage: false
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Hostname
+          type: string
+          jsonPath: .spec.hostname
+        - name: BMC IP
+          type: string
+          jsonPath: .spec.bmc.endpoint
+          priority: 1
+        - name: Accepted
+          type: boolean
+          jsonPath: .spec.accepted
+        - name: Cordoned
+          type: boolean
+          jsonPath: .spec.cordoned
+        - name: Allocated
+          type: boolean
+          jsonPath: .status.inUse
+        - name: Clean
+          type: boolean
+          jsonPath: .status.isClean
+        - name: Power
+          type: string
+          jsonPath: .status.power
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              default:
+                accepted: false
+              type: object
+              properties:
+                accepted:
+                  type: boolean
+                  description: Lets Ingot manage the machine. Accepting one that Ingot discovered wipes its disks.
+                cordoned:
+                  description: Keeps new claims away. A claim that holds the server keeps it.
+                  type: boolean
+                pxeBootAlways:
+                  description: Boots the Environment at every start, also after the machine is marked installed.
+                  type: boolean
+                hostname:
+                  description: The host name that the machine had in the agent.
+                  type: string
+                managementApi:
+                  description: An HTTP power API, used when there is no bmc.
+                  type: object
+                  properties:
+                    endpoint:
+                      type: string
+                      description: Its host:port.
+                  required:
+                    - endpoint
+                pxeMode:
+                  description: The firmware mode that IPMI asks for with a network boot. Unset takes power-service's flag.
+                  type: string
+                  enum:
+                    - ""
+                    - bios
+                    - uefi
+                environmentRef:
+                  description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
+                  type: object
+                  properties:
+                    apiVersion:
+                      description: API version of the object.
+                      type: string
+                    kind:
+                      description: Kind of the object.
+                      type: string
+                    name:
+                      description: Name of the object.
+                      type: string
+                    namespace:
+                      description: Namespace of the object. Ignored for cluster-scoped kinds.
+                      type: string
+                    uid:
+                      description: UID of the object.
+                      type: string
+                    resourceVersion:
+                      description: Ignored.
+                      type: string
+                    fieldPath:
+                      description: Ignored.
+                      type: string
+                  x-kubernetes-map-type: atomic
+                configPatches:
+                  description: RFC 6902 patches to the machine's config. The class's are applied first, then the Server's.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      op:
+                        type: string
+                        enum:
+                          - add
+                          - remove
+                          - replace
+                          - copy
+                          - move
+                          - test
+                        description: The RFC 6902 operation.
+                      path:
+                        type: string
+                        description: JSON Pointer to the place that the operation acts on.
+                      from:
+                        description: JSON Pointer to the source of a copy or move.
+                        type: string
+                      value:
+                        description: Any JSON value.
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                    required:
+                      - op
+                      - path
+                bootFromDiskMethod:
+                  description: How iPXE hands over to the disk. The Server's beats the class's, which beats boot-service's flag.
+                  type: string
+                  enum:
+                    - ""
+                    - ipxe-exit
+                    - http-404
+                    - ipxe-sanboot
+                bmc:
+                  description: How to reach the BMC.
+                  type: object
+                  properties:
+                    endpoint:
+                      type: string
+                      description: The BMC's host name or address.
+                    port:
+                      description: UDP port. Unset or 0 is 623.
+                      format: int32
+                      type: integer
+                      minimum: 0
+                      maximum: 65535
+                    interface:
+                      description: "The protocol: lanplus, which is IPMI 2.0 and the default, or lan, which is IPMI 1.5."
+                      type: string
+                    user:
+                      description: The login. It beats userFrom.
+                      type: string
+                    pass:
+                      description: The password, readable by everyone who can read Servers. It beats passFrom.
+                      type: string
+                    userFrom:
+                      description: Where to read the login.
+                      type: object
+                      properties:
+                        secretKeyRef:
+                          description: A key of a Secret.
+                          type: object
+                          properties:
+                            namespace:
+                              type: string
+                              description: The Secret's namespace.
+                            name:
+                              type: string
+                              description: The Secret's name.
+                            key:
+                              type: string
+                              description: The key that holds the value.
+                          required:
+                            - namespace
+                            - name
+                            - key
+                    passFrom:
+                      description: Where to read the password.
+                      type: object
+                      properties:
+                        secretKeyRef:
+                          description: A key of a Secret.
+                          type: object
+                          properties:
+                            namespace:
+                              type: string
+                              description: The Secret's namespace.
+                            name:
+                              type: string
+                              description: The Secret's name.
+                            key:
+                              type: string
+                              description: The key that holds the value.
+                          required:
+                            - namespace
+                            - name
+                            - key
+                  required:
+                    - endpoint
+                system:
+                  description: Stored as hardware.system.
+                  type: object
+                  properties:
+                    manufacturer:
+                      description: Who made it.
+                      type: string
+                    productName:
+                      description: Its model.
+                      type: string
+                    serialNumber:
+                      description: Its serial number.
+                      type: string
+                    version:
+                      description: The product's version.
+                      type: string
+                    skuNumber:
+                      description: The product's SKU.
+                      type: string
+                    family:
+                      description: The product's family.
+                      type: string
+                cpu:
+                  description: Stored as the first of hardware.compute.processors.
+                  type: object
+                  properties:
+                    manufacturer:
+                      description: Who made it.
+                      type: string
+                    version:
+                      description: Its model.
+                      type: string
+              required:
+                - accepted
+            status:
+              type: object
+              properties:
+                ready:
+                  description: Whether the server is clean or in use, with no fault.
+                  type: boolean
+                inUse:
+                  description: Whether the server is allocated, or still holds the data of an allocation that was never released.
+                  type: boolean
+                isClean:
+                  description: Whether every disk was wiped and read back, with no doubt raised since.
+                  type: boolean
+                power:
+                  description: "What the BMC last said: on, off or unknown. Absent without a BMC."
+                  type: string
+                addresses:
+                  description: The addresses that the machine had in the agent.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: InternalIP or Hostname.
+                      address:
+                        type: string
+                        description: The address.
+                    required:
+                      - type
+                      - address
+                conditions:
+                  description: Ready names the step, the cause and the remedy.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: What the condition is about.
+                      status:
+                        type: string
+                        description: "Whether it holds: True, False or Unknown."
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last changed.
+                      reason:
+                        description: A stable word for programs.
+                        type: string
+                        minLength: 1
+                        maxLength: 256
+                      message:
+                        description: The cause and the remedy, for people.
+                        type: string
+                        minLength: 1
+                        maxLength: 10240
+                      severity:
+                        description: "How much a False status matters: Error, Warning or Info."
+                        type: string
+                      observedGeneration:
+                        description: The generation that the condition describes.
+                        type: integer
+                    required:
+                      - type
+                      - status
+                      - lastTransitionTime
+            conversionData:
+              description: The newer fields, if they are too large for an annotation.
+              type: string
+          description: One physical machine. Ingot creates it when the machine first boots from the network.
     - name: v1alpha2
       served: true
       storage: true
@@ -486,16 +803,10 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
-                        maxLength: 256
                         description: What the condition is about.
                       status:
                         type: string
-                        enum:
-                          - "True"
-                          - "False"
-                          - Unknown
-                        description: Whether it holds.
+                        description: "Whether it holds: True, False or Unknown."
                       lastTransitionTime:
                         type: string
                         format: date-time
@@ -511,12 +822,8 @@ spec:
                         minLength: 1
                         maxLength: 10240
                       severity:
-                        description: How much a False status matters.
+                        description: "How much a False status matters: Error, Warning or Info."
                         type: string
-                        enum:
-                          - Error
-                          - Warning
-                          - Info
                       observedGeneration:
                         description: The generation that the condition describes.
                         type: integer
