@@ -6,3 +6,8 @@ export const serverRebootTimeoutFlag = flag.duration({
   default: "20m",
   min: "1s",
 });
+
+export const observeOnlyFlag = flag.boolean({
+  description:
+    "Switch, wipe and install nothing, and change no BMC. Each Server's ObserveOnly condition says what would be done. Give every service that has this flag the same value.",
+});

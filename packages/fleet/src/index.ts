@@ -1,4 +1,4 @@
-export { serverRebootTimeoutFlag } from "./flags.ts";
+export { observeOnlyFlag, serverRebootTimeoutFlag } from "./flags.ts";
 export { Fleet, readMachine, writeRecords } from "./fleet.ts";
 export { keySecrets, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
 export type { BootKeys, WatchedSecret } from "./keys.ts";

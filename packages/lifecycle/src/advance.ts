@@ -17,6 +17,8 @@ import { wipeCodeOf } from "./wipe-code.ts";
 export interface Policy {
   rebootTimeoutMs: number;
   maxAttempts: number;
+  /** No wipe is ordered unasked, nothing is handed out, and no time-out runs. */
+  observeOnly?: boolean;
 }
 
 /** The clock and the dice, handed in so that the rules have neither. */
@@ -133,6 +135,7 @@ function watchWipe(machine: Machine, situation: Situation & { state: "wiping" },
 }
 
 function watchBoot({ server, binding }: Machine, holder: Holder, policy: Policy, now: Date): Advance {
+  if (holder.suspended) return change({ holder: { ...holder, suspended: undefined, since: now.toISOString() } });
   if (holder.boot || !hasPowerControl(server)) return rest;
   // A restart that stayed on record would be asked for again if the binding, and its status with it, were lost.
   if (binding?.status?.config) return holder.restarts > 0 ? change({ holder: { ...holder, boot: "seen" } }) : rest;
@@ -184,6 +187,14 @@ function precaution(machine: Machine, situation: Situation, { now, id }: Moment)
   return halted && wipe && !wipe.suspended ? change({ wipe: { ...wipe, suspended: true } }) : undefined;
 }
 
+/** Stops the clocks, so that they start afresh when Ingot may act again. */
+function standBy({ server }: Machine, situation: Situation): Advance {
+  const { wipe } = recordsOf(server);
+  if (wipe && !wipe.suspended) return change({ wipe: { ...wipe, suspended: true } });
+  if (situation.state !== "provisioning" || situation.holder.suspended) return rest;
+  return change({ holder: { ...situation.holder, suspended: true } });
+}
+
 /** The controller's next change to a Server's records. */
 export function advance(machine: Machine, policy: Policy, moment: Moment): Advance {
   const { server } = machine;
@@ -193,6 +204,7 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
   if (careful ?? isPaused(server)) return careful ?? rest;
   const request = server.metadata.annotations?.[annotations.wipe];
   if (request !== undefined) return answerWipeRequest(machine, request, policy, moment);
+  if (policy.observeOnly) return standBy(machine, situation);
 
   switch (situation.state) {
     case "accepted":

@@ -1,4 +1,5 @@
 import { defaultEnvironmentName, type BootFromDiskMethod, type Server, type ServerClass } from "@ingot/api";
+import { isDueToInstall } from "./observe.ts";
 import { recordsOf } from "./records.ts";
 import { assess, isOccupied, type Machine } from "./situation.ts";
 
@@ -17,6 +18,7 @@ export interface BootFacts {
   /** The facts come from a cache that cannot vouch for them. */
   stale: boolean;
   defaultMethod: BootFromDiskMethod;
+  observeOnly?: boolean;
 }
 
 /** What the machine should run next, before any name or method is looked up. */
@@ -66,7 +68,7 @@ export function environmentName(
 }
 
 /** The one answer to "what does this machine boot next?", for every route and service. */
-export function decideBoot({ machine, serverClass, stale, defaultMethod }: BootFacts): Boot {
+export function decideBoot({ machine, serverClass, stale, defaultMethod, observeOnly }: BootFacts): Boot {
   if (!machine) return { kind: "agent", allocation: "" };
   const { server, binding } = machine;
   const allocation = recordsOf(server).holder?.allocation ?? "";
@@ -74,7 +76,7 @@ export function decideBoot({ machine, serverClass, stale, defaultMethod }: BootF
   if (target === "agent") return { kind: "agent", allocation };
 
   // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.
-  if (target === "disk" || stale) {
+  if (target === "disk" || stale || (observeOnly && isDueToInstall(machine))) {
     const method = firstSet(server.spec.bootFromDiskMethod, serverClass?.spec.bootFromDiskMethod);
     return { kind: "disk", method: method ?? defaultMethod };
   }

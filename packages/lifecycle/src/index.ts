@@ -14,6 +14,7 @@ export {
   kernelArgsFault,
   plainWords,
 } from "./kernel-args.ts";
+export * from "./observe.ts";
 export * from "./orders.ts";
 export { wantedPower, type WantedPower } from "./power.ts";
 export { annotationsFor, recordsOf, type Holder, type RecordChange, type Records } from "./records.ts";

@@ -1,4 +1,5 @@
 import { bootTarget } from "./boot.ts";
+import { isDueToInstall, observeOnlyNotice } from "./observe.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
 import { assess, isPaused, type Machine } from "./situation.ts";
 
@@ -18,9 +19,10 @@ export function isCurrentSession({ server }: Machine, allocation: string): boole
 }
 
 /** What the agent on a machine should be doing. */
-export function decideOrder(machine: Machine, allocation: string): Order {
+export function decideOrder(machine: Machine, allocation: string, observeOnly = false): Order {
   const wait = (reason: string): Order => ({ kind: "wait", reason });
   if (isPaused(machine.server)) return wait("The Server is paused.");
+  if (observeOnly && (isDueToInstall(machine) || assess(machine).state === "wiping")) return wait(observeOnlyNotice);
 
   const target = bootTarget(machine);
   if (target !== "agent") return { kind: "reboot", reason: `The machine is due to boot its ${target}.` };

@@ -26,6 +26,10 @@ const schemas = {
     boot: z.enum(["seen", "unknown", "failed"]).optional(),
     /** Sidero installed the system, so it has no token to show for its config or its tunnel. */
     tokenless: z.boolean().optional(),
+    /** The machine was running already when it was given to its owner. */
+    adopted: z.boolean().optional(),
+    /** Ingot only observes, so the wait for the machine to boot is not running. */
+    suspended: z.boolean().optional(),
   }),
   /** The holder's system is on the disks. */
   installed: z.looseObject({ allocation: z.string() }),
@@ -42,7 +46,7 @@ const schemas = {
     restartFirst: z.boolean(),
     restarts: z.number(),
     maxAttempts: z.number(),
-    /** The Server is paused or unaccepted, so the time-out is not running. */
+    /** The Server is paused or unaccepted, or Ingot only observes, so the time-out is not running. */
     suspended: z.boolean().optional(),
     /** When the time-out passed on a machine that Ingot cannot or may not restart. */
     overdueAt: time.optional(),

@@ -1,8 +1,9 @@
 import type { Condition, Server, ServerStatus } from "@ingot/api";
 import { explain } from "./explain.ts";
+import { observeOnlyNotice, withheld } from "./observe.ts";
 import { isDone, restPurpose, wantedPower } from "./power.ts";
 import { recordsOf } from "./records.ts";
-import { assess, hasPowerControl, ownerOf, type Machine } from "./situation.ts";
+import { assess, hasPowerControl, isTokenless, ownerOf, type Machine } from "./situation.ts";
 import { wipeCodeOf } from "./wipe-code.ts";
 
 type WantedCondition = Omit<Condition, "lastTransitionTime">;
@@ -46,7 +47,14 @@ function powerRequestOf(machine: Machine): ServerStatus["powerRequest"] {
 }
 
 /** The conditions that `statusOf` sets. One of these that it leaves out does not apply. */
-export const serverConditionTypes: readonly string[] = ["Ready", "UniqueUUID", "PXEBooted", "PowerCycle"];
+export const serverConditionTypes: readonly string[] = [
+  "Ready",
+  "UniqueUUID",
+  "PXEBooted",
+  "PowerCycle",
+  "Tokenless",
+  "ObserveOnly",
+];
 
 const twinsShown = 5;
 
@@ -61,8 +69,22 @@ function twinCondition(twins: readonly string[]): WantedCondition {
   };
 }
 
+const tokenlessCondition: WantedCondition = {
+  type: "Tokenless",
+  status: "True",
+  reason: "Adopted",
+  message:
+    "This machine was installed without a token, so its UUID alone gets its config and re-keys its tunnel. That ends when it is released.",
+};
+
+function observedCondition(machine: Machine): WantedCondition {
+  const next = withheld(machine);
+  const message = `${observeOnlyNotice} ${next?.message ?? "It would do nothing to this machine now."}`;
+  return { type: "ObserveOnly", status: "True", reason: next ? `Would${next.action}` : "NothingToDo", message };
+}
+
 /** `twins` names the other Servers that have this one's UUID. */
-export function statusOf(observed: Machine, twins: readonly string[]): ControllerStatus {
+export function statusOf(observed: Machine, twins: readonly string[], observeOnly = false): ControllerStatus {
   const machine = settle(observed);
   const { server, binding } = machine;
   const { holder, wipe } = recordsOf(server);
@@ -71,6 +93,8 @@ export function statusOf(observed: Machine, twins: readonly string[]): Controlle
 
   const conditions: WantedCondition[] = [{ type: "Ready", status: ready ? "True" : "False", reason, message }];
   if (twins.length > 0) conditions.push(twinCondition(twins));
+  if (isTokenless(machine)) conditions.push(tokenlessCondition);
+  if (observeOnly) conditions.push(observedCondition(machine));
   // Sidero's two conditions, for the tools that read them.
   if (state === "provisioned") conditions.push({ type: "PXEBooted", status: "True" });
   if (state === "wiping")
@@ -88,7 +112,7 @@ export function statusOf(observed: Machine, twins: readonly string[]): Controlle
     conditions,
     lastWipe: lastWipeOf(server),
     wipeCode: binding ? undefined : wipeCodeOf(server),
-    powerRequest: powerRequestOf(machine),
+    powerRequest: observeOnly ? server.status?.powerRequest : powerRequestOf(machine),
     restingSince: server.status?.restingSince,
   };
 }

@@ -5,7 +5,7 @@ import { running, type AttemptRef } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
 import { withMachine, type Session } from "./session.ts";
-import { unlessRefused } from "./wipes.ts";
+import { refuseIfObserving, unlessRefused } from "./wipes.ts";
 
 interface Login {
   address: string;
@@ -20,6 +20,7 @@ const ipmiPort = 623;
 export function setBmc(context: Context, session: Session, attempt: AttemptRef, login: Login): Promise<void> {
   const { kube, flags, timeline } = context;
   return withMachine(context, session, async (machine) => {
+    refuseIfObserving(context);
     unlessRefused(running(machine, attempt));
     const { apiVersion, kind, metadata, spec } = machine.server;
     const secret = { namespace: flags.bmcSecretNamespace, name: `${metadata.name.slice(0, 249)}-bmc` };

@@ -1,4 +1,4 @@
-import { serverRebootTimeoutFlag } from "@ingot/fleet";
+import { observeOnlyFlag, serverRebootTimeoutFlag } from "@ingot/fleet";
 import { bindAddressFlag, flag } from "@ingot/service";
 
 export const flags = {
@@ -17,6 +17,7 @@ export const flags = {
     default: true,
   }),
   serverRebootTimeout: serverRebootTimeoutFlag,
+  observeOnly: observeOnlyFlag,
   bmcSecretNamespace: flag.string({
     description: "Namespace of the Secrets that hold BMC logins.",
     default: "default",

@@ -107,7 +107,7 @@ export class OrderStreams implements Part {
     while (!subscription.listener.ended) {
       const machine = context.fleet.machine(session.server);
       if (!isSubject(machine, session)) throw serverGone(session);
-      const order = decideOrder(machine, session.allocation);
+      const order = decideOrder(machine, session.allocation, context.flags.observeOnly);
       // New pins and a new signing key go out at once, so that the whole propagation delay is left for outages.
       const { pins, ring } = context.keys.current();
       const news = JSON.stringify([order, pins, ring[0]?.id]);

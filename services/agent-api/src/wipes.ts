@@ -23,6 +23,11 @@ export function unlessRefused<V extends { kind: string }>(verdict: V | Refusal):
   return verdict as Exclude<V, Refusal>;
 }
 
+/** Guards the calls that lead to a write on a machine. The report of a wipe that is over is still taken. */
+export function refuseIfObserving({ flags }: Context): void {
+  if (flags.observeOnly) throw new ConnectError(rules.observeOnlyNotice, Code.FailedPrecondition);
+}
+
 export function beginWipe(
   context: Context,
   session: Session,
@@ -30,6 +35,7 @@ export function beginWipe(
 ): Promise<{ setUpBmc: boolean; heartbeatIntervalMs: number }> {
   const { kube, flags, timeline } = context;
   return withMachine(context, session, async (machine) => {
+    refuseIfObserving(context);
     const { change } = unlessRefused(rules.beginWipe(machine, attempt, new Date()));
     await writeRecords(kube, machine.server, change);
     if (change.attempt) {
@@ -50,6 +56,7 @@ export async function heartbeat(
   disks: { doneBytes: number; totalBytes: number }[],
 ): Promise<void> {
   const { kube, fleet, flags, timeline } = context;
+  refuseIfObserving(context);
   const decide = (machine: rules.Machine): rules.Verdict =>
     rules.heartbeat(machine, attempt, flags.serverRebootTimeout, new Date());
 

@@ -1,6 +1,6 @@
 import { isIPv4 } from "node:net";
 import { bootFromDiskMethods } from "@ingot/api";
-import { siderolinkFlag } from "@ingot/fleet";
+import { observeOnlyFlag, siderolinkFlag } from "@ingot/fleet";
 import { plainWords } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
 
@@ -67,6 +67,7 @@ export const flags = {
     // Sidero's manifests write "-" for none.
     parse: (text: string) => (text === "-" ? [] : plainWords([text])),
   }),
+  observeOnly: observeOnlyFlag,
   bootFromDiskMethod: flag.enum({
     description: "How iPXE hands over to the disk, unless the Server or its class says otherwise.",
     values: bootFromDiskMethods,

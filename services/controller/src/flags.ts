@@ -1,4 +1,4 @@
-import { serverRebootTimeoutFlag } from "@ingot/fleet";
+import { observeOnlyFlag, serverRebootTimeoutFlag } from "@ingot/fleet";
 import { bindAddressFlag, flag } from "@ingot/service";
 
 const talosRelease = "https://github.com/siderolabs/talos/releases/download/v1.13.0";
@@ -10,6 +10,7 @@ function parseServiceName(text: string): string {
 
 export const flags = {
   serverRebootTimeout: serverRebootTimeoutFlag,
+  observeOnly: observeOnlyFlag,
   maxWipeAttempts: flag.integer({
     description:
       "Attempts at a wipe before the server is quarantined. Also bounds the restarts of a machine that never boots its Environment.",

@@ -24,6 +24,7 @@ if (service.flags.createNatsAuthSecret && !service.flags.natsAuthSecret) {
 const context = createContext(service, {
   rebootTimeoutMs: service.flags.serverRebootTimeout,
   maxAttempts: service.flags.maxWipeAttempts,
+  observeOnly: service.flags.observeOnly,
 });
 const webhook = service.flags.webhookService ? webhookCertificate(service) : undefined;
 const keys = keyController(service, webhook);

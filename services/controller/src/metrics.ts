@@ -1,5 +1,6 @@
 import { claimPhases, serverPhases, type Server, type ServerClaim } from "@ingot/api";
 import { findCondition, type Cache } from "@ingot/kube";
+import { withheldActions } from "@ingot/lifecycle";
 import { Gauge, Histogram, type Registry } from "prom-client";
 
 type Source<T extends Server | ServerClaim> = Pick<Cache<T>, "stale" | "values">;
@@ -61,6 +62,20 @@ export function fleetMetrics(registry: Registry, servers: Source<Server>, claims
       for (const { status } of all) {
         const ready = findCondition(status?.conditions, "Ready");
         if (status?.phase && ready?.status === "False") gauge.inc({ phase: status.phase, reason: ready.reason ?? "" });
+      }
+    },
+  );
+  census(
+    servers,
+    {
+      name: "ingot_servers_withheld",
+      help: "Servers by what Ingot would do to them next, were it not in observe-only mode.",
+      labelNames: ["action"],
+    },
+    (gauge, all) => {
+      const reasons = all.map(({ status }) => findCondition(status?.conditions, "ObserveOnly")?.reason);
+      for (const action of withheldActions) {
+        gauge.set({ action }, reasons.filter((reason) => reason === `Would${action}`).length);
       }
     },
   );

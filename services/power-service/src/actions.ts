@@ -92,7 +92,7 @@ async function cycle(job: Job, power: PowerSwitch, number: number): Promise<void
 }
 
 export async function poll(job: Job, power: PowerSwitch): Promise<void> {
-  if ((await power.read()) === "on" || !liveRequest(job.machine)?.keepOn) return;
+  if ((await power.read()) === "on" || job.context.flags.observeOnly || !liveRequest(job.machine)?.keepOn) return;
   await power.turn("on", { permit: permitFor(job), pxe: pxeModeOf(job) });
   publish(job, Step.POWERED_ON, "Switched on again: it is in use, and was found off");
 }

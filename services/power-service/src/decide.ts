@@ -28,8 +28,8 @@ export function liveRequest(machine: Machine): (PowerRequest & { done: boolean; 
   return { ...powerRequest, done: powerControl?.done === powerRequest.number, keepOn: wanted.keepOn };
 }
 
-export function decide(machine: Machine, schedule: Schedule, now: number): Step {
-  const request = liveRequest(machine);
+export function decide(machine: Machine, schedule: Schedule, now: number, observeOnly = false): Step {
+  const request = observeOnly ? undefined : liveRequest(machine);
   const forMs = schedule.dueAt - now;
   if (request && !request.done) {
     const { number, action, purpose } = request;

@@ -1,3 +1,4 @@
+import { observeOnlyFlag } from "@ingot/fleet";
 import { flag } from "@ingot/service";
 
 export const flags = {
@@ -11,6 +12,7 @@ export const flags = {
     default: "5m",
     min: "100ms",
   }),
+  observeOnly: observeOnlyFlag,
   enableLeaderElection: flag.boolean({
     description: "Share the BMCs among the live replicas. Turn it off only for a single replica, which then takes all.",
     default: true,

@@ -63,7 +63,7 @@ export function powerParts(context: Context, share: Share): Part[] {
       new Station(target, firstSchedule(machine.server, known !== undefined, flags.powerPollInterval, moment()));
     stations.set(name, station);
     station.hasMoved ||= !share.owns(name);
-    const step = decide(machine, station.schedule, performance.now());
+    const step = decide(machine, station.schedule, performance.now(), flags.observeOnly);
     if (step.kind === "wait") return recheckIn(step.forMs);
 
     // A replica that has lost its share, or is stopping, must not even retransmit.

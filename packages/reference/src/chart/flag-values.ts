@@ -8,6 +8,7 @@ const reserved: Record<string, string> = {
   "nats-url": "global.nats.url",
   "nats-auth-secret": "global.nats.authSecret",
   "server-reboot-timeout": "global.serverRebootTimeout",
+  "observe-only": "global.observeOnly",
   port: "the fixed port of its Service",
   "webhook-service": "webhook.enabled",
   "webhook-port": "the fixed port of its Service",

@@ -1,4 +1,4 @@
-import { choice, durationPattern, group, list, type Schema, text } from "./schema.ts";
+import { choice, durationPattern, group, list, type Schema, text, toggle } from "./schema.ts";
 
 const octet = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 const hostName = String.raw`([A-Za-z\d][\w-]*\.)*[A-Za-z][\w-]*\.?`;
@@ -21,6 +21,10 @@ export function globalValues(needsEndpoint: boolean): Schema {
     serverRebootTimeout: text("How long a machine may be silent before it is restarted.", "20m", {
       pattern: durationPattern,
     }),
+    observeOnly: toggle(
+      "Switch, wipe and install nothing, and [report what would be done](../migrating.md#observe-only).",
+      false,
+    ),
     imageRegistry: text("Every image, NATS's too, is pulled as REGISTRY/NAME. It may have a path.", "", registry),
     releaseRegistry: text("Where Ingot's own images are, unless `imageRegistry` is set.", "localhost/ingot", registry),
     imageTag: text("The tag of Ingot's own images. Empty means the chart's version.", "", imageTag),

@@ -46,6 +46,7 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
     serverClass: className ? classes.get(className) : undefined,
     stale,
     defaultMethod: settings.bootFromDiskMethod,
+    observeOnly: settings.observeOnly,
   });
   switch (boot.kind) {
     case "agent":

@@ -1,7 +1,7 @@
 import { finalizers, servers } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import { done, recheckIn, setConditions, timestamp, type Controller, type Outcome } from "@ingot/kube";
-import { advance, afterBootCheck, serverConditionTypes, statusOf, type Machine } from "@ingot/lifecycle";
+import { done, findCondition, recheckIn, setConditions, timestamp, type Controller, type Outcome } from "@ingot/kube";
+import { advance, afterBootCheck, recordsOf, serverConditionTypes, statusOf, type Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { moment, type Context } from "../context.ts";
 import { bootedEnvironment } from "./boot-check.ts";
@@ -20,9 +20,11 @@ async function changeRecords(context: Context, name: string): Promise<void> {
   }
 }
 
-async function writeStatus({ kube, fleet, timeline, metrics, log }: Context, machine: Machine): Promise<void> {
+const isInService = (phase: string | undefined): boolean => phase === "Provisioning" || phase === "Provisioned";
+
+async function writeStatus({ kube, fleet, timeline, metrics, log, policy }: Context, machine: Machine): Promise<void> {
   const { server } = machine;
-  const { conditions: wanted, ...status } = statusOf(machine, fleet.twinsOf(server));
+  const { conditions: wanted, ...status } = statusOf(machine, fleet.twinsOf(server), policy.observeOnly);
   const isKept = (type: string): boolean =>
     !serverConditionTypes.includes(type) || wanted.some((each) => each.type === type);
   const conditions = setConditions(server.status?.conditions, wanted).filter(({ type }) => isKept(type));
@@ -31,6 +33,15 @@ async function writeStatus({ kube, fleet, timeline, metrics, log }: Context, mac
   await kube.updateStatus(servers, server, { ...status, phaseSince, conditions });
   log.debug({ server: server.metadata.name, phase: status.phase, reason: wanted[0]?.reason }, "Assessed a Server");
 
+  const { reason, message } = findCondition(conditions, "ObserveOnly") ?? {};
+  if (reason?.startsWith("Would") && reason !== findCondition(server.status?.conditions, "ObserveOnly")?.reason) {
+    log.info({ server: server.metadata.name, reason }, message);
+  }
+  const { holder } = recordsOf(server);
+  if (holder?.adopted && isInService(status.phase) && !isInService(server.status?.phase)) {
+    const { owner, allocation } = holder;
+    timeline.publish({ server: server.metadata.name, step: Step.ADOPTED, detail: owner, allocation });
+  }
   if (entered) {
     metrics.phaseEnded(server);
     const warning = status.phase === "Quarantined" || status.phase === "Held";

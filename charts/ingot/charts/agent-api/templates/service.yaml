@@ -1,5 +1,6 @@
 {{- define "ingot.describe.agent-api" }}
 flags:
+  observe-only: {{ .Values.global.observeOnly }}
   port: 8083
   server-reboot-timeout: {{ quote .Values.global.serverRebootTimeout }}
 ports:

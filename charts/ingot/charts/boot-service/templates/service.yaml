@@ -15,6 +15,7 @@ hostNetwork: {{ $onHost }}
 lowPorts: {{ $onHost }}
 cacheDir: {{ $cacheDir }}
 flags:
+  observe-only: {{ .Values.global.observeOnly }}
   api-endpoint: {{ quote $values.global.endpoint }}
   asset-mirror: {{ quote $values.global.assetMirror }}
   cache-dir: {{ $cacheDir }}

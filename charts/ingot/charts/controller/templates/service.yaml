@@ -1,5 +1,6 @@
 {{- define "ingot.describe.controller" }}
 flags:
+  observe-only: {{ .Values.global.observeOnly }}
   server-reboot-timeout: {{ quote .Values.global.serverRebootTimeout }}
   {{- if and (include "ingot.nats.included" .) (not .Values.global.nats.authSecret) }}
   create-nats-auth-secret: true

@@ -1,4 +1,6 @@
 {{- define "ingot.describe.power-service" }}
+flags:
+  observe-only: {{ .Values.global.observeOnly }}
 ports: []
 {{- end }}
 
