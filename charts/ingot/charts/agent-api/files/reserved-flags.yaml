@@ -5,4 +5,5 @@ health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
 server-reboot-timeout: global.serverRebootTimeout
+observe-only: global.observeOnly
 port: the fixed port of its Service

@@ -4,6 +4,7 @@ kubeconfig: the pod's ServiceAccount
 health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
+observe-only: global.observeOnly
 api-endpoint: global.endpoint
 asset-mirror: global.assetMirror
 http-port: ports.http

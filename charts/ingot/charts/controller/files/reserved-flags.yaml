@@ -5,6 +5,7 @@ health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
 server-reboot-timeout: global.serverRebootTimeout
+observe-only: global.observeOnly
 webhook-service: webhook.enabled
 webhook-port: the fixed port of its Service
 enable-leader-election: the need for two pods to overlap in an upgrade

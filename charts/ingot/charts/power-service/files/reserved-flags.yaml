@@ -4,4 +4,5 @@ kubeconfig: the pod's ServiceAccount
 health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
+observe-only: global.observeOnly
 enable-leader-election: the need for two pods to overlap in an upgrade
