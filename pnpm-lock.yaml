@@ -219,6 +219,9 @@ catalogs:
     express:
       specifier: 5.3.0
       version: 5.3.0
+    fflate:
+      specifier: 0.8.4
+      version: 0.8.4
     ipaddr.js:
       specifier: 2.5.0
       version: 2.5.0
@@ -522,6 +525,12 @@ importers:
       '@kubernetes/client-node':
         specifier: 'catalog:'
         version: 2.0.2(bare-buffer@3.7.4)(supports-color@8.1.1)
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@ingot/local-cluster':
         specifier: workspace:*
@@ -547,6 +556,9 @@ importers:
       '@ingot/pki':
         specifier: workspace:*
         version: link:../pki
+      fflate:
+        specifier: 'catalog:'
+        version: 0.8.4
       unbzip2-stream:
         specifier: 'catalog:'
         version: 1.4.3
@@ -3016,6 +3028,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   file-entry-cache@11.1.5:
     resolution: {integrity: sha512-+PFTHITI08JIGhnNpGNI8T8inUpgZfk3GNEqfT9R2zZV2iFXg3CvqzSl/uEhs7TSGujYRELEANyDvS8Fj7+S7Q==}
@@ -6209,6 +6224,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   file-entry-cache@11.1.5:
     dependencies:

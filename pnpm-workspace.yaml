@@ -27,6 +27,7 @@ catalog:
   commander: 15.1.0
   dhcp: 0.2.20
   express: 5.3.0
+  fflate: 0.8.4
   ipaddr.js: 2.5.0
   koffi: 3.3.6
   nats: 2.29.3

@@ -14,8 +14,15 @@ export interface CacheOptions<T, I extends string> extends ListOptions {
   indexes?: Record<I, Indexer<T>>;
   /** How long the API server keeps each watch open. Its ending is the sign of life when nothing changes. */
   watchSeconds?: number;
-  /** The service works without it, and the kind or the right to read it may be absent for good: it retries quietly. */
+  /**
+   * The service works without it, and the kind or the right to read it may be absent for good: it retries quietly,
+   * and is empty while the kind is not served.
+   */
   optional?: boolean;
+  /** With `optional`: most clusters lack the kind, so its absence is no cause for a warning. */
+  foreign?: boolean;
+  /** With `optional`: the versions to try, in order, in place of the kind's own. */
+  versions?: readonly string[];
   clock?: Clock;
 }
 
@@ -34,10 +41,11 @@ const optionalRetry = { firstMs: 100, maxMs: 30_000 };
 const brokenGraceMs = 5000;
 const silenceGraceMs = 10_000;
 
+const isNotServed = (error: unknown): boolean => error instanceof ApiError && error.reason === "KindNotServed";
+
 /** A live copy of the objects of one kind. They are shared, so never change them. */
 export class Cache<T extends KubeObject, I extends string = never> {
   readonly name: string;
-  readonly kind: Kind<T>;
   readonly #owner: Owner<T, I>;
   readonly #options: CacheOptions<T, I>;
   readonly #clock: Clock;
@@ -48,11 +56,14 @@ export class Cache<T extends KubeObject, I extends string = never> {
   #run: { stop: AbortController; filled: Promise<void>; ended: Promise<void> } | undefined;
   #synced = false;
   #trustedUntil = -Infinity;
+  #kind: Kind<T>;
+  #fault: string | undefined;
+  #nudge = new AbortController();
 
   constructor(owner: Owner<T, I>, kind: Kind<T>, options: CacheOptions<T, I>) {
     const scope = [options.namespace, options.labelSelector, options.fieldSelector].filter(Boolean).join(" ");
     this.name = `${kind.plural} cache${scope && ` (${scope})`}`;
-    this.kind = kind;
+    this.#kind = kind;
     this.#owner = owner;
     this.#options = options;
     this.#clock = options.clock ?? systemClock;
@@ -62,7 +73,17 @@ export class Cache<T extends KubeObject, I extends string = never> {
     this.#store = new Store(indexes.map(([name, valuesOf]) => [name, this.#guarded(name, valuesOf)]));
   }
 
-  /** It has been filled once. */
+  /** With the version that it last found served. */
+  get kind(): Kind<T> {
+    return this.#kind;
+  }
+
+  /** Why the last attempt to read failed, until one succeeds. */
+  get fault(): string | undefined {
+    return this.#fault;
+  }
+
+  /** It has been filled, and its kind has not gone since. */
   get synced(): boolean {
     return this.#synced;
   }
@@ -100,7 +121,10 @@ export class Cache<T extends KubeObject, I extends string = never> {
     return () => this.#handlers.delete(handler);
   }
 
-  /** Resolves once the cache is full, however long that takes. Rejects only if it is stopped first. */
+  /**
+   * Resolves once the cache is full, however long that takes, or for an optional one after the first attempt.
+   * Rejects only if it is stopped first.
+   */
   start(): Promise<void> {
     if (!this.#run) {
       const stop = new AbortController();
@@ -126,7 +150,12 @@ export class Cache<T extends KubeObject, I extends string = never> {
   }
 
   ready(): boolean {
-    return this.#synced;
+    return this.#synced || this.optional;
+  }
+
+  /** Cuts short the wait before the next attempt, for a caller with reason to think that it would now succeed. */
+  lookAgain(): void {
+    this.#nudge.abort();
   }
 
   /** For the client: one of its requests returned this object, or showed it to be gone. */
@@ -140,11 +169,12 @@ export class Cache<T extends KubeObject, I extends string = never> {
   }
 
   async #follow(signal: AbortSignal, onFilled: () => void): Promise<void> {
-    const { optional } = this.#options;
+    const { optional, foreign } = this.#options;
     let failures = 0;
     let refusal = 0;
     const stopped = (): boolean => signal.aborted;
     while (!stopped()) {
+      this.#nudge = new AbortController();
       try {
         // Any failure leads to a new list. Resuming would be cheaper, but hangs if etcd has been restored.
         await this.#list(signal);
@@ -155,28 +185,56 @@ export class Cache<T extends KubeObject, I extends string = never> {
         if (stopped()) return;
         this.#trustedUntil = Math.min(this.#trustedUntil, this.#clock.now() + brokenGraceMs);
         failures++;
+        this.#fault = messageOf(error);
+        if (optional && isNotServed(error)) this.#empty();
         const routine = error instanceof ApiError && error.code === 410;
         const fields = { cache: this.name, error: messageOf(error) };
         const level = !routine && failures % 12 === 1 ? "warn" : "debug";
         if (!optional) this.#owner.log[level](fields, "The cache is cut off; retrying");
         // Outages are reported by the caches that matter. A refusal is said once, until a watch works again.
-        else if (error instanceof ApiError && [403, 404].includes(error.code) && error.code !== refusal) {
+        else if (error instanceof ApiError && [403, 404, 500].includes(error.code) && error.code !== refusal) {
           refusal = error.code;
-          this.#owner.log.warn(fields, "Going on without this cache until it can be read");
+          const expected = foreign && isNotServed(error);
+          this.#owner.log[expected ? "info" : "warn"](fields, "Going on without this cache until it can be read");
         }
+        if (optional) onFilled();
         await pause(
           this.#clock,
           backoffMs(optional ? optionalRetry : retry, failures) * (0.5 + Math.random() / 2),
-          signal,
+          anySignal(signal, this.#nudge.signal),
         );
       }
     }
   }
 
+  /** Objects go with their kind. */
+  #empty(): void {
+    this.#synced = false;
+    this.#trustedUntil = -Infinity;
+    this.#store.beginList();
+    this.#announce(this.#store.endList([], "0"));
+  }
+
+  async #listServed(versions: readonly string[], signal: AbortSignal): ReturnType<typeof list<T>> {
+    const [version = this.#kind.version, ...others] = versions;
+    const kind = { ...this.#kind, version };
+    try {
+      const listed = await list(this.#owner.transport, kind, this.#options, signal);
+      // The same object has other fields in another version, under the same resource version.
+      if (version !== this.#kind.version) this.#empty();
+      this.#kind = kind;
+      return listed;
+    } catch (error) {
+      if (others.length === 0 || !isNotServed(error)) throw error;
+      return this.#listServed(others, signal);
+    }
+  }
+
   async #list(signal: AbortSignal): Promise<void> {
     this.#store.beginList();
-    const { items, resourceVersion } = await list(this.#owner.transport, this.kind, this.#options, signal);
+    const { items, resourceVersion } = await this.#listServed(this.#options.versions ?? [], signal);
     signal.throwIfAborted();
+    this.#fault = undefined;
     const changes = this.#store.endList(items, resourceVersion);
     this.#synced = true;
     this.#heard();

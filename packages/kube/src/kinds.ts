@@ -11,6 +11,11 @@ export interface Namespace extends KubeObject {
   status?: { phase?: "Active" | "Terminating" };
 }
 
+export interface Node extends KubeObject {
+  spec?: { providerID?: string };
+  status?: { conditions?: { type: string; status: string; lastHeartbeatTime?: string }[] };
+}
+
 export interface Lease extends KubeObject {
   spec?: {
     holderIdentity?: string;
@@ -42,6 +47,7 @@ const core = { group: "", version: "v1" };
 
 export const secrets: Kind<Secret> = { ...core, kind: "Secret", plural: "secrets", namespaced: true };
 export const namespaces: Kind<Namespace> = { ...core, kind: "Namespace", plural: "namespaces", namespaced: false };
+export const nodes: Kind<Node> = { ...core, kind: "Node", plural: "nodes", namespaced: false };
 export const events: Kind<KubeEvent> = { ...core, kind: "Event", plural: "events", namespaced: true };
 
 export const leases: Kind<Lease> = {

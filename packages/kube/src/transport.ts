@@ -1,6 +1,5 @@
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
-import { text } from "node:stream/consumers";
 import { systemClock } from "./clock.ts";
 import { loadCredentials, type Credentials } from "./credentials.ts";
 import { checkDeadlines } from "./deadline.ts";
@@ -19,6 +18,10 @@ export interface TransportOptions {
   qps?: number;
   burst?: number;
   timeoutMs?: number;
+  /** The credentials did not come from a file, so they are never read again. */
+  fixedCredentials?: boolean;
+  /** Bounds each answer and each event of a watch, for an API server that someone else controls. */
+  maxAnswerLength?: number;
   /** Called after each attempt. The code is 0 if no answer came. */
   onRequest?: (method: string, resource: string, code: number) => void;
 }
@@ -85,13 +88,13 @@ export class Transport {
   async *stream<T>(request: Request): AsyncGenerator<T> {
     const response = await this.#send(request, anySignal(request.signal, this.#closed.signal));
     if (response.statusCode !== 200) {
-      throw refusal(request, response.statusCode ?? 0, parseObject(await text(response)) ?? {});
+      throw refusal(request, response.statusCode ?? 0, parseObject(await this.#text(response)) ?? {});
     }
     let partial = "";
     for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
       const lines = chunk.split("\n");
       lines[0] = partial + (lines[0] ?? "");
-      partial = lines.pop() ?? "";
+      partial = this.#bounded(lines.pop() ?? "");
       for (const line of lines) {
         const value = parseObject(line);
         if (!value) throw new ApiError(0, "Unknown", `Cannot ${request.what}: a line is not a JSON object`);
@@ -112,13 +115,25 @@ export class Transport {
     this.#plain.destroy();
   }
 
+  #bounded(text: string): string {
+    const { maxAnswerLength = Infinity } = this.#options;
+    if (text.length > maxAnswerLength) throw new Error(`its answer is longer than ${maxAnswerLength} characters`);
+    return text;
+  }
+
+  async #text(response: IncomingMessage): Promise<string> {
+    let text = "";
+    for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) text = this.#bounded(text + chunk);
+    return text;
+  }
+
   async #exchange(request: Request, signal: AbortSignal): Promise<{ response: IncomingMessage; body?: Status }> {
     const timeoutMs = this.#options.timeoutMs ?? 15_000;
     const timeout = new AbortController();
     const cancel = systemClock.after(timeoutMs, () => timeout.abort());
     try {
       const response = await this.#send(request, anySignal(signal, timeout.signal));
-      return { response, body: parseObject(await text(response)) };
+      return { response, body: parseObject(await this.#text(response)) };
     } catch (error) {
       // An urgent request has a deadline of its own, and no time to try dead connections one by one.
       if (timeout.signal.aborted || request.urgent) this.dropIdleConnections();
@@ -172,7 +187,7 @@ export class Transport {
   }
 
   #currentCredentials(): Promise<Credentials> {
-    if (systemClock.now() >= this.#credentialsExpireAt) {
+    if (!this.#options.fixedCredentials && systemClock.now() >= this.#credentialsExpireAt) {
       const previous = this.#credentials;
       this.#credentialsExpireAt = systemClock.now() + credentialsLifeMs;
       // Files can be caught half rotated. The old credentials serve until the next refusal brings us back here.

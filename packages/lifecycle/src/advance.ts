@@ -8,6 +8,7 @@ import {
   isOccupied,
   isOverdue,
   isPaused,
+  ownerKindOf,
   ownerOf,
   type Machine,
   type Situation,
@@ -91,7 +92,8 @@ function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined,
   const allocation = allocationOf(binding);
   const owner = ownerOf(binding);
   const disks = mark?.disks.filter(({ outcome }) => outcome === "Wiped").length ?? 1;
-  const holder = { server: server.metadata.uid, allocation, owner, disks, since: now.toISOString(), restarts: 0 };
+  const kind = ownerKindOf(binding) === "ServerClaim" ? undefined : ownerKindOf(binding);
+  const holder = { server: server.metadata.uid, allocation, owner, kind, disks, since: now.toISOString(), restarts: 0 };
   const voided = { discovered: null, inspection: null, wipe: null, attempt: null, clean: null, doubt: null };
   // Without a clean mark, the binding came with a system that someone else installed.
   return mark

@@ -1,8 +1,8 @@
-import { annotations, type ServerClaim } from "@ingot/api";
+import { annotations, type MetalMachine, type ServerClaim } from "@ingot/api";
 import { z } from "zod";
 import { explain } from "./explain.ts";
 import { recordsOf } from "./records.ts";
-import { assess, isPaused, ownerOf, type Machine } from "./situation.ts";
+import { assess, isHandedOut, isPaused, ownerKindOf, ownerOf, type Machine } from "./situation.ts";
 
 /** Why a server cannot be given out, whether it was asked for by name or drawn from a class. Undefined if it can. */
 export function whyNotAllocatable(machine: Machine): string | undefined {
@@ -15,7 +15,15 @@ export function whyNotAllocatable(machine: Machine): string | undefined {
   return situation.state === "clean" && ready && !server.spec.cordoned ? undefined : message;
 }
 
-const choice = z.looseObject({ server: z.string(), allocation: z.string() });
+/** What can ask for a server. The rules call either a claim. */
+export type Claimant = ServerClaim | MetalMachine;
+
+const choice = z.looseObject({
+  server: z.string(),
+  allocation: z.string(),
+  /** It named its server as well as a class, so the class does not apply. */
+  named: z.boolean().optional(),
+});
 
 /**
  * The server that the allocator picked for a claim. It is written on the claim before the binding is made, so no
@@ -25,7 +33,7 @@ export type Choice = z.infer<typeof choice>;
 
 export const choiceAnnotation = "records.ingot.dev/allocation";
 
-export function choiceOf({ metadata }: ServerClaim): Choice | undefined {
+export function choiceOf({ metadata }: Claimant): Choice | undefined {
   try {
     return choice.parse(JSON.parse(metadata.annotations?.[choiceAnnotation] ?? ""));
   } catch {
@@ -33,12 +41,15 @@ export function choiceOf({ metadata }: ServerClaim): Choice | undefined {
   }
 }
 
-export const claimKey = ({ metadata }: ServerClaim): string => `${metadata.namespace ?? ""}/${metadata.name}`;
+export const claimKey = ({ metadata }: Claimant): string => `${metadata.namespace ?? ""}/${metadata.name}`;
 
-/** Whether the server holds this claim's data. The name counts too, since anyone can copy an annotation. */
-export function holdsDataOf({ server }: Pick<Machine, "server">, claim: ServerClaim): boolean {
+/** Whether the server holds this claim's data. The name and kind count too, since anyone can copy an annotation. */
+export function holdsDataOf(machine: Machine, claim: Claimant): boolean {
+  const { server, binding } = machine;
   const { holder } = recordsOf(server);
-  return holder !== undefined && holder.allocation === choiceOf(claim)?.allocation && holder.owner === claimKey(claim);
+  if (!holder || holder.allocation !== choiceOf(claim)?.allocation || holder.owner !== claimKey(claim)) return false;
+  const implied = holder.tokenless ? "MetalMachine" : "ServerClaim";
+  return claim.kind === (holder.kind ?? (binding && isHandedOut(machine) ? ownerKindOf(binding) : implied));
 }
 
 /** What else was going on when a claim was deleted, by uncached reads. */
@@ -48,7 +59,7 @@ export interface Deletion {
 }
 
 /** Why deleting the claim was no deliberate release of its server. Undefined if it was one. */
-export function whyNotReleased(claim: ServerClaim, { namespaceDeleted, crdDeleted }: Deletion): string | undefined {
+export function whyNotReleased(claim: Claimant, { namespaceDeleted, crdDeleted }: Deletion): string | undefined {
   if (annotations.deletedForMove in (claim.metadata.annotations ?? {})) return "it was moved to another cluster";
   if (isPaused(claim)) return "it was paused";
   if (namespaceDeleted) return "its namespace was deleted";

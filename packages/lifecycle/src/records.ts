@@ -17,6 +17,8 @@ const schemas = {
     allocation: z.string(),
     /** namespace/name */
     owner: z.string(),
+    /** The owner's kind, if it is not ServerClaim. */
+    kind: z.string().optional(),
     /** How many disks were in scope at the hand-out. */
     disks: z.number(),
     /** When the machine was last told to start. */

@@ -44,6 +44,11 @@ export function ownerOf(binding: ServerBinding): string {
   return `${namespace}/${name}`;
 }
 
+/** Sidero's bindings may leave the kind empty. */
+export function ownerKindOf(binding: ServerBinding): "ServerClaim" | "MetalMachine" {
+  return binding.spec.metalMachineRef.kind === "ServerClaim" ? "ServerClaim" : "MetalMachine";
+}
+
 export function isPaused({ metadata }: KubeObject): boolean {
   const set = metadata.annotations ?? {};
   return annotations.paused in set || annotations.clusterApiPaused in set;

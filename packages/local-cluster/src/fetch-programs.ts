@@ -1,5 +1,6 @@
 // Run before the tests, so that no download counts against a test's time limit.
 import { catalog, type ProgramName } from "./programs/catalog.ts";
+import { findClusterApiManifests } from "./programs/cluster-api.ts";
 import { findProgram } from "./programs/find.ts";
 import { findIpxe } from "./programs/ipxe.ts";
 import { messageOf, progress } from "./programs/tools.ts";
@@ -7,6 +8,7 @@ import { messageOf, progress } from "./programs/tools.ts";
 try {
   for (const name of Object.keys(catalog) as ProgramName[]) await findProgram(name);
   await findIpxe();
+  await findClusterApiManifests();
 } catch (error) {
   progress(messageOf(error));
   process.exitCode = 1;

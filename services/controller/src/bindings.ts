@@ -1,24 +1,32 @@
-import { serverBindings, serverClaims, type ServerBinding, type ServerClaim } from "@ingot/api";
+import { metalMachines, serverBindings, serverClaims, type Kind, type ServerBinding } from "@ingot/api";
 import type { Controller } from "@ingot/kube";
-import { allocationOf, choiceOf, isOccupied, isPaused, ownerOf, recordsOf } from "@ingot/lifecycle";
+import { allocationOf, choiceOf, isOccupied, isPaused, ownerKindOf, ownerOf, recordsOf } from "@ingot/lifecycle";
+import type { Claimant } from "@ingot/lifecycle";
 import type { Context } from "./context.ts";
 
-function isWantedBy(claim: ServerClaim | undefined, binding: ServerBinding): boolean {
+function isWantedBy(claim: Claimant | undefined, binding: ServerBinding): boolean {
   if (!claim) return false;
   const choice = choiceOf(claim);
   return choice ? choice.allocation === allocationOf(binding) : claim.metadata.uid === binding.spec.metalMachineRef.uid;
 }
 
 /** Keeps each binding's status, and removes those that a claim left behind. That is no release, and wipes nothing. */
-export function bindingController({ kube, fleet, claims, locks, controller }: Context): Controller {
+export function bindingController(context: Context): Controller {
+  const { kube, fleet, locks, controller } = context;
   async function isAbandoned(binding: ServerBinding): Promise<boolean> {
-    const { kind, namespace, name } = binding.spec.metalMachineRef;
+    const { namespace, name } = binding.spec.metalMachineRef;
     const machine = fleet.machine(binding.metadata.name);
-    if (kind !== serverClaims.kind || !namespace || !name || !machine || isPaused(machine.server)) return false;
+    if (!namespace || !name || !machine || isPaused(machine.server)) return false;
     // Until the Server's records say that it is in use, the binding is all that does.
     if (isOccupied(machine) && !recordsOf(machine.server).holder) return false;
+    const isClaims = ownerKindOf(binding) === serverClaims.kind;
+    // Nothing could bring back a binding that Sidero made, as long as its MetalMachine has not been seen.
+    if (!isClaims && binding.spec.allocation === undefined) return false;
+    const [kind, claims]: [Kind<Claimant>, { get(key: string): Claimant | undefined }] = isClaims
+      ? [serverClaims, context.claims]
+      : [metalMachines, context.metalMachines];
     const owner = ownerOf(binding);
-    return !isWantedBy(claims.get(owner), binding) && !isWantedBy(await kube.get(serverClaims, owner), binding);
+    return !isWantedBy(claims.get(owner), binding) && !isWantedBy(await kube.get(kind, owner), binding);
   }
 
   async function reconcile(name: string): Promise<void> {
@@ -32,9 +40,11 @@ export function bindingController({ kube, fleet, claims, locks, controller }: Co
   fleet.onChange((name) => {
     if (fleet.bindings.get(name)) bindings.enqueue(name);
   });
-  claims.onChange((now, before) => {
+  const onClaim = (now: Claimant | undefined, before: Claimant | undefined): void => {
     const server = before && choiceOf(before)?.server;
     if (server && server !== (now && choiceOf(now)?.server)) bindings.enqueue(server);
-  });
+  };
+  context.claims.onChange(onClaim);
+  context.metalMachines.onChange(onClaim);
   return bindings;
 }

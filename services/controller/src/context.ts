@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { environments, serverClaims, serverClasses } from "@ingot/api";
-import type { Environment, ServerClaim, ServerClass } from "@ingot/api";
+import { clusterNameLabel, environments, metalMachines, serverClaims, serverClasses } from "@ingot/api";
+import type { Environment, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
 import type { Timeline } from "@ingot/events";
 import { Fleet, timelineOf } from "@ingot/fleet";
 import type { Cache } from "@ingot/kube";
-import { choiceOf, type Moment, type Policy } from "@ingot/lifecycle";
+import { choiceOf, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
+import { runsOn } from "./claims/kind.ts";
 import { ClassIndex } from "./classes/class-index.ts";
+import { capiOwnerOf } from "./cluster-api/core.ts";
 import { Locks } from "./locks.ts";
 import { fleetMetrics, type Metrics } from "./metrics.ts";
 
@@ -18,6 +20,7 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
   claims: Cache<ServerClaim, "server">;
+  metalMachines: Cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">;
   members: ClassIndex;
   locks: Locks;
   metrics: Metrics;
@@ -27,9 +30,19 @@ export function createContext(service: Service, policy: Policy): Context {
   const { kube, log, recorder, controller } = service;
   const fleet = new Fleet(kube);
   const classes = kube.cache(serverClasses);
-  const server = (claim: ServerClaim): string[] =>
-    [choiceOf(claim)?.server, claim.spec.serverRef?.name].filter((name) => name !== undefined);
+  const server = (claim: Claimant): string[] =>
+    [choiceOf(claim)?.server, claim.spec.serverRef?.name, runsOn(claim)].filter((name) => name !== undefined);
   const claims = kube.cache(serverClaims, { indexes: { server } });
+  const inNamespace = ({ metadata }: MetalMachine, name: string | undefined): string[] =>
+    name ? [`${metadata.namespace ?? ""}/${name}`] : [];
+  const machines = kube.cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">(metalMachines, {
+    indexes: {
+      server,
+      runsOn: (each) => (each.metadata.deletionTimestamp ? [] : [runsOn(each) ?? []].flat()),
+      cluster: (each) => inNamespace(each, each.metadata.labels?.[clusterNameLabel]),
+      machine: (each) => inNamespace(each, capiOwnerOf(each, "Machine")?.name),
+    },
+  });
   return {
     kube,
     log,
@@ -41,6 +54,7 @@ export function createContext(service: Service, policy: Policy): Context {
     classes,
     environments: kube.cache(environments),
     claims,
+    metalMachines: machines,
     members: new ClassIndex(fleet, classes),
     locks: new Locks(),
     metrics: fleetMetrics(service.metrics, fleet.servers, claims),

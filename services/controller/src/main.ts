@@ -1,8 +1,10 @@
 import { createService } from "@ingot/service";
 import { bindingController } from "./bindings.ts";
 import { builtInController } from "./built-ins.ts";
-import { claimController } from "./claims/reconcile.ts";
+import { Allocator } from "./claims/reconcile.ts";
+import { serverClaimKind } from "./claims/server-claims.ts";
 import { classController } from "./classes/reconcile.ts";
+import { clusterApi } from "./cluster-api/parts.ts";
 import { createContext } from "./context.ts";
 import { debuggingController } from "./debugging.ts";
 import { flags } from "./flags.ts";
@@ -28,6 +30,8 @@ const context = createContext(service, {
 });
 const webhook = service.flags.webhookService ? webhookCertificate(service) : undefined;
 const keys = keyController(service, webhook);
+const allocator = new Allocator(context);
+const capi = clusterApi(context, allocator, service.metrics);
 
 await service.run([
   context.timeline,
@@ -37,6 +41,8 @@ await service.run([
   context.classes,
   context.environments,
   context.claims,
+  context.metalMachines,
+  ...capi.caches,
   service.elected("ingot-controller", [
     keys.controller,
     ...(webhook ? [webhook.controller] : []),
@@ -47,7 +53,8 @@ await service.run([
     }),
     serverController(context),
     classController(context),
-    claimController(context),
+    allocator.controller("claims", serverClaimKind(context)),
+    ...capi.controllers,
     bindingController(context),
     debuggingController(service),
   ]),

@@ -8,16 +8,27 @@ cluster:
     resources: [serverbindings]
     verbs: [get, list, watch, create, patch, delete]
   - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings/status], verbs: [patch] }
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [metalclusters, metalmachines]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [infrastructure.cluster.x-k8s.io]
+    resources: [metalclusters/status, metalmachines/status]
+    verbs: [patch]
+  - { apiGroups: [cluster.x-k8s.io], resources: [clusters, machines], verbs: [get, list, watch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, patch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims/status, debuggingconfigurations/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
-  # To see that a claim's config exists, before a server is tied up for it.
+  # To see that a claim's config exists, before a server is tied up for it, and to reach workload clusters.
   - { apiGroups: [""], resources: [secrets], verbs: [get] }
   # To tell a release from the deletion of a claim's namespace or CRD.
   - { apiGroups: [""], resources: [namespaces], verbs: [get] }
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [serverclaims.ingot.dev]
+    resourceNames:
+      - serverclaims.ingot.dev
+      - metalmachines.infrastructure.cluster.x-k8s.io
+      - clusters.cluster.x-k8s.io
+      - machines.cluster.x-k8s.io
     verbs: [get]
   - { apiGroups: [""], resources: [events], verbs: [create, patch] }
   # To keep caBundle current.

@@ -1,68 +1,92 @@
 import { randomUUID } from "node:crypto";
-import type { Server, ServerClaim, ServerClass } from "@ingot/api";
+import type { Server, ServerClass } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import { secretBytes, secrets } from "@ingot/kube";
+import { keyOf, secretBytes, secrets } from "@ingot/kube";
 import { environmentFault, environmentName, isMember, selectorFault, whyNotAllocatable } from "@ingot/lifecycle";
+import type { Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { createBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
-import type { Obstacle } from "./status.ts";
+import { environmentRefOf, type ClaimKind, type Obstacle } from "./kind.ts";
 
 export const noServerFree = "NoServerAvailable";
 
 /** The controller does not watch everybody's Secrets, so it looks again. */
 const secretRecheckMs = 5000;
 
-async function checkSecret({ kube }: Context, { metadata, spec }: ServerClaim): Promise<Obstacle | undefined> {
-  const { name, key } = spec.configSecretRef;
+export async function checkSecret(
+  { kube }: Context,
+  { metadata }: Claimant,
+  { name, key }: { name: string; key: string },
+): Promise<Obstacle | undefined> {
   const secret = await kube.get(secrets, { namespace: metadata.namespace, name });
   if (secretBytes(secret, key)) return undefined;
   const message = secret
-    ? `Secret ${name} has no key ${key}. Add it, or set configSecretRef.key.`
+    ? `Secret ${name} has no key ${key}. Put the machine's config under that key.`
     : `There is no Secret ${name} in this namespace. Create it, with the machine's config under the key ${key}.`;
   return { reason: "ConfigMissing", message, recheckMs: secretRecheckMs };
 }
 
 function checkEnvironment(
   context: Context,
-  claim: ServerClaim,
+  claim: Claimant,
   server: Server,
   serverClass?: ServerClass,
 ): Obstacle | undefined {
-  const name = environmentName(claim.spec.environmentRef?.name, server, serverClass);
+  const name = environmentName(environmentRefOf(claim)?.name, server, serverClass);
   const fault = environmentFault(name, context.environments.get(name));
   return fault === undefined ? undefined : { reason: "EnvironmentNotReady", message: fault, recheckMs: 60_000 };
 }
 
+/** A MetalMachine that says it runs on a server keeps everyone else off it, whatever the Server's records say. */
+export function whyPromised({ metalMachines }: Context, name: string): string | undefined {
+  const [runner] = metalMachines.byIndex("runsOn", name);
+  return runner && `MetalMachine ${keyOf(runner)} says that it runs there.`;
+}
+
 /** The checks are the same whether the server was named or drawn, and are made again on an uncached read. */
-function take(context: Context, claim: ServerClaim, name: string, serverClass?: ServerClass): Promise<boolean> {
+function take<T extends Claimant>(
+  context: Context,
+  claims: ClaimKind<T>,
+  claim: T,
+  name: string,
+  serverClass?: ServerClass,
+): Promise<boolean> {
   return context.locks.run(name, async () => {
     const machine = await readMachine(context.kube, name);
     if (!machine || whyNotAllocatable(machine) || (serverClass && !isMember(machine.server, serverClass))) return false;
-    const choice = { server: name, allocation: randomUUID() };
-    const chosen = await recordChoice(context, claim, choice, { fresh: true });
+    if (whyPromised(context, name)) return false;
+    const named = !serverClass && claim.spec.serverClassRef ? true : undefined;
+    const choice = { server: name, allocation: randomUUID(), named };
+    const chosen = await recordChoice(context, claims, claim, choice, { fresh: true });
     await createBinding(context.kube, chosen, machine.server, choice);
     return true;
   });
 }
 
-async function takeNamed(context: Context, claim: ServerClaim, name: string): Promise<Obstacle | undefined> {
+async function takeNamed<T extends Claimant>(
+  context: Context,
+  claims: ClaimKind<T>,
+  claim: T,
+  name: string,
+): Promise<Obstacle | undefined> {
   const machine = context.fleet.machine(name);
   if (!machine) {
     return { reason: "ServerNotFound", message: `There is no Server ${name}. "kubectl get servers" lists them.` };
   }
-  const why = whyNotAllocatable(machine);
+  const why = whyNotAllocatable(machine) ?? whyPromised(context, name);
   if (why) return { reason: "ServerNotAvailable", message: `Server ${name} is not available. ${why}` };
   const obstacle = checkEnvironment(context, claim, machine.server);
   // If the server turns out to be taken, that read has changed the cache and brings the claim round again.
-  if (!obstacle) await take(context, claim, name);
+  if (!obstacle) await take(context, claims, claim, name);
   return obstacle;
 }
 
 /** `picking` holds the servers that other claims are taking at this moment. */
-async function takeFromClass(
+async function takeFromClass<T extends Claimant>(
   context: Context,
-  claim: ServerClaim,
+  claims: ClaimKind<T>,
+  claim: T,
   className: string,
   picking: Set<string>,
 ): Promise<Obstacle | undefined> {
@@ -79,29 +103,30 @@ async function takeFromClass(
   let obstacle: Obstacle | undefined;
   for (const name of context.members.free(className)) {
     const server = context.fleet.servers.get(name);
-    if (!server || picking.has(name)) continue;
+    if (!server || picking.has(name) || whyPromised(context, name)) continue;
     const unbootable = checkEnvironment(context, claim, server, serverClass);
     obstacle ??= unbootable;
     if (unbootable) continue;
 
     picking.add(name);
-    if (await take(context, claim, name, serverClass).finally(() => picking.delete(name))) return undefined;
+    if (await take(context, claims, claim, name, serverClass).finally(() => picking.delete(name))) return undefined;
   }
   const message = `No server of class ${className} is clean and free. Accept or release one, and the claim takes it.`;
   return obstacle ?? { reason: noServerFree, message };
 }
 
 /** Binds a server to a claim that has none, or says why it cannot. No server is tied up by a claim that cannot boot. */
-export async function allocate(
+export async function allocate<T extends Claimant>(
   context: Context,
-  claim: ServerClaim,
+  claims: ClaimKind<T>,
+  claim: T,
   picking: Set<string>,
 ): Promise<Obstacle | undefined> {
   const { serverRef, serverClassRef } = claim.spec;
   return (
-    (await checkSecret(context, claim)) ??
-    (serverRef
-      ? takeNamed(context, claim, serverRef.name)
-      : takeFromClass(context, claim, serverClassRef?.name ?? "", picking))
+    (await claims.whyNotReady(claim)) ??
+    (serverRef?.name
+      ? takeNamed(context, claims, claim, serverRef.name)
+      : takeFromClass(context, claims, claim, serverClassRef?.name ?? "", picking))
   );
 }

@@ -1,31 +1,48 @@
-import { serverBindings, serverClaims, serverClasses } from "@ingot/api";
-import type { Server, ServerBinding, ServerClaim } from "@ingot/api";
+import { metalMachines, serverBindings, serverClasses } from "@ingot/api";
+import type { Server, ServerBinding } from "@ingot/api";
+import type { Fleet } from "@ingot/fleet";
 import type { Client } from "@ingot/kube";
-import { allocationOf, claimKey, ownerOf, type Choice } from "@ingot/lifecycle";
+import { allocationOf, claimKey, ownerKindOf, ownerOf, type Choice, type Claimant } from "@ingot/lifecycle";
+import { environmentRefOf, runsOn } from "./kind.ts";
 
 /** The fields of a binding that follow its claim. */
-export function claimFields({ apiVersion, metadata, spec }: ServerClaim): ServerBinding["spec"] {
+export function claimFields(claim: Claimant): ServerBinding["spec"] {
+  const { apiVersion, kind, metadata } = claim;
   const { namespace, name, uid } = metadata;
-  return {
-    metalMachineRef: { apiVersion, kind: serverClaims.kind, namespace, name, uid },
-    environmentRef: spec.environmentRef,
-  };
+  return { metalMachineRef: { apiVersion, kind, namespace, name, uid }, environmentRef: environmentRefOf(claim) };
+}
+
+/** A MetalMachine's labels say which cluster its server belongs to. */
+export function claimLabels({ kind, metadata }: Claimant): Record<string, string> | undefined {
+  return kind === metalMachines.kind ? metadata.labels : undefined;
 }
 
 /** Takes the lock: it fails with AlreadyExists if someone else has it. */
-export async function createBinding(kube: Client, claim: ServerClaim, server: Server, choice: Choice): Promise<void> {
-  const { serverClassRef } = claim.spec;
+export async function createBinding(kube: Client, claim: Claimant, server: Server, choice: Choice): Promise<void> {
+  const className = choice.named ? undefined : claim.spec.serverClassRef?.name;
   await kube.create(serverBindings, {
-    metadata: { name: server.metadata.name },
+    metadata: { name: server.metadata.name, labels: claimLabels(claim) },
     spec: {
       ...claimFields(claim),
-      serverClassRef: serverClassRef && { kind: serverClasses.kind, name: serverClassRef.name },
+      serverClassRef: className ? { kind: serverClasses.kind, name: className } : undefined,
       allocation: choice.allocation,
       serverUID: server.metadata.uid,
     },
   });
 }
 
-export function isBindingOf(claim: ServerClaim, choice: Choice, binding: ServerBinding): boolean {
-  return ownerOf(binding) === claimKey(claim) && allocationOf(binding) === choice.allocation;
+const names = (binding: ServerBinding, claim: Claimant): boolean =>
+  ownerKindOf(binding) === claim.kind && ownerOf(binding) === claimKey(claim);
+
+export function isBindingOf(claim: Claimant, choice: Choice, binding: ServerBinding): boolean {
+  return names(binding, claim) && allocationOf(binding) === choice.allocation;
+}
+
+/** The choice of a claim that has none written on it: Sidero made it, or "kubectl replace" dropped the annotation. */
+export function choiceByBinding({ bindings }: Fleet, claim: Claimant): Choice | undefined {
+  const [own] = bindings.byIndex("ownerUid", claim.metadata.uid);
+  // In a restored backup of Sidero's objects the UIDs are new, but the two still name each other.
+  const named = bindings.get(runsOn(claim) ?? "");
+  const binding = own ?? (named && named.spec.allocation === undefined && names(named, claim) ? named : undefined);
+  return binding && { server: binding.metadata.name, allocation: allocationOf(binding) };
 }

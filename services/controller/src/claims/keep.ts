@@ -1,13 +1,13 @@
-import { annotations, serverBindings, type ServerClaim } from "@ingot/api";
+import { annotations, serverBindings } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
 import { sameJson } from "@ingot/kube";
 import { assess, explain, holdsDataOf, isOccupied, markInstalled, ownerOf, recordsOf } from "@ingot/lifecycle";
-import type { Choice, Machine } from "@ingot/lifecycle";
+import type { Choice, Claimant, Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "../context.ts";
-import { claimFields, createBinding, isBindingOf } from "./binding.ts";
+import { claimFields, claimLabels, createBinding, isBindingOf } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
-import { allocated, pending, report, type Obstacle } from "./status.ts";
+import { runsOn, type ClaimKind, type Obstacle } from "./kind.ts";
 
 type Standing =
   | { kind: "held"; machine: Machine }
@@ -19,7 +19,7 @@ type Standing =
 
 const waiting = (reason: string, message: string): Standing => ({ kind: "waiting", obstacle: { reason, message } });
 
-function standingOf(claim: ServerClaim, choice: Choice, machine: Machine | undefined): Standing {
+function standingOf(claim: Claimant, choice: Choice, machine: Machine | undefined): Standing {
   // During a restore the claim may come first, and must not take a second server meanwhile.
   if (!machine)
     return waiting("ServerMissing", `This claim's Server, ${choice.server}, is gone. Restore it, or delete the claim.`);
@@ -39,23 +39,32 @@ function standingOf(claim: ServerClaim, choice: Choice, machine: Machine | undef
     return waiting("Reserved", `Server ${choice.server} is being checked before it is handed out.`);
   }
   // The records may have been overwritten, or be on their way from a backup, while the machine runs for this claim.
-  if (bound ? binding.spec.handedOut : !(holder ?? wipe ?? clean)) {
+  if (runsOn(claim) || (bound ? binding.spec.handedOut : !(holder ?? wipe ?? clean))) {
     const message = `The records of Server ${choice.server} do not name this claim. Restore them, or delete the claim, which then wipes nothing.`;
     return waiting("RecordsMissing", message);
   }
   return { kind: "lost", machine };
 }
 
-async function follow(context: Context, claim: ServerClaim, choice: Choice, machine: Machine): Promise<void> {
+function lacks(present: Record<string, unknown> = {}, wanted: object = {}): boolean {
+  return Object.entries(wanted).some(([field, value]) => !sameJson(value, present[field]));
+}
+
+async function follow<T extends Claimant>(
+  context: Context,
+  claims: ClaimKind<T>,
+  claim: T,
+  choice: Choice,
+  machine: Machine,
+): Promise<void> {
   const { kube, timeline } = context;
   const { server, binding } = machine;
   const { metalMachineRef, environmentRef = null } = claimFields(claim);
-  const spec = { metalMachineRef, environmentRef, handedOut: true };
-  if (
-    binding &&
-    Object.entries(spec).some(([field, value]) => !sameJson(value, binding.spec[field as keyof typeof spec]))
-  ) {
-    await kube.patch(serverBindings, binding, { spec });
+  // A binding that Sidero made is known by its UID, which a restore would change.
+  const spec = { metalMachineRef, environmentRef, allocation: choice.allocation, handedOut: true };
+  const labels = claimLabels(claim);
+  if (binding && (lacks(binding.spec, spec) || lacks(binding.metadata.labels, labels))) {
+    await kube.patch(serverBindings, binding, { metadata: { labels }, spec });
   }
 
   const marked = claim.metadata.annotations?.[annotations.installed] === "true";
@@ -63,11 +72,16 @@ async function follow(context: Context, claim: ServerClaim, choice: Choice, mach
   if (change && change.installed) {
     await writeRecords(kube, server, change);
     timeline.publish({ ...choice, step: Step.INSTALLED, detail: "Marked by the claim's owner." });
-  } else await report(context, claim, allocated(machine));
+  } else await claims.holds(claim, machine);
 }
 
 /** Looks after a claim that has chosen its server. Call it with that server's lock. */
-export async function keep(context: Context, claim: ServerClaim, choice: Choice): Promise<void> {
+export async function keep<T extends Claimant>(
+  context: Context,
+  claims: ClaimKind<T>,
+  claim: T,
+  choice: Choice,
+): Promise<void> {
   const { kube, fleet, recorder } = context;
   let standing = standingOf(claim, choice, fleet.machine(choice.server));
   if (standing.kind === "unbound" || standing.kind === "lost") {
@@ -76,9 +90,9 @@ export async function keep(context: Context, claim: ServerClaim, choice: Choice)
 
   switch (standing.kind) {
     case "held":
-      return follow(context, claim, choice, standing.machine);
+      return follow(context, claims, claim, choice, standing.machine);
     case "waiting":
-      return report(context, claim, pending(standing.obstacle));
+      return claims.waits(claim, standing.obstacle);
     case "unbound":
       await createBinding(kube, claim, standing.machine.server, choice);
       recorder.normal(
@@ -90,7 +104,7 @@ export async function keep(context: Context, claim: ServerClaim, choice: Choice)
     case "lost": {
       const { binding } = standing.machine;
       if (binding && isBindingOf(claim, choice, binding)) await kube.delete(serverBindings, binding);
-      await recordChoice(context, claim, undefined, { fresh: true });
+      await recordChoice(context, claims, claim, undefined, { fresh: true });
       return;
     }
   }

@@ -1,87 +1,112 @@
-import { annotations, finalizers, type ServerClaim } from "@ingot/api";
 import { done, hasFinalizer, keyOf, recheckIn, type Controller, type Outcome } from "@ingot/kube";
-import { allocationOf, choiceOf, isPaused } from "@ingot/lifecycle";
+import { choiceOf, type Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
-import { allocate, noServerFree } from "./allocate.ts";
+import { allocate, noServerFree, whyPromised } from "./allocate.ts";
+import { choiceByBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
 import { keep } from "./keep.ts";
+import { runsOn, type ClaimKind, type Obstacle } from "./kind.ts";
 import { release } from "./release.ts";
-import { pending, report, type Obstacle } from "./status.ts";
 import { WaitingRoom } from "./waiting-room.ts";
 
-const paused: Obstacle = {
-  reason: "Paused",
-  message: `The claim takes no server while it has the annotation ${annotations.paused} or ${annotations.clusterApiPaused}.`,
-};
-
 /** One step for one claim. Returns what keeps it from getting a server, if it has none. */
-async function step(context: Context, claim: ServerClaim, picking: Set<string>): Promise<Obstacle | undefined> {
-  const isGuarded = hasFinalizer(claim, finalizers.claim);
-  if (claim.metadata.deletionTimestamp) {
-    if (isGuarded) await release(context, claim);
-    return undefined;
-  }
+async function step<T extends Claimant>(
+  context: Context,
+  claims: ClaimKind<T>,
+  claim: T,
+  picking: Set<string>,
+): Promise<Obstacle | undefined> {
+  const isGuarded = hasFinalizer(claim, claims.finalizer);
+  const isDeleted = claim.metadata.deletionTimestamp !== undefined;
+  if (isDeleted && !isGuarded) return undefined;
 
-  // "kubectl replace" drops our annotation and finalizer, but the binding still knows whose it is.
-  const [binding] = context.fleet.bindings.byIndex("ownerUid", claim.metadata.uid);
   const written = choiceOf(claim);
-  const choice = written ?? (binding && { server: binding.metadata.name, allocation: allocationOf(binding) });
-  if (!choice) return isPaused(claim) ? paused : allocate(context, claim, picking);
-
-  if (!written || !isGuarded) await recordChoice(context, claim, choice, { fresh: false });
-  else if (!isPaused(claim)) await context.locks.run(choice.server, () => keep(context, claim, choice));
+  const choice = written ?? choiceByBinding(context.fleet, claim);
+  if (choice && (!written || !isGuarded)) await recordChoice(context, claims, claim, choice, { fresh: false });
+  else if (isDeleted) await release(context, claims, claim);
+  else if (await claims.pause(claim)) return undefined;
+  else if (choice) await context.locks.run(choice.server, () => keep(context, claims, claim, choice));
+  else return allocate(context, claims, claim, picking);
   return undefined;
 }
 
-export function claimController(context: Context): Controller {
-  const { claims, fleet, members } = context;
-  const room = new WaitingRoom();
-  const picking = new Set<string>();
+/** Gives servers to claims of every kind. They wait in one line, so neither kind can starve the other. */
+export class Allocator {
+  readonly #context: Context;
+  readonly #room = new WaitingRoom();
+  /** The servers that claims are taking at this moment. */
+  readonly #picking = new Set<string>();
+  readonly #controllers = new Map<string, Controller>();
 
-  function wakeOne(className: string): void {
-    const hasFree = members
+  constructor(context: Context) {
+    this.#context = context;
+    context.members.onFreed((className) => this.#wakeOne(className));
+  }
+
+  controller<T extends Claimant>(name: string, claims: ClaimKind<T>): Controller {
+    const context = this.#context;
+    const { cache } = claims;
+    const ticket = (key: string): string => `${name} ${key}`;
+
+    const reconcile = async (key: string): Promise<Outcome> => {
+      const claim = cache.get(key);
+      if (!claim) return done;
+      const className = claim.spec.serverClassRef?.name ?? "";
+      try {
+        const obstacle = await step(context, claims, claim, this.#picking);
+        if (obstacle?.reason === noServerFree) this.#room.join(className, ticket(key));
+        else this.#room.leave(className, ticket(key));
+        if (obstacle) await claims.waits(claim, obstacle);
+        return obstacle?.recheckMs ? recheckIn(obstacle.recheckMs) : done;
+      } finally {
+        // This claim may have been woken for a server that it did not take.
+        this.#wakeOne(className);
+      }
+    };
+
+    const controller = context.controller({ name, concurrency: 16, reconcile });
+    this.#controllers.set(name, controller);
+    cache.onChange((now, before) => {
+      if (now) controller.enqueue(keyOf(now));
+      const className = before?.spec.serverClassRef?.name;
+      if (before && className && className !== now?.spec.serverClassRef?.name) {
+        this.#room.leave(className, ticket(keyOf(before)));
+        this.#wakeOne(className);
+      }
+    });
+    const wakeFor = (server: string): void => {
+      for (const claim of cache.byIndex("server", server)) controller.enqueue(keyOf(claim));
+    };
+    context.fleet.onChange(wakeFor);
+    context.fleet.bindings.onChange((now) => {
+      // Sidero may have stopped between making a binding and writing the MetalMachine's serverRef.
+      const { namespace, name: owner, uid } = now?.spec.metalMachineRef ?? {};
+      const claim = owner ? cache.get({ namespace, name: owner }) : undefined;
+      if (claim && claim.metadata.uid === uid) controller.enqueue(keyOf(claim));
+    });
+    context.metalMachines.onChange((now, before) => {
+      const server = before && runsOn(before);
+      if (!server || (now && !now.metadata.deletionTimestamp && runsOn(now) === server)) return;
+      wakeFor(server);
+      for (const { metadata } of context.classes.values()) this.#wakeOne(metadata.name);
+    });
+
+    const wakePending = (): void => {
+      for (const claim of cache.values()) if (!choiceOf(claim)) controller.enqueue(keyOf(claim));
+    };
+    context.environments.onChange(wakePending);
+    context.classes.onChange((now, before) => {
+      if (now?.metadata.generation !== before?.metadata.generation) wakePending();
+    });
+    return controller;
+  }
+
+  #wakeOne(className: string): void {
+    const hasFree = this.#context.members
       .free(className)
       .values()
-      .some((name) => !picking.has(name));
-    const next = hasFree ? room.next(className) : undefined;
-    if (next !== undefined) controller.enqueue(next);
+      .some((name) => !this.#picking.has(name) && !whyPromised(this.#context, name));
+    const [name = "", key = ""] = (hasFree ? this.#room.next(className)?.split(" ") : undefined) ?? [];
+    this.#controllers.get(name)?.enqueue(key);
   }
-
-  async function reconcile(key: string): Promise<Outcome> {
-    const claim = claims.get(key);
-    if (!claim) return done;
-    const className = claim.spec.serverClassRef?.name ?? "";
-    try {
-      const obstacle = await step(context, claim, picking);
-      if (obstacle?.reason === noServerFree) room.join(className, key);
-      else room.leave(className, key);
-      if (obstacle) await report(context, claim, pending(obstacle));
-      return obstacle?.recheckMs ? recheckIn(obstacle.recheckMs) : done;
-    } finally {
-      // This claim may have been woken for a server that it did not take.
-      wakeOne(className);
-    }
-  }
-
-  const controller = context.controller({ name: "claims", concurrency: 16, reconcile });
-  members.onFreed(wakeOne);
-  claims.onChange((now, before) => {
-    if (now) controller.enqueue(keyOf(now));
-    else if (before?.spec.serverClassRef) {
-      room.leave(before.spec.serverClassRef.name, keyOf(before));
-      wakeOne(before.spec.serverClassRef.name);
-    }
-  });
-  fleet.onChange((name) => {
-    for (const claim of claims.byIndex("server", name)) controller.enqueue(keyOf(claim));
-  });
-
-  const wakePending = (): void => {
-    for (const claim of claims.values()) if (!choiceOf(claim)) controller.enqueue(keyOf(claim));
-  };
-  context.environments.onChange(wakePending);
-  context.classes.onChange((now, before) => {
-    if (now?.metadata.generation !== before?.metadata.generation) wakePending();
-  });
-  return controller;
 }

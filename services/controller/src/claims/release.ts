@@ -1,28 +1,58 @@
-import { finalizers, serverBindings, serverClaims, type ServerClaim } from "@ingot/api";
+import { serverBindings, type Kind, type KubeObject } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { customResourceDefinitions, namespaces, type Client } from "@ingot/kube";
-import { choiceOf, claimKey, holdsDataOf, orderWipe, recordsOf, whyNotReleased } from "@ingot/lifecycle";
-import type { Choice, Deletion, Machine } from "@ingot/lifecycle";
+import {
+  assess,
+  choiceOf,
+  claimKey,
+  holdsDataOf,
+  isOccupied,
+  orderWipe,
+  recordsOf,
+  whyNotReleased,
+} from "@ingot/lifecycle";
+import type { Choice, Claimant, Deletion, Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { moment, type Context } from "../context.ts";
 import { commit } from "../servers/commit.ts";
 import { isBindingOf } from "./binding.ts";
+import type { ClaimKind } from "./kind.ts";
 
-async function circumstances(kube: Client, { metadata }: ServerClaim): Promise<Deletion> {
-  const [namespace, crd] = await Promise.all([
+export async function isCrdDeleted(kube: Client, { plural, group }: Kind<KubeObject>): Promise<boolean> {
+  const crd = await kube.get(customResourceDefinitions, `${plural}.${group}`);
+  return !crd || !!crd.metadata.deletionTimestamp;
+}
+
+/** Whether the server's reconciler is about to record the holder of a binding that came with a running system. */
+function isBeingRecorded(machine: Machine): boolean {
+  const { server } = machine;
+  if (server.metadata.deletionTimestamp || recordsOf(server).holder || !isOccupied(machine)) return false;
+  return ["occupied", "unaccepted"].includes(assess(machine).state);
+}
+
+async function circumstances(kube: Client, kind: Kind<KubeObject>, { metadata }: Claimant): Promise<Deletion> {
+  const [namespace, crdDeleted] = await Promise.all([
     kube.get(namespaces, metadata.namespace ?? ""),
-    kube.get(customResourceDefinitions, `${serverClaims.plural}.${serverClaims.group}`),
+    isCrdDeleted(kube, kind),
   ]);
   return {
     namespaceDeleted: !namespace || !!namespace.metadata.deletionTimestamp,
-    crdDeleted: !crd || !!crd.metadata.deletionTimestamp,
+    crdDeleted,
   };
 }
 
-async function settleData(context: Context, claim: ServerClaim, choice: Choice, machine: Machine): Promise<void> {
-  const why = whyNotReleased(claim, await circumstances(context.kube, claim));
+async function settleData<T extends Claimant>(
+  context: Context,
+  claims: ClaimKind<T>,
+  claim: T,
+  choice: Choice,
+  machine: Machine,
+): Promise<void> {
+  const why =
+    whyNotReleased(claim, await circumstances(context.kube, claims.kind, claim)) ??
+    (await claims.whyNotReleased?.(claim));
   if (why) {
-    const message = `Claim ${claimKey(claim)} was deleted, but ${why}, so the server keeps running and is not wiped.`;
+    const message = `${claim.kind} ${claimKey(claim)} was deleted, but ${why}, so the server keeps running and is not wiped.`;
     context.recorder.warning(machine.server, "Server Allocation", message);
     return;
   }
@@ -34,21 +64,25 @@ async function settleData(context: Context, claim: ServerClaim, choice: Choice, 
  * Lets go of a deleted claim's server. The cause to wipe is recorded before the binding goes, and the claim goes
  * last, so a crash at any point leaves either the rest to do or the data untouched.
  */
-export async function release(context: Context, cached: ServerClaim): Promise<void> {
+export async function release<T extends Claimant>(context: Context, claims: ClaimKind<T>, cached: T): Promise<void> {
   const { kube, locks } = context;
-  const claim = await kube.get(serverClaims, cached);
+  const claim = await kube.get(claims.kind, cached);
   if (!claim?.metadata.deletionTimestamp) return;
 
   const choice = choiceOf(claim);
   if (choice) {
-    await locks.run(choice.server, async () => {
+    const settled = await locks.run(choice.server, async () => {
       const machine = await readMachine(kube, choice.server);
+      // Until that record is made, the binding is all that says that the server is in use.
+      if (machine?.binding && isBindingOf(claim, choice, machine.binding) && isBeingRecorded(machine)) return false;
       if (machine && holdsDataOf(machine, claim) && !recordsOf(machine.server).wipe) {
-        await settleData(context, claim, choice, machine);
+        await settleData(context, claims, claim, choice, machine);
       }
       const binding = machine ? machine.binding : await kube.get(serverBindings, choice.server);
       if (binding && isBindingOf(claim, choice, binding)) await kube.delete(serverBindings, binding);
+      return true;
     });
+    if (!settled) return;
   }
-  await kube.removeFinalizer(serverClaims, claim, finalizers.claim);
+  await kube.removeFinalizer(claims.kind, claim, claims.finalizer);
 }

@@ -2,18 +2,11 @@ import { serverClaims, type ServerClaim, type ServerClaimStatus } from "@ingot/a
 import { setConditions, type WantedCondition } from "@ingot/kube";
 import { assess, explain, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
-
-/** Why a claim has no server. */
-export interface Obstacle {
-  reason: string;
-  message: string;
-  /** Set if no watch tells of the obstacle's end. */
-  recheckMs?: number;
-}
+import type { Obstacle } from "./kind.ts";
 
 type Progress = Omit<ServerClaimStatus, "conditions"> & { conditions: WantedCondition[] };
 
-function condition(type: string, holds: boolean, reason: string, message: string): WantedCondition {
+export function condition(type: string, holds: boolean, reason: string, message: string): WantedCondition {
   return { type, status: holds ? "True" : "False", reason, message };
 }
 

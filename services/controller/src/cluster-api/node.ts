@@ -1,0 +1,61 @@
+import { nodeServerLabel } from "@ingot/api";
+import { writeRecords } from "@ingot/fleet";
+import type { Node, WantedCondition } from "@ingot/kube";
+import { markInstalled, recordsOf, type Holder, type Machine } from "@ingot/lifecycle";
+import { Step } from "@ingot/proto";
+import { providerIdOf } from "../claims/kind.ts";
+import type { Context } from "../context.ts";
+import type { Workload } from "./workload.ts";
+
+const unset = (message: string): WantedCondition => ({
+  type: "ProviderSet",
+  status: "False",
+  severity: "Warning",
+  reason: "ProviderUpdateFailed",
+  message,
+});
+
+/** A Node that the server's last owner left behind must not pass for the end of this install. */
+function livedSince({ metadata, status }: Node, { since }: Holder): boolean {
+  const ready = status?.conditions?.find((each) => each.type === "Ready" && each.status === "True");
+  // Kubernetes keeps times in whole seconds.
+  const start = Math.floor(Date.parse(since) / 1000) * 1000;
+  return [metadata.creationTimestamp, ready?.lastHeartbeatTime ?? ""].some((time) => Date.parse(time) >= start);
+}
+
+/** Finds the server's Node, takes it as proof of the install, and gives it its providerID. Never waits for the cluster. */
+export async function linkNode(
+  { kube, timeline }: Context,
+  workload: Workload | string | undefined,
+  machine: Machine,
+): Promise<WantedCondition | undefined> {
+  if (typeof workload === "string") return unset(workload);
+  // Nothing is known yet, so what the last leader found stands.
+  if (!workload?.tried) return undefined;
+  const { name, uid } = machine.server.metadata;
+  const label = `${nodeServerLabel}=${name}`;
+  const [node, ...others] = workload.nodesOf(name);
+  if (!node) return unset(workload.fault ?? `No Node has the label ${label} yet. It appears when the machine joins.`);
+  if (others.length > 0)
+    return unset(`${others.length + 1} Nodes have the label ${label}. Delete those that are stale.`);
+
+  const { holder, installed } = recordsOf(machine.server);
+  if (holder && !installed) {
+    if (!livedSince(node, holder)) {
+      return unset(`The Node with the label ${label} has shown no life since the server was handed out.`);
+    }
+    // This comes first: the providerID lets clusterctl move the cluster, and the record must go along.
+    const { allocation } = holder;
+    await writeRecords(kube, machine.server, markInstalled(machine, { uid, allocation }) ?? {});
+    timeline.publish({ server: name, allocation, step: Step.INSTALLED, detail: "Its Node joined the cluster." });
+  }
+
+  const [wanted, present] = [providerIdOf(name), node.spec?.providerID];
+  if (present === wanted) return { type: "ProviderSet", status: "True", reason: "ProviderSet" };
+  if (present) {
+    return unset(
+      `The Node with the label ${label} has another providerID, which cannot change. Stop what sets it, and delete the Node.`,
+    );
+  }
+  return unset(workload.setProviderId(name, node, wanted) ?? "The Node is being given its providerID.");
+}

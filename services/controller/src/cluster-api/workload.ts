@@ -1,0 +1,81 @@
+import { nodeServerLabel } from "@ingot/api";
+import { connectForeign, messageOf, nodes, type Cache, type Client, type Node } from "@ingot/kube";
+
+const serverOf = ({ metadata }: Node): string => metadata.labels?.[nodeServerLabel] ?? "";
+
+/** One workload cluster's Nodes. Nothing here makes its caller wait for that cluster. */
+export class Workload {
+  readonly kubeconfig: string;
+  readonly #client: Client;
+  readonly #nodes: Cache<Node, "server">;
+  readonly #onChange: (server?: string) => void;
+  /** By server: the write that is under way, or that failed and why. */
+  readonly #writes = new Map<string, string | undefined>();
+
+  /** `onChange` names a server whose Node changed, or none if any may have. Throws a KubeconfigError. */
+  constructor(kubeconfig: string, onChange: (server?: string) => void) {
+    this.kubeconfig = kubeconfig;
+    this.#onChange = onChange;
+    this.#client = connectForeign(kubeconfig, { name: "ingot-controller", qps: 20, burst: 50 });
+    this.#nodes = this.#client.cache(nodes, {
+      labelSelector: nodeServerLabel,
+      optional: true,
+      pageSize: 100,
+      indexes: { server: (node) => [serverOf(node)] },
+    });
+    this.#nodes.onChange((now, before) => {
+      for (const node of [now, before]) if (node) onChange(serverOf(node));
+    });
+    this.#nodes.start().then(
+      () => onChange(),
+      () => undefined,
+    );
+  }
+
+  get fault(): string | undefined {
+    const { fault, stale } = this.#nodes;
+    return stale && fault ? `The workload cluster cannot be read. ${fault}.` : undefined;
+  }
+
+  /** The first attempt to read it is over. */
+  get tried(): boolean {
+    return this.#nodes.synced || this.#nodes.fault !== undefined;
+  }
+
+  get reachable(): boolean {
+    return !this.#nodes.stale;
+  }
+
+  nodesOf(server: string): Node[] {
+    return this.#nodes.byIndex("server", server);
+  }
+
+  /** Starts the write, unless it is under way or has failed since the last `retry`. Returns why it failed. */
+  setProviderId(server: string, node: Node, providerID: string): string | undefined {
+    if (!this.#writes.has(server)) {
+      this.#writes.set(server, undefined);
+      this.#client.patch(nodes, node, { spec: { providerID } }).then(
+        () => this.#writes.delete(server),
+        (error: unknown) => {
+          this.#writes.set(server, `${messageOf(error)}.`);
+          this.#onChange(server);
+        },
+      );
+    }
+    return this.#writes.get(server);
+  }
+
+  /** Tries again whatever has failed. */
+  retry(): void {
+    this.#nodes.lookAgain();
+    for (const [server, failure] of this.#writes) {
+      if (failure === undefined) continue;
+      this.#writes.delete(server);
+      this.#onChange(server);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+}
