@@ -1,12 +1,6 @@
 import { readYaml } from "./read-yaml.ts";
 import { type Budget, limits, type Mapping, Problem, type Value } from "./tree.ts";
-import { writeJson, writeYaml } from "./write.ts";
-
-/** The document that patches apply to, and the way to put it back among the others. */
-export interface OpenConfig {
-  root: Mapping;
-  close(root: Mapping): Buffer;
-}
+import { Output, writeJson, writeYaml } from "./write.ts";
 
 function decode(bytes: Uint8Array): string {
   if (bytes.length > limits.inputBytes) throw new Problem(`it is over ${limits.inputBytes / 2 ** 20} MiB. Shorten it`);
@@ -86,27 +80,81 @@ function isJson(text: string): boolean {
   }
 }
 
-export function openConfig(bytes: Uint8Array, budget: Budget): OpenConfig {
-  const text = decode(bytes);
-  const sections = split(text);
-  const roots = sections.map((section) => parse(section, budget));
-  const target = chooseTarget(roots);
-  const root = roots[target] ?? { kind: "mapping", entries: new Map() };
-  if (root.kind !== "mapping") throw new Problem("it is not a YAML mapping. Store YAML or JSON, or remove the patches");
+interface Document extends Pick<Section, "head" | "body"> {
+  root: Value | undefined;
+  /** `root` is to be written in place of `body`. */
+  edited?: boolean;
+}
 
-  const rewrite = ({ head, body }: Section, patched: Mapping): string => {
-    const lineEnd = /[^\r\n]$/.test(head.slice(-1)) ? "\n" : "";
-    return head + lineEnd + (/^---\s/.test(body) ? "---\n" : "") + writeYaml(patched);
-  };
-  return {
-    root,
-    close(patched) {
-      // Whoever was given JSON, as Ignition is, may not read YAML.
-      if (isJson(text)) return Buffer.from(writeJson(patched));
-      const parts = sections.map((part, index) => (index === target ? rewrite(part, patched) : part.head + part.body));
-      return Buffer.from(parts.join(""));
-    },
-  };
+function textOf({ head, body, root, edited }: Document): string {
+  if (!edited || root?.kind !== "mapping") return head + body;
+  const lineEnd = /[^\r\n]$/.test(head.slice(-1)) ? "\n" : "";
+  return head + lineEnd + (/^---\s/.test(body) ? "---\n" : "") + writeYaml(root);
+}
+
+/** A config's documents. One that nothing edits is written back byte for byte. */
+export class Config {
+  readonly #isJson: boolean;
+  readonly #budget: Budget;
+  #documents: Document[];
+  #main: Mapping | undefined;
+
+  constructor(bytes: Uint8Array, budget: Budget) {
+    const text = decode(bytes);
+    this.#documents = split(text).map((section) => ({ ...section, root: parse(section, budget) }));
+    this.#isJson = isJson(text);
+    this.#budget = budget;
+  }
+
+  mappings(): Mapping[] {
+    this.#budget.step(this.#documents.length);
+    return this.#documents.flatMap(({ root }) => (root?.kind === "mapping" ? [root] : []));
+  }
+
+  /** The document that RFC 6902 operations apply to. */
+  main(): Mapping {
+    if (this.#main) return this.#main;
+    const document = this.#documents[chooseTarget(this.#documents.map(({ root }) => root))];
+    if (document) document.root ??= { kind: "mapping", entries: new Map() };
+    if (document?.root?.kind === "mapping") return (this.#main = document.root);
+    throw new Problem("it is not a YAML mapping. Store YAML or JSON, or remove the patches");
+  }
+
+  /** Call it before changing a document. */
+  edit(root: Mapping): Mapping {
+    for (const document of this.#documents) if (document.root === root) document.edited = true;
+    return root;
+  }
+
+  append(root: Mapping): void {
+    if (this.#documents.push({ head: "---\n", body: "", root, edited: true }) > limits.documents) {
+      throw new Problem(`it makes more than ${limits.documents} documents. Shorten it`);
+    }
+  }
+
+  remove(root: Mapping): void {
+    this.#documents = this.#documents.filter((document) => document.root !== root);
+  }
+
+  putFirst(root: Mapping): void {
+    const first = this.#documents.find((document) => document.root);
+    if (!first || first.root === root) return;
+    // What opens a stream cannot stand in the middle of one, so the former first document is written anew.
+    Object.assign(first, { head: "---\n", body: first.root?.kind === "mapping" ? "" : first.body, edited: true });
+    const others = this.#documents.filter((document) => document.root && document.root !== root);
+    this.#documents = [{ head: "", body: "", root, edited: true }, ...others];
+  }
+
+  /** Whoever was given JSON, as Ignition is, may not read YAML: "as-read" keeps it JSON. */
+  write(format: "yaml" | "as-read"): Buffer {
+    if (format === "as-read" && this.#isJson) return Buffer.from(writeJson(this.main()));
+    const out = new Output();
+    for (const [index, document] of this.#documents.entries()) {
+      const text = textOf(document);
+      out.add(index < this.#documents.length - 1 && /[^\r\n]/.test(text.slice(-1)) ? `${text}\n` : text);
+    }
+    return Buffer.from(out.toString());
+  }
 }
 
 /** The documents of a patch, without the empty ones. */

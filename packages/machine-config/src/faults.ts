@@ -1,7 +1,7 @@
-import { readDocuments } from "./documents.ts";
 import { checkOperation } from "./operations.ts";
 import type { PatchSource } from "./render.ts";
-import { Budget, Problem } from "./tree.ts";
+import { readStrategicPatch } from "./strategic.ts";
+import { Budget, limits, Problem } from "./tree.ts";
 
 export interface PatchFault {
   /** Such as "spec.strategicPatches[2]". */
@@ -22,9 +22,16 @@ export function patchFaults({ configPatches = [], strategicPatches = [] }: Omit<
       faults.push({ field, message: error.message });
     }
   };
-  configPatches.forEach((operation, index) => check(`spec.configPatches[${index}]`, () => checkOperation(operation)));
-  strategicPatches.forEach((text, index) =>
-    check(`spec.strategicPatches[${index}]`, () => readDocuments(text, budget)),
-  );
+  for (const [field, { length }] of Object.entries({ configPatches, strategicPatches })) {
+    if (length > limits.patches) {
+      return [{ field: `spec.${field}`, message: `it has more than ${limits.patches} items. Merge them into fewer` }];
+    }
+  }
+  for (const [index, operation] of configPatches.entries()) {
+    check(`spec.configPatches[${index}]`, () => checkOperation(operation));
+  }
+  for (const [index, text] of strategicPatches.entries()) {
+    check(`spec.strategicPatches[${index}]`, () => readStrategicPatch(text, budget));
+  }
   return faults;
 }

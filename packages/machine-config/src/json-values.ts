@@ -33,7 +33,7 @@ export function fromJson(json: unknown, depth: number, budget: Budget): Value {
 }
 
 /** Reads a scalar as Talos does: YAML 1.2, except that a leading zero means octal. */
-function meaningOf({ text, plain, tag }: Scalar): string | number | boolean | null {
+export function meaningOf({ text, plain, tag }: Scalar): string | number | boolean | null {
   if (tag ? !/:(?:int|float|bool|null)$/.test(tag) : !plain) return text;
   if (/^(?:|~|null|Null|NULL)$/.test(text)) return null;
   if (/^(?:true|True|TRUE|false|False|FALSE)$/.test(text)) return text.toLowerCase() === "true";
@@ -43,6 +43,8 @@ function meaningOf({ text, plain, tag }: Scalar): string | number | boolean | nu
   if (/^0[0-7]+$/.test(digits)) return sign * parseInt(digits, 8);
   return digits && !Number.isNaN(Number(digits)) ? sign * Number(digits) : text;
 }
+
+export const isNull = (value: Value): boolean => value.kind === "scalar" && meaningOf(value) === null;
 
 /** Equality as RFC 6902's `test` defines it. */
 export function sameValue(a: Value, b: Value): boolean {

@@ -1,5 +1,5 @@
 import { fromJson, sameValue, stringScalar } from "./json-values.ts";
-import { type Budget, copyOf, type List, type Mapping, Problem, type Value } from "./tree.ts";
+import { type Budget, copyOf, limits, type List, type Mapping, Problem, type Value } from "./tree.ts";
 
 /** One operation of RFC 6902. */
 export interface Operation {
@@ -7,7 +7,15 @@ export interface Operation {
   path: string;
   from?: string | undefined;
   value?: unknown;
+  /** In place of `value`, for an operation that was read from YAML. */
+  tree?: Value | undefined;
 }
+
+/**
+ * Talos's library is laxer than the RFC, and patches written for it rely on that: `replace` creates a missing key,
+ * a negative index counts from the end, and a missing value is null.
+ */
+export type Dialect = "rfc" | "talos";
 
 type Pointer = readonly string[];
 
@@ -27,7 +35,7 @@ export function quotePointer(text: string): string {
   return `"${short.toWellFormed().replace(/[\p{Cc}\p{Cf}]/gu, "?")}"`;
 }
 
-function show(pointer: Pointer): string {
+export function showPointer(pointer: Pointer): string {
   return quotePointer(pointer.map((token) => `/${token.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""));
 }
 
@@ -40,7 +48,7 @@ function find(root: Value, pointer: Pointer): Value {
     if (value.kind === "mapping") child = value.entries.get(token)?.value;
     if (value.kind === "list") child = value.items[indexOf(token)];
     if (!child) {
-      const missing = show(pointer.slice(0, depth + 1));
+      const missing = showPointer(pointer.slice(0, depth + 1));
       throw new Problem(`the config has nothing at ${missing}. Correct the path, or create it with an "add" patch`);
     }
     value = child;
@@ -51,7 +59,7 @@ function find(root: Value, pointer: Pointer): Value {
 function parentOf(root: Value, pointer: Pointer): Mapping | List {
   const parent = find(root, pointer.slice(0, -1));
   if (parent.kind !== "scalar") return parent;
-  throw new Problem(`${show(pointer.slice(0, -1))} is neither a mapping nor a list. Replace it as a whole`);
+  throw new Problem(`${showPointer(pointer.slice(0, -1))} is neither a mapping nor a list. Replace it as a whole`);
 }
 
 function put(root: Value, pointer: Pointer, value: Value, mode: "insert" | "overwrite"): Value {
@@ -64,7 +72,7 @@ function put(root: Value, pointer: Pointer, value: Value, mode: "insert" | "over
   }
   const index = token === "-" ? parent.items.length : indexOf(token);
   if (!(index <= parent.items.length)) {
-    throw new Problem(`${show(pointer.slice(0, -1))} is a list without that position. Use "-" to append`);
+    throw new Problem(`${showPointer(pointer.slice(0, -1))} is a list without that position. Use "-" to append`);
   }
   parent.items.splice(index, mode === "overwrite" ? 1 : 0, value);
   return root;
@@ -79,53 +87,82 @@ function remove(root: Value, pointer: Pointer): void {
   else parent.items.splice(indexOf(token), 1);
 }
 
+/** The pointer with each negative index counted from its list's end. */
+function fromEnd(root: Value, pointer: Pointer, inserting: boolean): Pointer {
+  if (pointer.length > limits.depth) return pointer;
+  const resolved: string[] = [];
+  for (const [depth, token] of pointer.entries()) {
+    const parent = /^-[1-9]\d*$/.test(token) ? find(root, resolved) : undefined;
+    const room = inserting && depth === pointer.length - 1 ? 1 : 0;
+    const index = parent?.kind === "list" ? parent.items.length + room + Number(token) : -1;
+    resolved.push(index >= 0 ? String(index) : token);
+  }
+  return resolved;
+}
+
+const noValue = `it has no "value". Add one`;
+
+function sourceOf({ from }: Operation): Pointer {
+  if (from === undefined) throw new Problem(`it has no "from". Add the path to take the value from`);
+  return parsePointer(from, '"from"');
+}
+
+const unknownOp = "its op is unknown. Use add, remove, replace, move, copy or test";
+
 /** Applies one operation in place, and returns the root, which an empty path replaces. */
-export function applyOperation(root: Value, operation: Operation, budget: Budget): Value {
-  const path = parsePointer(operation.path, "path");
+export function applyOperation(root: Value, operation: Operation, budget: Budget, dialect: Dialect): Value {
+  const lax = dialect === "talos";
+  const written = parsePointer(operation.path, "path");
+  const at = (pointer: Pointer, inserting = false): Pointer => (lax ? fromEnd(root, pointer, inserting) : pointer);
   const given = (): Value => {
-    if (operation.value === undefined) throw new Problem(`it has no "value". Add one`);
-    return fromJson(operation.value, path.length, budget);
+    if (operation.tree) return copyOf(operation.tree, written.length, budget);
+    if (operation.value === undefined && !lax) throw new Problem(noValue);
+    return fromJson(operation.value ?? null, written.length, budget);
   };
-  const source = (): Pointer => {
-    if (operation.from === undefined) throw new Problem(`it has no "from". Add the path to take the value from`);
-    return parsePointer(operation.from, '"from"');
+  const present = (path: Pointer): Value => {
+    const parent = lax && path.length > 0 ? parentOf(root, path) : undefined;
+    const isUnset = parent?.kind === "mapping" && !parent.entries.has(path.at(-1) ?? "");
+    return isUnset ? fromJson(null, 0, budget) : find(root, path);
   };
 
   switch (operation.op) {
     case "add":
-      return put(root, path, given(), "insert");
+      return put(root, at(written, true), given(), "insert");
     case "replace":
-      find(root, path);
-      return put(root, path, given(), "overwrite");
+      present(at(written));
+      return put(root, at(written), given(), "overwrite");
     case "remove":
-      remove(root, path);
+      remove(root, at(written));
       return root;
-    case "copy":
-      return put(root, path, copyOf(find(root, source()), path.length, budget), "insert");
+    case "copy": {
+      const value = find(root, at(sourceOf(operation)));
+      return put(root, at(written, true), copyOf(value, written.length, budget), "insert");
+    }
     case "move": {
-      const from = source();
+      const from = at(sourceOf(operation));
       const value = find(root, from);
-      if (from.every((token, depth) => token === path[depth])) {
-        if (from.length === path.length) return root;
+      if (from.every((token, depth) => token === written[depth])) {
+        if (from.length === written.length) return root;
         throw new Problem("it would move a value into itself. Use copy, or another path");
       }
       remove(root, from);
       // Copied, so that the limit on nesting is checked at the new depth.
-      return put(root, path, copyOf(value, path.length, budget), "insert");
+      return put(root, at(written, true), copyOf(value, written.length, budget), "insert");
     }
     case "test":
-      if (sameValue(find(root, path), given())) return root;
+      if (sameValue(present(at(written)), given())) return root;
       throw new Problem("the config holds another value there. Correct the config or the patch");
     default:
-      throw new Problem("its op is unknown. Use add, remove, replace, move, copy or test");
+      throw new Problem(unknownOp);
   }
 }
 
-/** Throws if the operation could apply to no document. */
-export function checkOperation({ op, path, from, value }: Operation): void {
+/** Throws if the operation is malformed, whatever it is applied to. */
+export function checkOperation(operation: Operation): void {
+  const { op, path, value, tree } = operation;
   parsePointer(path, "path");
-  if (op === "copy" || op === "move") {
-    if (from === undefined) throw new Problem(`it has no "from". Add the path to take the value from`);
-    parsePointer(from, '"from"');
-  } else if (op !== "remove" && value === undefined) throw new Problem(`it has no "value". Add one`);
+  if (op === "copy" || op === "move") sourceOf(operation);
+  else if (op === "add" || op === "replace" || op === "test") {
+    if (value === undefined && !tree) throw new Problem(noValue);
+  } else if (op !== "remove") throw new Problem(unknownOp);
 }

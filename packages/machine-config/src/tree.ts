@@ -27,11 +27,18 @@ export interface List {
   tag?: string | undefined;
 }
 
+/** The text under a mapping's key, if it is a scalar. */
+export function textAt(value: Value, key: string): string | undefined {
+  const child = value.kind === "mapping" ? value.entries.get(key)?.value : undefined;
+  return child?.kind === "scalar" ? child.text : undefined;
+}
+
 export const limits = {
   inputBytes: 1024 * 1024,
   outputBytes: 4 * 1024 * 1024,
   tokens: 100_000,
   values: 100_000,
+  steps: 2_000_000,
   depth: 64,
   documents: 1000,
   patches: 1000,
@@ -44,6 +51,13 @@ export class Problem extends Error {}
 export class Budget {
   #left = limits.values;
   #tokensLeft = limits.tokens;
+  #stepsLeft = limits.steps;
+
+  /** For searches, which make nothing but can be repeated by every patch. */
+  step(count = 1): void {
+    this.#stepsLeft -= count;
+    if (this.#stepsLeft < 0) throw new Problem(`it takes more than ${limits.steps} steps of searching. Use fewer patches`);
+  }
 
   spendToken(): void {
     if (--this.#tokensLeft < 0) {

@@ -4,7 +4,7 @@ import { limits, type Mapping, Problem, type Scalar, type Value } from "./tree.t
 // as 1.1 (cloud-init) or as 1.2 (Talos), and it leaves characters unescaped that only 1.1 takes for line breaks.
 
 /** Collects text, and stops before aliases or indentation can make it large. */
-class Output {
+export class Output {
   readonly #parts: string[] = [];
   #bytes = 0;
 
