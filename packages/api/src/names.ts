@@ -4,6 +4,8 @@ export const annotations = {
   paused: "ingot.dev/paused",
   /** On a Server: asks for a wipe. The value is its status.wipeCode, so a copy or a repeat of the request is void. */
   wipe: "ingot.dev/wipe",
+  /** On a Server: reopens its config for a node that was reset. The value is its status.reopenCode. */
+  reopenConfig: "ingot.dev/reopen-config",
   /** On a claim, as "true": its machine is installed. */
   installed: "ingot.dev/installed",
   clusterApiPaused: "cluster.x-k8s.io/paused",

@@ -1,6 +1,7 @@
 import { annotations, type WipeCause } from "@ingot/api";
 import { checkPurpose, isDone } from "./power.ts";
 import { recordsOf, type CleanMark, type Holder, type RecordChange } from "./records.ts";
+import { answerReopenRequest, watchReopened, type ReopenStep } from "./reopen.ts";
 import {
   allocationOf,
   assess,
@@ -33,6 +34,7 @@ export type Outcome =
   | { kind: "wipe-ordered"; cause: WipeCause }
   | { kind: "handed-out"; owner: string; allocation: string }
   | { kind: "restarted" | "quarantined" | "doubted" | "refused"; message: string }
+  | ReopenStep["outcome"]
   | { kind: "noted" };
 
 export interface Transition {
@@ -57,7 +59,7 @@ function change(records: RecordChange, outcome: Outcome = { kind: "noted" }): Tr
 /** Records a cause to wipe. The holder stays until the wipe is verified. */
 export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { now, id }: Moment): Transition {
   // After a reported failure the agent is still up, as it is on a machine that was only ever looked at.
-  const { attempt, holder } = recordsOf(machine.server);
+  const { attempt, holder, reopened } = recordsOf(machine.server);
   const inAgent = cause === "Accepted" || cause === "FoundBlank" || !!attempt?.failure;
   const wipe = {
     server: machine.server.metadata.uid,
@@ -70,7 +72,7 @@ export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { 
     maxAttempts: policy.maxAttempts,
   };
   const used = { discovered: null, inspection: null, attempt: null, clean: null, doubt: null, wipeRequest: null };
-  return change({ ...used, wipe }, { kind: "wipe-ordered", cause });
+  return change({ ...used, ...(reopened && { reopened: null }), wipe }, { kind: "wipe-ordered", cause });
 }
 
 function answerWipeRequest(machine: Machine, request: string, policy: Policy, moment: Moment): Transition {
@@ -206,6 +208,8 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
   if (careful ?? isPaused(server)) return careful ?? rest;
   const request = server.metadata.annotations?.[annotations.wipe];
   if (request !== undefined) return answerWipeRequest(machine, request, policy, moment);
+  const reopening = server.metadata.annotations?.[annotations.reopenConfig];
+  if (reopening !== undefined) return answerReopenRequest(machine, reopening, moment.now, moment.id);
   if (policy.observeOnly) return standBy(machine, situation);
 
   switch (situation.state) {
@@ -221,6 +225,8 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
     }
     case "provisioning":
       return watchBoot(machine, situation.holder, policy, moment.now);
+    case "provisioned":
+      return watchReopened(machine, moment.now) ?? rest;
     case "unaccepted":
     case "occupied":
     case "doubted":
@@ -228,7 +234,6 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
     case "held":
     case "quarantined":
     case "clean":
-    case "provisioned":
     case "restored":
     case "releasing":
       return rest;

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { decideBoot, decideConfig, markInstalled } from "./index.ts";
-import { machine, sketches, uid } from "./machine.fixture.ts";
+import { after, machine, sketches, uid } from "./machine.fixture.ts";
 
 const { provisioning, provisioned } = sketches;
 const boot = (sketch, classSpec?, stale = false) =>
@@ -9,6 +9,7 @@ const boot = (sketch, classSpec?, stale = false) =>
     serverClass: classSpec && { spec: classSpec },
     stale,
     defaultMethod: "ipxe-exit",
+    now: after(0),
   });
 const env = (name) => ({ environmentRef: { name } });
 const fromClass = { serverClassRef: { name: "big" } };
@@ -57,7 +58,7 @@ test.each([
   ["refused to an earlier Server of that name", provisioning, { uid: "uid-0", allocation: "a1" }, "stale"],
   ["refused once released", { ...sketches.released, binding: {} }, grant, "stale"],
 ])("the config is %s", (_, sketch, token, kind) => {
-  expect(decideConfig(machine(sketch), token).kind).toBe(kind);
+  expect(decideConfig(machine(sketch), { kind: "token", ...token }, { now: after(0), open: false }).kind).toBe(kind);
 });
 
 test("marking a machine installed writes once, and only for its own allocation", () => {

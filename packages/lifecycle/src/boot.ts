@@ -1,6 +1,7 @@
 import { defaultEnvironmentName, type BootFromDiskMethod, type Server, type ServerClass } from "@ingot/api";
 import { isDueToInstall } from "./observe.ts";
 import { recordsOf } from "./records.ts";
+import { isReopened } from "./reopen.ts";
 import { assess, isOccupied, type Machine } from "./situation.ts";
 
 /** `allocation` goes into the token that the machine is given. */
@@ -19,6 +20,7 @@ export interface BootFacts {
   stale: boolean;
   defaultMethod: BootFromDiskMethod;
   observeOnly?: boolean;
+  now: Date;
 }
 
 /** What the machine should run next, before any name or method is looked up. */
@@ -68,11 +70,11 @@ export function environmentName(
 }
 
 /** The one answer to "what does this machine boot next?", for every route and service. */
-export function decideBoot({ machine, serverClass, stale, defaultMethod, observeOnly }: BootFacts): Boot {
+export function decideBoot({ machine, serverClass, stale, defaultMethod, observeOnly, now }: BootFacts): Boot {
   if (!machine) return { kind: "agent", allocation: "" };
   const { server, binding } = machine;
   const allocation = recordsOf(server).holder?.allocation ?? "";
-  const target = bootTarget(machine);
+  const target = isReopened(machine, now) ? "environment" : bootTarget(machine);
   if (target === "agent") return { kind: "agent", allocation };
 
   // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.

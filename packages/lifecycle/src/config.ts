@@ -1,6 +1,8 @@
+import { annotations } from "@ingot/api";
 import { bootTarget } from "./boot.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
-import { allocationOf, assess, isHandedOut, type Machine } from "./situation.ts";
+import { closeReopened, isReopened } from "./reopen.ts";
+import { allocationOf, assess, isHandedOut, isTokenless, type Machine } from "./situation.ts";
 
 /** What a config token says. */
 export interface Grant {
@@ -8,12 +10,25 @@ export interface Grant {
   allocation: string;
 }
 
+/** What a machine shows for its config. */
+export type Credential =
+  | ({ kind: "token" } & Grant)
+  /** A token that cannot be verified. It shows only that its bearer knows the allocation's id. */
+  | { kind: "old-token"; allocation: string }
+  | { kind: "uuid" };
+
 export type ConfigAccess =
   | { kind: "open" }
+  | { kind: "needs-token" }
+  | { kind: "unbound"; message: string }
   /** The token is for another object of this name, or an allocation that has ended. */
   | { kind: "stale"; message: string }
   /** The token is current, but the machine has no business installing. */
   | { kind: "closed"; message: string };
+
+const installedMessage =
+  "This machine is installed, so its config is no longer served. " +
+  `If it was reset, set its Server's annotation ${annotations.reopenConfig} to its status.reopenCode.`;
 
 function isCurrent(machine: Machine, grant: Grant): boolean {
   const { server, binding } = machine;
@@ -21,9 +36,29 @@ function isCurrent(machine: Machine, grant: Grant): boolean {
   return isHandedOut(machine) && !recordsOf(server).wipe;
 }
 
-/** Whether a token's bearer may have the config. It is open exactly while the machine is due to boot its Environment. */
-export function decideConfig(machine: Machine, grant: Grant): ConfigAccess {
-  if (!isCurrent(machine, grant)) {
+/**
+ * Whether the machine may have its config. With a token it may exactly while it is due to boot its Environment.
+ * `open` serves every bound machine, whatever it shows.
+ */
+export function decideConfig(
+  machine: Machine,
+  credential: Credential,
+  { now, open }: { now: Date; open: boolean },
+): ConfigAccess {
+  const { holder, wipe } = recordsOf(machine.server);
+  if (open) {
+    const message = "This machine is not allocated, so it has no config. Claim it, or give it to a MetalMachine.";
+    return machine.binding && !wipe ? { kind: "open" } : { kind: "unbound", message };
+  }
+  if (isTokenless(machine)) return { kind: "open" };
+  if (credential.kind === "uuid") return { kind: "needs-token" };
+
+  // The UID is not compared: a node keeps its first token through a move or a restore.
+  const isHolders = credential.allocation === holder?.allocation;
+  if (isHolders && isReopened(machine, now)) return { kind: "open" };
+  if (credential.kind === "old-token") return { kind: "closed", message: installedMessage };
+
+  if (!isCurrent(machine, credential)) {
     return {
       kind: "stale",
       message: "This token is for an allocation that has ended. Boot the machine from the network to get a new one.",
@@ -34,7 +69,7 @@ export function decideConfig(machine: Machine, grant: Grant): ConfigAccess {
     kind: "closed",
     message:
       assess(machine).state === "provisioned"
-        ? "This machine is installed, so its config is no longer served. Delete the claim and make another to reinstall."
+        ? installedMessage
         : "This machine is not due to be installed. Its Server's Ready condition says why.",
   };
 }
@@ -43,4 +78,13 @@ export function decideConfig(machine: Machine, grant: Grant): ConfigAccess {
 export function markInstalled(machine: Machine, grant: Grant): RecordChange | undefined {
   if (!isCurrent(machine, grant)) return undefined;
   return recordsOf(machine.server).installed ? {} : { installed: { allocation: grant.allocation } };
+}
+
+/**
+ * As `markInstalled`, for the machine's own word that an install has just ended, which also closes a reopened config.
+ * A Node or an annotation may date from the install before the reset, so those do not.
+ */
+export function finishInstall(machine: Machine, grant: Grant): RecordChange | undefined {
+  const change = markInstalled(machine, grant);
+  return change && { ...change, ...closeReopened(machine) };
 }

@@ -3,7 +3,14 @@ export * from "./allocation.ts";
 export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
 export { isMember, selectorFault } from "./class-match.ts";
-export { decideConfig, markInstalled, type ConfigAccess, type Grant } from "./config.ts";
+export {
+  decideConfig,
+  finishInstall,
+  markInstalled,
+  type ConfigAccess,
+  type Credential,
+  type Grant,
+} from "./config.ts";
 export { environmentFault, withoutLogin } from "./environment.ts";
 export { describeCause, explain } from "./explain.ts";
 export * from "./identity.ts";

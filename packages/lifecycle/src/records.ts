@@ -35,6 +35,8 @@ const schemas = {
   }),
   /** The holder's system is on the disks. */
   installed: z.looseObject({ allocation: z.string() }),
+  /** An operator reopened the installed holder's config. `until` is removed when it closes again. */
+  reopened: z.looseObject({ server, allocation: z.string(), id: z.string(), until: time.optional() }),
   /** The cause without which no disk is written. */
   wipe: z.looseObject({
     server,
@@ -87,17 +89,21 @@ export type WipeOrder = NonNullable<Records["wipe"]>;
 export type Attempt = NonNullable<Records["attempt"]>;
 export type CleanMark = NonNullable<Records["clean"]>;
 
-/** Records to write, or with null to remove. `wipeRequest` is the operator's annotation, which is used up. */
-export type RecordChange = { [N in Name]?: Records[N] | null } & { wipeRequest?: null };
+/** Records to write, or with null to remove. The requests are the operator's annotations, which are used up. */
+export type RecordChange = { [N in Name]?: Records[N] | null } & { wipeRequest?: null; reopenRequest?: null };
 
 const annotationOf = (name: string): string => `records.ingot.dev/${name}`;
 
-export function annotationsFor({ wipeRequest, ...change }: RecordChange): Record<string, string | null> {
+export function annotationsFor({ wipeRequest, reopenRequest, ...change }: RecordChange): Record<string, string | null> {
   const entries = Object.entries(change).map(([name, record]): [string, string | null] => [
     annotationOf(name),
     record ? JSON.stringify(record) : null,
   ]);
-  return { ...Object.fromEntries(entries), ...(wipeRequest === null && { [annotations.wipe]: null }) };
+  return {
+    ...Object.fromEntries(entries),
+    ...(wipeRequest === null && { [annotations.wipe]: null }),
+    ...(reopenRequest === null && { [annotations.reopenConfig]: null }),
+  };
 }
 
 /** The record; undefined if it is absent; null if it is there but unreadable. */
@@ -134,6 +140,7 @@ function read(object: Server): Records {
   const order = own(stored(object, "wipe"));
   const wipe = order?.allocation === (holder?.allocation ?? "") ? order : undefined;
   const attempt = stored(object, "attempt");
+  const reopened = own(stored(object, "reopened"));
   return {
     discovered: own(stored(object, "discovered")),
     inspection: inspection?.found === undefined ? own(inspection) : inspection,
@@ -142,6 +149,7 @@ function read(object: Server): Records {
       holder && (installed === null || installed?.allocation === holder.allocation)
         ? { allocation: holder.allocation }
         : undefined,
+    reopened: reopened?.allocation === holder?.allocation ? reopened : undefined,
     wipe,
     attempt: wipe && attempt?.order === wipe.id ? attempt : undefined,
     clean: holder || wipe ? undefined : own(stored(object, "clean")),

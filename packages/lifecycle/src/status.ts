@@ -3,6 +3,7 @@ import { explain } from "./explain.ts";
 import { observeOnlyNotice, withheld } from "./observe.ts";
 import { isDone, restPurpose, wantedPower } from "./power.ts";
 import { recordsOf } from "./records.ts";
+import { reopenCodeOf, reopenedUntil } from "./reopen.ts";
 import { assess, hasPowerControl, isTokenless, ownerOf, type Machine } from "./situation.ts";
 import { wipeCodeOf } from "./wipe-code.ts";
 
@@ -54,6 +55,7 @@ export const serverConditionTypes: readonly string[] = [
   "PowerCycle",
   "Tokenless",
   "ObserveOnly",
+  "ConfigReopened",
 ];
 
 const twinsShown = 5;
@@ -95,6 +97,11 @@ export function statusOf(observed: Machine, twins: readonly string[], observeOnl
   if (twins.length > 0) conditions.push(twinCondition(twins));
   if (isTokenless(machine)) conditions.push(tokenlessCondition);
   if (observeOnly) conditions.push(observedCondition(machine));
+  const until = reopenedUntil(machine);
+  if (until) {
+    const message = `The machine can fetch its config, and boots its Environment, until it is installed again or until ${until}.`;
+    conditions.push({ type: "ConfigReopened", status: "True", reason: "Requested", message });
+  }
   // Sidero's two conditions, for the tools that read them.
   if (state === "provisioned") conditions.push({ type: "PXEBooted", status: "True" });
   if (state === "wiping")
@@ -112,6 +119,7 @@ export function statusOf(observed: Machine, twins: readonly string[], observeOnl
     conditions,
     lastWipe: lastWipeOf(server),
     wipeCode: binding ? undefined : wipeCodeOf(server),
+    reopenCode: reopenCodeOf(machine),
     powerRequest: observeOnly ? server.status?.powerRequest : powerRequestOf(machine),
     restingSince: server.status?.restingSince,
   };

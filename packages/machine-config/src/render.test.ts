@@ -78,7 +78,7 @@ describe("operations", () => {
     expect(textOf(rendering)).toBe("l:\n  - class\n  - server\n");
   });
 
-  test("a config is never served without its strategic patches", () => {
+  test("a config that is not Talos's is never served without its strategic patches", () => {
     const sources = [{ label: "ServerClass c", strategicPatches: ["a: 1"] }];
     expect(renderConfig({ label: "Secret s", bytes: Buffer.from("a: 0") }, sources)).toEqual(
       refusal("StrategicPatchesUnsupported", "ServerClass c has strategicPatches"),

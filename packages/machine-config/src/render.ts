@@ -14,7 +14,8 @@ export interface PatchSource {
 
 type Reason = "PatchFailed" | "ConfigNotPatchable" | "StrategicPatchesUnsupported";
 
-export type Rendering = { ok: true; config: Uint8Array; patches: number } | { ok: false; reason: Reason; message: string };
+export type Rendering =
+  { ok: true; config: Uint8Array; patches: number } | { ok: false; reason: Reason; message: string };
 
 interface Secret {
   label: string;
@@ -73,7 +74,10 @@ function countPatches(sources: readonly PatchSource[]): number {
     for (const field of ["configPatches", "strategicPatches"] as const) {
       const { length } = source[field] ?? [];
       if (length > limits.patches) {
-        throw new Failure("PatchFailed", `${source.label} has more than ${limits.patches} ${field}. Merge them into fewer.`);
+        throw new Failure(
+          "PatchFailed",
+          `${source.label} has more than ${limits.patches} ${field}. Merge them into fewer.`,
+        );
       }
       count += length;
     }

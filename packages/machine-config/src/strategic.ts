@@ -28,20 +28,28 @@ function identityOf(root: Value): string {
 
 function changeOf(root: Value, number: number): Change {
   if (root.kind !== "mapping") {
-    throw new Problem(`its document ${number} is not a mapping. Write a part of a Talos config, or one list of operations`);
+    throw new Problem(
+      `its document ${number} is not a mapping. Write a part of a Talos config, or one list of operations`,
+    );
   }
   const kind = textAt(root, "kind") ?? "";
   if (!kind !== !textAt(root, "apiVersion")) {
-    throw new Problem(`its document ${number} has only one of "apiVersion" and "kind". Give both, or for the machine config neither`);
+    throw new Problem(
+      `its document ${number} has only one of "apiVersion" and "kind". Give both, or for the machine config neither`,
+    );
   }
   const identity = identityOf(root);
   const deletions = takeDeletions(root);
   if (!kind && deletions.some(({ path }) => path.length === 0)) {
-    throw new Problem(`its document ${number} would delete the machine config. Give the "apiVersion" and "kind" of another`);
+    throw new Problem(
+      `its document ${number} would delete the machine config. Give the "apiVersion" and "kind" of another`,
+    );
   }
   const isEmpty = root.entries.keys().every((key) => key === "version");
   if (!kind && !isEmpty && !machineKeys.some((key) => root.entries.has(key))) {
-    throw new Problem(`its document ${number} has no "machine", "cluster" or "kind". Begin it at the top of a Talos config`);
+    throw new Problem(
+      `its document ${number} has no "machine", "cluster" or "kind". Begin it at the top of a Talos config`,
+    );
   }
   return { number, identity, kind, deletions, content: isEmpty ? undefined : root };
 }
@@ -90,12 +98,15 @@ export function checkDistinct(config: Config): void {
 }
 
 export function applyMerge(config: Config, changes: readonly Change[], budget: Budget): void {
-  const find = ({ identity }: Change): Mapping | undefined => config.mappings().find((root) => identityOf(root) === identity);
+  const find = ({ identity }: Change): Mapping | undefined =>
+    config.mappings().find((root) => identityOf(root) === identity);
   const remove = (change: Change): void => {
     for (const deletion of change.deletions) {
       const root = find(change);
       if (!root) {
-        throw new Problem(`its document ${change.number} deletes from a document that the config does not have. Check its "kind" and "name"`);
+        throw new Problem(
+          `its document ${change.number} deletes from a document that the config does not have. Check its "kind" and "name"`,
+        );
       }
       if (deletion.path.length === 0) config.remove(root);
       else applyDeletion(config.edit(root), change.kind, deletion, budget);

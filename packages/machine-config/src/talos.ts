@@ -25,7 +25,8 @@ export function addNodeLabel(root: Mapping, label: string): void {
   for (const name of ["machine", "kubelet", "extraArgs"]) {
     const present = args.entries.get(name)?.value;
     const child = present && !isNull(present) ? present : { kind: "mapping" as const, entries: new Map() };
-    if (child.kind !== "mapping") throw new Problem(`"${name}" is not a mapping, so the node label has no place. Correct it`);
+    if (child.kind !== "mapping")
+      throw new Problem(`"${name}" is not a mapping, so the node label has no place. Correct it`);
     args.entries.set(name, { key: stringScalar(name), value: child });
     args = child;
   }

@@ -56,7 +56,8 @@ export class Budget {
   /** For searches, which make nothing but can be repeated by every patch. */
   step(count = 1): void {
     this.#stepsLeft -= count;
-    if (this.#stepsLeft < 0) throw new Problem(`it takes more than ${limits.steps} steps of searching. Use fewer patches`);
+    if (this.#stepsLeft < 0)
+      throw new Problem(`it takes more than ${limits.steps} steps of searching. Use fewer patches`);
   }
 
   spendToken(): void {

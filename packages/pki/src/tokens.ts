@@ -93,6 +93,16 @@ export function verifyToken<P extends Claims["purpose"]>(
   return { ...(claims as ClaimsByPurpose[P]), expiresAt };
 }
 
+/** What a token says of itself, which anyone could have written. Undefined if it is malformed. */
+export function unverifiedClaims(token: string): Claims | undefined {
+  const encoded = token.length <= maxTokenLength ? tokenPattern.exec(token)?.[2] : undefined;
+  try {
+    return encoded ? decode(encoded).claims : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function signatureOf(key: TokenKey, encoded: string): string {
   return createHmac("sha256", Buffer.from(key.secret, "base64url"))
     .update(`ingot-token-v1.${key.id}.${encoded}`)

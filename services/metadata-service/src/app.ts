@@ -1,30 +1,41 @@
 import type { StepReport, Timeline } from "@ingot/events";
 import { ApiError, messageOf } from "@ingot/kube";
-import type { KeyRing } from "@ingot/pki/tokens";
 import { Step } from "@ingot/proto";
 import { RateLimiter, type Service } from "@ingot/service";
 import express, { type Express, type Response } from "express";
 import { Counter, Histogram } from "prom-client";
-import { configFor } from "./config-data.ts";
-import { type Caller, gate } from "./gate.ts";
+import { configFor, type ConfigOptions } from "./config-data.ts";
+import { type Caller, gate, type GateOptions } from "./gate.ts";
 import { recordInstalled } from "./installed.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal, sideroStatus } from "./refusal.ts";
 
 const deadlineMs = 15_000;
 
-function refuse(response: Response, { status, message }: Refusal): void {
+const shown = { token: "", "old-token": ", for an old token", uuid: ", for its UUID alone" };
+
+function refuse(response: Response, { status, message }: Pick<Refusal, "status" | "message">): void {
   if (status === 401) response.set("WWW-Authenticate", "Bearer");
   if (status === 429 || status === 503) response.set("Retry-After", "1");
   response.status(status).type("text/plain").send(`${message}\n`);
 }
 
 /** The routes. Nothing here logs a URL or a header, because they hold the token. */
-export function metadataApp({ kube, log, metrics }: Service, ring: () => KeyRing, timeline: Timeline): Express {
-  const admit = gate(ring);
+export function metadataApp(
+  { kube, log, metrics }: Service,
+  options: GateOptions & ConfigOptions,
+  timeline: Timeline,
+): Express {
+  const admit = gate(options);
   const requests = new Counter({
     name: "ingot_metadata_requests_total",
     help: "Requests, by route and by OK or the reason for refusing.",
     labelNames: ["route", "result"],
+    registers: [metrics],
+  });
+  const served = new Counter({
+    name: "ingot_metadata_configs_served_total",
+    help: "Configs served, by what the caller showed: token, old-token or uuid.",
+    labelNames: ["credential"],
     registers: [metrics],
   });
   const durations = new Histogram({
@@ -65,6 +76,7 @@ export function metadataApp({ kube, log, metrics }: Service, ring: () => KeyRing
   function route(
     method: "GET" | "POST",
     path: string,
+    needs: "token" | "any",
     answer: (caller: Caller, response: Response, signal: AbortSignal) => Promise<void>,
   ): void {
     app.all(path, async (request, response) => {
@@ -76,28 +88,31 @@ export function metadataApp({ kube, log, metrics }: Service, ring: () => KeyRing
           response.set("Allow", method);
           throw new Refusal("WrongMethod", `Use ${method} for ${path}.`);
         }
-        caller = admit(request);
+        caller = admit(request, needs);
         await answer(caller, response, signal);
         requests.inc({ route: path, result: "OK" });
       } catch (error) {
         const refusal = refusalFor(error, signal);
         if (caller) tell(caller, { step: Step.CONFIG_REFUSED, detail: `${path}: ${refusal.message}`, warning: true });
         requests.inc({ route: path, result: refusal.reason });
-        refuse(response, refusal);
+        const status = options.open && needs === "any" ? sideroStatus(refusal) : refusal.status;
+        refuse(response, { status, message: refusal.message });
       }
       const fields = { route: path, server: caller?.server, from: request.socket.remoteAddress };
       log.debug({ ...fields, code: response.statusCode, ms: Math.round(timed() * 1000) }, "Answered a request");
     });
   }
 
-  route("GET", "/configdata", async (caller, response, signal) => {
-    const { config, patches } = await configFor(kube, caller, signal);
-    const detail = `Served ${config.length} bytes of config, with ${patches} ${patches === 1 ? "patch" : "patches"}`;
+  route("GET", "/configdata", "any", async (caller, response, signal) => {
+    const { config, patches } = await configFor(kube, caller, options, signal);
+    const { kind } = caller.credential;
+    served.inc({ credential: kind });
+    const detail = `Served ${config.length} bytes of config, with ${patches} ${patches === 1 ? "patch" : "patches"}${shown[kind]}`;
     tell(caller, { step: Step.CONFIG_SERVED, detail });
     response.type("application/octet-stream").set("Content-Length", String(config.length)).end(config);
   });
 
-  route("POST", "/installed", async (caller, response, signal) => {
+  route("POST", "/installed", "token", async (caller, response, signal) => {
     if (await recordInstalled(kube, caller, signal)) {
       tell(caller, { step: Step.INSTALLED, detail: "The machine reported that it is installed" });
     }

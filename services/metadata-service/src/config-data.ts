@@ -1,37 +1,33 @@
-import { type Server, type ServerBinding, serverBindings, type ServerClaim, serverClaims } from "@ingot/api";
-import { serverClasses } from "@ingot/api";
+import { nodeServerLabel, type Server, type ServerBinding, serverBindings, serverClasses } from "@ingot/api";
+import { type Link, linkApiUrl } from "@ingot/fleet";
 import { type Client, keyOf, messageOf, secretBytes, secrets, timestamp } from "@ingot/kube";
-import { decideConfig } from "@ingot/lifecycle";
+import { allocationOf, decideConfig } from "@ingot/lifecycle";
 import { renderConfig } from "@ingot/machine-config";
-import type { Caller } from "./gate.ts";
+import { type Caller, tokenMissing } from "./gate.ts";
 import { machineOf } from "./machine.ts";
+import { configSourceOf } from "./owner.ts";
 import { Refusal } from "./refusal.ts";
+
+export interface ConfigOptions {
+  /** --config-auth=none */
+  open: boolean;
+  /** Set with --siderolink. */
+  link: (() => Link) | undefined;
+}
 
 export interface ServedConfig {
   config: Uint8Array;
   patches: number;
 }
 
-async function claimOf(kube: Client, binding: ServerBinding, signal: AbortSignal): Promise<ServerClaim> {
-  const { kind, namespace, name, uid } = binding.spec.metalMachineRef;
-  if (kind !== serverClaims.kind || !namespace || !name) {
-    throw new Refusal(
-      "OwnerUnsupported",
-      `ServerBinding ${binding.metadata.name} is not owned by a ServerClaim, and only a claim has a config to serve.`,
-    );
-  }
-  const claim = await kube.get(serverClaims, { namespace, name }, { signal });
-  if (claim && claim.metadata.uid === uid && !claim.metadata.deletionTimestamp) return claim;
-  throw new Refusal("TokenStale", "The claim that this token was issued for is deleted. Claim the server again.");
-}
-
 async function assemble(
   kube: Client,
-  { server, binding, claim }: { server: Server; binding: ServerBinding; claim: ServerClaim },
+  { server, binding, link }: { server: Server; binding: ServerBinding; link: Link | undefined },
   signal: AbortSignal,
 ): Promise<ServedConfig | Refusal> {
-  const { name, key } = claim.spec.configSecretRef;
-  const ref = { namespace: claim.metadata.namespace, name };
+  const source = await configSourceOf(kube, binding, signal);
+  if (source instanceof Refusal) return source;
+  const { ref, key, remedy } = source;
   const label = `Secret ${keyOf(ref)}`;
   const className = binding.spec.serverClassRef?.name;
   const [secret, serverClass] = await Promise.all([
@@ -42,12 +38,7 @@ async function assemble(
   const bytes = secretBytes(secret, key);
   if (!secret)
     return new Refusal("SecretMissing", `${label} does not exist. Create it, with the config in key "${key}".`);
-  if (!bytes) {
-    return new Refusal(
-      "SecretMissing",
-      `${label} has no key "${key}". Add it, or change the claim's configSecretRef.key.`,
-    );
-  }
+  if (!bytes) return new Refusal("SecretMissing", `${label} has no key "${key}". ${remedy}`);
   if (className && !serverClass) {
     const message = `ServerClass ${className} does not exist, and the config is not served without its patches.`;
     return new Refusal("ClassMissing", `${message} Create it again.`);
@@ -58,7 +49,11 @@ async function assemble(
     configPatches: spec.configPatches,
     strategicPatches: spec.strategicPatches,
   }));
-  const rendering = renderConfig({ label, bytes }, sources);
+  const { name } = server.metadata;
+  const rendering = renderConfig({ label, bytes }, sources, {
+    nodeLabel: `${nodeServerLabel}=${name}`,
+    link: link && { apiUrl: linkApiUrl(link, name, allocationOf(binding)), events: link.events, logs: link.logs },
+  });
   return rendering.ok ? rendering : new Refusal(rendering.reason, rendering.message);
 }
 
@@ -82,16 +77,23 @@ async function report(
   }
 }
 
+const refusalFor = { stale: "TokenStale", closed: "Closed", unbound: "NotBound" } as const;
+
 /** The caller's config, if it is due one. Everything is read uncached. */
-export async function configFor(kube: Client, caller: Caller, signal: AbortSignal): Promise<ServedConfig> {
+export async function configFor(
+  kube: Client,
+  caller: Caller,
+  { open, link }: ConfigOptions,
+  signal: AbortSignal,
+): Promise<ServedConfig> {
   const machine = await machineOf(kube, caller, signal);
-  const access = decideConfig(machine, caller);
-  if (access.kind !== "open") throw new Refusal(access.kind === "stale" ? "TokenStale" : "Closed", access.message);
+  const access = decideConfig(machine, caller.credential, { now: new Date(), open });
+  if (access.kind === "needs-token") throw tokenMissing();
+  if (access.kind !== "open") throw new Refusal(refusalFor[access.kind], access.message);
   const { server, binding } = machine;
   if (!binding) throw new Error(`The config of Server ${caller.server} is open, but it has no binding.`);
 
-  const claim = await claimOf(kube, binding, signal);
-  const outcome = await assemble(kube, { server, binding, claim }, signal);
+  const outcome = await assemble(kube, { server, binding, link: link?.() }, signal);
   await report(kube, binding, outcome, signal);
   if (outcome instanceof Refusal) throw outcome;
   return outcome;

@@ -1,18 +1,36 @@
-import { type KeyRing, TokenError, verifyToken } from "@ingot/pki/tokens";
+import type { Server } from "@ingot/api";
+import { type Credential, recordsOf } from "@ingot/lifecycle";
+import { type KeyRing, TokenError, unverifiedClaims, verifyToken } from "@ingot/pki/tokens";
 import { RateLimiter } from "@ingot/service";
 import type { Request } from "express";
+import { type Directory, lookupKey } from "./directory.ts";
 import { Refusal } from "./refusal.ts";
 
-/** Who is asking, by a genuine token. Whether that token is still current is for the Server's records to say. */
+/** Who is asking. Whether that earns anything is for an uncached read of the Server's records to say. */
 export interface Caller {
   server: string;
-  uid: string;
+  /** For the timeline. Without a token it is the cache's word. */
   allocation: string;
+  credential: Credential;
   /** What the caller says its UUID is, if it does. */
   uuids: string[];
 }
 
+export interface GateOptions {
+  ring: () => KeyRing;
+  directory: Directory;
+  /** --config-auth=none */
+  open: boolean;
+}
+
 const limit = { perSecond: 5, burst: 50 };
+
+export const tokenMissing = (): Refusal =>
+  new Refusal(
+    "TokenMissing",
+    "This request has no token. Use the URL from the machine's kernel command line, " +
+      'or send its token as "Authorization: Bearer TOKEN".',
+  );
 
 function valuesOf(request: Request, name: string): string[] {
   // Empty means absent: a kernel argument ends in "uuid=", and not every system fills that in.
@@ -20,23 +38,65 @@ function valuesOf(request: Request, name: string): string[] {
   return new URLSearchParams(query).getAll(name).filter(Boolean);
 }
 
-function identify(request: Request, ring: KeyRing): Caller {
-  const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.slice(1) ?? [];
-  const [token, other] = new Set([...valuesOf(request, "token"), ...bearer]);
-  if (!token) {
-    throw new Refusal(
-      "TokenMissing",
-      "This request has no token. Use the URL from the machine's kernel command line, " +
-        'or send its token as "Authorization: Bearer TOKEN".',
-    );
-  }
-  if (other) throw new Refusal("TokenInvalid", "This request has two different tokens. Send one.");
+function byToken(ring: KeyRing, token: string | undefined, uuids: string[]): Caller | Refusal {
+  if (!token) return tokenMissing();
   try {
     const { server, uid, allocation } = verifyToken(ring, token, "config");
-    return { server, uid, allocation, uuids: valuesOf(request, "uuid") };
+    return { server, allocation, credential: { kind: "token", uid, allocation }, uuids };
   } catch (error) {
-    throw error instanceof TokenError ? new Refusal("TokenInvalid", error.message) : error;
+    if (!(error instanceof TokenError)) throw error;
+    const lapsed = error.reason === "expired" || error.reason === "signature";
+    const hint = lapsed ? " If the machine was installed and then reset, reopen its config first." : "";
+    return new Refusal("TokenInvalid", error.message + hint);
   }
+}
+
+/** A reset node shows the token of its first boot. That has expired, and the key that signed it may be long gone. */
+function byOldToken({ directory, open }: GateOptions, token: string | undefined, uuids: string[]): Caller | undefined {
+  const claims = token ? unverifiedClaims(token) : undefined;
+  const server = claims?.purpose === "config" ? directory.get(claims.server) : undefined;
+  if (!claims || !server) return undefined;
+  const { holder, reopened } = recordsOf(server);
+  const { allocation } = claims;
+  if (holder?.allocation !== allocation || !(open || reopened?.until)) return undefined;
+  return { server: server.metadata.name, allocation, credential: { kind: "old-token", allocation }, uuids };
+}
+
+/** Undefined tells a stranger nothing, not even whether the UUID is known. */
+function byUuid({ directory, open }: GateOptions, uuids: string[]): Caller | undefined {
+  const [key, other] = new Set(uuids.map(lookupKey));
+  const found = key && !other ? directory.byIndex("uuid", key) : [];
+  const isTokenless = (server: Server): boolean => recordsOf(server).holder?.tokenless === true;
+  if (!open && !found.some(isTokenless)) return undefined;
+
+  if (!key || other) throw new Refusal("UuidMissing", "Name one machine: /configdata?uuid=UUID.");
+  if (directory.stale) {
+    throw new Refusal("KubernetesUnavailable", "Kubernetes could not be asked whose UUID this is. Try again.");
+  }
+  const [server, twin] = found;
+  if (!server)
+    throw new Refusal("ServerMissing", "No Server has this UUID. Boot the machine from the network to register it.");
+  if (twin) {
+    throw new Refusal(
+      "AmbiguousUuid",
+      `${found.length} Servers have this UUID, so it names none of them. Use a URL with a token, or delete the others.`,
+    );
+  }
+  const allocation = recordsOf(server).holder?.allocation ?? "";
+  return { server: server.metadata.name, allocation, credential: { kind: "uuid" }, uuids };
+}
+
+function identify(request: Request, options: GateOptions, needs: "token" | "any"): Caller {
+  const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.slice(1) ?? [];
+  const [token, other] = new Set([...valuesOf(request, "token"), ...bearer]);
+  if (other) throw new Refusal("TokenInvalid", "This request has two different tokens. Send one.");
+  const uuids = valuesOf(request, "uuid");
+
+  const genuine = byToken(options.ring(), token, uuids);
+  if (!(genuine instanceof Refusal)) return genuine;
+  const caller = needs === "any" ? (byOldToken(options, token, uuids) ?? byUuid(options, uuids)) : undefined;
+  if (caller) return caller;
+  throw genuine;
 }
 
 /**
@@ -47,8 +107,8 @@ function sourceOf(request: Request): string {
   return `${request.socket.remoteAddress ?? ""} ${request.get("x-forwarded-for")?.slice(0, 45) ?? ""}`;
 }
 
-/** Checks a request's token and rate, which costs no call to Kubernetes. */
-export function gate(ring: () => KeyRing): (request: Request) => Caller {
+/** Checks who sends a request, and at what rate, which costs no call to Kubernetes. */
+export function gate(options: GateOptions): (request: Request, needs: "token" | "any") => Caller {
   const strangers = new RateLimiter(limit);
   const machines = new RateLimiter(limit);
   const tooMany = (who: string): Refusal =>
@@ -57,17 +117,20 @@ export function gate(ring: () => KeyRing): (request: Request) => Caller {
       `Too many requests ${who}: the limit is ${limit.perSecond} a second. Try again shortly.`,
     );
 
-  return (request) => {
+  return (request, needs) => {
     let caller: Caller;
     try {
-      caller = identify(request, ring());
+      caller = identify(request, options, needs);
     } catch (error) {
       // Only failures count against an address, because behind a NAT or a proxy every machine shares one.
       if (strangers.allow(sourceOf(request))) throw error;
       throw tooMany("without a valid token from this address");
     }
-    // By allocation, so that a server's last owner cannot use up the next one's share with an old token.
-    if (!machines.allow(`${caller.uid}/${caller.allocation}/${request.method}`)) throw tooMany("for this machine");
+    // By allocation and credential, so that neither a server's last owner nor someone who only knows its UUID
+    // can use up the share of the machine that has the token.
+    const { server, allocation, credential } = caller;
+    const share = `${credential.kind === "token" ? credential.uid : `${credential.kind}/${server}`}/${allocation}`;
+    if (!machines.allow(`${share}/${request.method}`)) throw tooMany("for this machine");
     return caller;
   };
 }

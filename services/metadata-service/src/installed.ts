@@ -1,6 +1,6 @@
 import { writeRecords } from "@ingot/fleet";
 import { type Client, isConflict } from "@ingot/kube";
-import { markInstalled } from "@ingot/lifecycle";
+import { finishInstall } from "@ingot/lifecycle";
 import type { Caller } from "./gate.ts";
 import { machineOf } from "./machine.ts";
 import { Refusal } from "./refusal.ts";
@@ -11,7 +11,7 @@ const attempts = 8;
 export async function recordInstalled(kube: Client, caller: Caller, signal: AbortSignal): Promise<boolean> {
   for (let attempt = 1; ; attempt++) {
     const machine = await machineOf(kube, caller, signal);
-    const change = markInstalled(machine, caller);
+    const change = caller.credential.kind === "token" && finishInstall(machine, caller.credential);
     if (!change) {
       throw new Refusal(
         "TokenStale",

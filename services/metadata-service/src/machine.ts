@@ -1,6 +1,7 @@
 import { readMachine } from "@ingot/fleet";
 import type { Client } from "@ingot/kube";
 import { type Machine, parseUuid, uuidKey, uuidKeyOf } from "@ingot/lifecycle";
+import { lookupKey, lookupKeyOf } from "./directory.ts";
 import type { Caller } from "./gate.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -13,7 +14,10 @@ export async function machineOf(kube: Client, caller: Caller, signal: AbortSigna
       `Server ${caller.server} no longer exists. Boot the machine from the network to register it again.`,
     );
   }
-  if (caller.uuids.some((uuid) => !parseUuid(uuid) || uuidKey(uuid) !== uuidKeyOf(machine.server))) {
+  const isOwn = (uuid: string): boolean =>
+    lookupKey(uuid) === lookupKeyOf(machine.server) ||
+    (!!parseUuid(uuid) && uuidKey(uuid) === uuidKeyOf(machine.server));
+  if (!caller.uuids.every(isOwn)) {
     throw new Refusal(
       "WrongMachine",
       "The uuid is not that of the machine which this token was issued to. Each machine must use its own URL.",

@@ -1,14 +1,19 @@
 const statuses = {
+  UuidMissing: 400,
   TokenMissing: 401,
   TokenInvalid: 401,
   TokenStale: 403,
   WrongMachine: 403,
   UnknownRoute: 404,
   ServerMissing: 404,
+  NotBound: 404,
   OwnerUnsupported: 404,
+  OwnerMissing: 404,
+  BootstrapPending: 404,
   ClassMissing: 404,
   SecretMissing: 404,
   WrongMethod: 405,
+  AmbiguousUuid: 409,
   Closed: 410,
   PatchFailed: 422,
   ConfigNotPatchable: 422,
@@ -17,6 +22,20 @@ const statuses = {
   InternalError: 500,
   KubernetesUnavailable: 503,
 } as const;
+
+/** What Sidero answers with 500. With --config-auth=none so does Ingot, for the scripts that were written against it. */
+const errorsToSidero = new Set<keyof typeof statuses>([
+  "UuidMissing",
+  "TokenStale",
+  "OwnerUnsupported",
+  "OwnerMissing",
+  "ClassMissing",
+  "PatchFailed",
+  "ConfigNotPatchable",
+  "StrategicPatchesUnsupported",
+]);
+
+export const sideroStatus = ({ reason, status }: Refusal): number => (errorsToSidero.has(reason) ? 500 : status);
 
 /** Why a request is turned down. The machine and the claim's owner both read the message, so it holds no secret. */
 export class Refusal extends Error {

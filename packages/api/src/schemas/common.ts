@@ -97,7 +97,9 @@ export const bootSettings = {
   strategicPatches: z
     .array(z.string())
     .optional()
-    .describe("Talos strategic merge patches. Ingot cannot apply them, and refuses the config while any is set."),
+    .describe(
+      "Patches to a Talos config, each as YAML or JSON: a strategic merge patch, or a list of RFC 6902 operations. They follow the same object's configPatches.",
+    ),
   bootFromDiskMethod: z
     .enum(["", ...bootFromDiskMethods])
     .optional()

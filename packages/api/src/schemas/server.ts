@@ -101,6 +101,9 @@ export const serverStatus = z.object({
     .optional()
     .describe("The latest wipe that ended, well or badly."),
   wipeCode: text("The value of the annotation ingot.dev/wipe that asks for a wipe. Good for once; absent while bound."),
+  reopenCode: text(
+    "The value of the annotation ingot.dev/reopen-config that reopens the config. Good for once; set while Provisioned.",
+  ),
   powerRequest: powerRequest.optional().describe("What the controller last asked of the BMC."),
   powerControl: powerControl.optional().describe("How far power-service has got."),
   restingSince: text("The wipe or inspection after which the clean machine came to rest. Power after that is unasked."),

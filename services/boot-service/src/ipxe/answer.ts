@@ -47,6 +47,7 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
     stale,
     defaultMethod: settings.bootFromDiskMethod,
     observeOnly: settings.observeOnly,
+    now: new Date(),
   });
   switch (boot.kind) {
     case "agent":

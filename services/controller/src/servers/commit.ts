@@ -31,6 +31,14 @@ export async function commit(context: Context, seen: Server, { change, outcome }
     case "doubted":
       recorder.warning(seen, "Server Management", outcome.message);
       return;
+    case "reopened":
+    case "reopen-expired":
+      timeline.publish({ server, step: Step.CONFIG_REOPENED, detail: outcome.message });
+      recorder.normal(seen, "Server Config", outcome.message);
+      return;
+    case "reopen-refused":
+      recorder.warning(seen, "Server Config", outcome.message);
+      return;
     case "noted":
       return;
   }

@@ -536,7 +536,8 @@ spec:
                       - op
                       - path
                 strategicPatches:
-                  description: Talos strategic merge patches. Ingot cannot apply them, and refuses the config while any is set.
+                  description: "Patches to a Talos config, each as YAML or JSON: a strategic merge patch, or a list of RFC 6902
+                    operations. They follow the same object's configPatches."
                   type: array
                   items:
                     type: string

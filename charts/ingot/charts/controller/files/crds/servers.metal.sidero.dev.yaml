@@ -733,7 +733,8 @@ spec:
                       - op
                       - path
                 strategicPatches:
-                  description: Talos strategic merge patches. Ingot cannot apply them, and refuses the config while any is set.
+                  description: "Patches to a Talos config, each as YAML or JSON: a strategic merge patch, or a list of RFC 6902
+                    operations. They follow the same object's configPatches."
                   type: array
                   items:
                     type: string
@@ -884,6 +885,10 @@ spec:
                     - disks
                 wipeCode:
                   description: The value of the annotation ingot.dev/wipe that asks for a wipe. Good for once; absent while bound.
+                  type: string
+                reopenCode:
+                  description: The value of the annotation ingot.dev/reopen-config that reopens the config. Good for once; set while
+                    Provisioned.
                   type: string
                 powerRequest:
                   description: What the controller last asked of the BMC.
