@@ -871,6 +871,49 @@ importers:
         specifier: workspace:*
         version: link:../../packages/bundle
 
+  services/link-service:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.3.2(@bufbuild/protobuf@2.17.0)
+      '@connectrpc/connect-node':
+        specifier: 'catalog:'
+        version: 2.3.2(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.3.2(@bufbuild/protobuf@2.17.0))
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../../packages/api
+      '@ingot/events':
+        specifier: workspace:*
+        version: link:../../packages/events
+      '@ingot/fleet':
+        specifier: workspace:*
+        version: link:../../packages/fleet
+      '@ingot/kube':
+        specifier: workspace:*
+        version: link:../../packages/kube
+      '@ingot/lifecycle':
+        specifier: workspace:*
+        version: link:../../packages/lifecycle
+      '@ingot/proto':
+        specifier: workspace:*
+        version: link:../../packages/proto
+      '@ingot/service':
+        specifier: workspace:*
+        version: link:../../packages/service
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+    devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
+
   services/metadata-service:
     dependencies:
       '@ingot/api':

@@ -23,6 +23,9 @@ dependencies:
   - name: power-service
     version: 0.1.0
     condition: power-service.enabled
+  - name: link-service
+    version: 0.1.0
+    condition: link-service.enabled,global.siderolink.enabled
   - name: nats
     version: 0.1.0
     condition: nats.enabled

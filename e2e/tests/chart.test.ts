@@ -9,11 +9,20 @@ import { findProgram, type LocalKubernetes, reservePort, startKubernetes, startP
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { chartDir, checkout, containerOf, find, type Helm, helmFor, parseManifests } from "../src/chart/helm.ts";
 import type { Manifest } from "../src/chart/helm.ts";
-import { alternatives, endpoint, everything, mistakes, monitoringCrds, services } from "../src/chart/samples.ts";
+import {
+  allServices,
+  alternatives,
+  endpoint,
+  everything,
+  mistakes,
+  monitoringCrds,
+  services,
+} from "../src/chart/samples.ts";
 
 const namespace = "metal";
 const least = { global: { endpoint } };
 const parts = [...services, "nats"];
+const allParts = [...allServices, "nats"];
 
 let cluster: LocalKubernetes;
 let helm: Helm;
@@ -76,7 +85,7 @@ describe("rendering", () => {
     }
   });
 
-  test.each(parts)("takes the closed site's settings to %s", (part) => {
+  test.each(allParts)("takes the closed site's settings to %s", (part) => {
     expect(containerOf(full, part).image).toMatch(new RegExp(`^localhost:5000/site/${part}:`));
     expect(find(full, part === "nats" ? "StatefulSet" : "Deployment", `ingot-${part}`)).toHaveProperty(
       "spec.template.spec.imagePullSecrets",
@@ -122,6 +131,24 @@ describe("rendering", () => {
     );
   });
 
+  test("adds link-service, with one capability, and the way to it only when SideroLink is on", () => {
+    expect(plain.filter(({ metadata }) => metadata.name.includes("link-service"))).toEqual([]);
+    expect(containerOf(plain, "boot-service").args.join()).not.toMatch(/siderolink|wireguard/);
+
+    expect(containerOf(full, "link-service").securityContext.capabilities.add).toEqual(["NET_ADMIN"]);
+    expect(containerOf(full, "metadata-service").args).toContain("--siderolink=true");
+    expect(containerOf(full, "boot-service").args).toEqual(
+      expect.arrayContaining([
+        "--siderolink=true",
+        "--link-upstream=ingot-link-service.metal.svc:8085",
+        "--wireguard-upstream=ingot-link-service-wireguard.metal.svc:51821",
+      ]),
+    );
+    expect(find(full, "Service", "ingot-boot-service").spec).toMatchObject({
+      ports: expect.arrayContaining([{ name: "wireguard", protocol: "UDP", port: 51_821, targetPort: "wireguard" }]),
+    });
+  });
+
   test("names the included NATS, an outside one, or none", async () => {
     const none = await render({ ...least, nats: { enabled: false } });
     expect([plain, other, none].map((all) => find(all, "ConfigMap", "ingot-endpoints").data)).toEqual([
@@ -135,7 +162,7 @@ describe("rendering", () => {
 });
 
 describe("the real programs", () => {
-  test.each(services)("%s accepts its arguments", async (name) => {
+  test.each(allServices)("%s accepts its arguments", async (name) => {
     for (const objects of name === "boot-service" ? [plain, full, other] : [full]) {
       // The kubeconfig is read right after the flags, so the service ends before it opens a port.
       const args = [...containerOf(objects, name).args, `--kubeconfig=${join(helm.dir, "absent-kubeconfig")}`];
@@ -195,8 +222,8 @@ describe("the API server", () => {
     await expect(dryRun(podsOf([find(plain, "Deployment", "ingot-boot-service")]))).rejects.toThrow("hostNetwork");
   });
 
-  test.each(parts)("accepts the subchart %s alone", async (part) => {
-    const values = part === "boot-service" ? least : {};
+  test.each(allParts)("accepts the subchart %s alone", async (part) => {
+    const values = ["boot-service", "link-service"].includes(part) ? least : {};
     const objects = await render(values, join(chartDir, "charts", part));
     expect(await dryRun(objects.filter((each) => !isCrd(each)))).toMatch(new RegExp(`\\.apps/ingot-${part}\n`));
   });

@@ -34,7 +34,14 @@ beforeAll(async () => {
   };
   site = await Site.open({
     audit: true,
-    set: { controller, "agent-api": nats, "boot-service": nats, "metadata-service": nats, "power-service": nats },
+    set: {
+      controller,
+      "agent-api": nats,
+      "boot-service": nats,
+      "metadata-service": nats,
+      "power-service": nats,
+      "link-service": nats,
+    },
   });
 });
 afterAll(() => site[Symbol.asyncDispose]());

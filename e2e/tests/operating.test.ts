@@ -46,6 +46,7 @@ test("verbose logs follow the machine, and hold no secret", async () => {
     "boot-service": `"mac":"${installed.macs[0]}"`,
     "metadata-service": '"route":"/installed"',
     "power-service": '"operation":"pxe"',
+    "link-service": '"controller":"tunnel"',
   };
   for (const name of services) expect(await logOf(name)).toContain(told[name]);
 

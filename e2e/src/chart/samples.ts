@@ -2,6 +2,9 @@ import { rootCertificates } from "node:tls";
 
 export const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"];
 
+/** With those that are off by default. */
+export const allServices = [...services, "link-service"];
+
 export const endpoint = "192.0.2.10";
 
 const peers = [{ namespaceSelector: { matchLabels: { team: "metal" } } }];
@@ -45,6 +48,7 @@ export const everything = {
     assetMirror: "https://mirror.example/assets",
     proxy: { http: "http://proxy.example:3128", https: "http://proxy.example:3128", noProxy: "10.0.0.0/8,.example" },
     privateCA: rootCertificates[0],
+    siderolink: { enabled: true },
   },
   ...Object.fromEntries(services.map((name) => [name, serviceOptions])),
   "agent-api": { ...serviceOptions, flags: { "insecure-wipe": false, "bmc-secret-namespace": "kube-public" } },
@@ -60,6 +64,7 @@ export const everything = {
       loadBalancerSourceRanges: ["192.0.2.0/24"],
     },
   },
+  "link-service": { ...serviceOptions, tunDevice: "/dev/net/tun" },
   nats: { ...podOptions, persistence: { enabled: true, storageClassName: "fast" } },
   prometheusRule: { enabled: true },
   dashboard: { enabled: true },
@@ -106,6 +111,10 @@ export const mistakes: [values: object, names: RegExp][] = [
   [{ global: { endpoint }, "agent-api": { flags: { "insecure-wype": false } } }, /insecure-wype/],
   [{ global: { endpoint }, "power-service": { flags: { "power-poll-interval": "5" } } }, /power-poll-interval/],
   [{ global: { endpoint }, controller: { flags: { "server-reboot-timeout": "5m" } } }, /global\.serverRebootTimeout/],
+  [
+    { global: { endpoint, siderolink: { enabled: true } }, "boot-service": { exposure: "nodePort" } },
+    /link-service\.flags\.api-port=30081/,
+  ],
   [{ global: { endpoint, nats: { url: "nats://nats.example" } } }, /nats\.enabled=false/],
   [
     { global: { endpoint }, "boot-service": { replicas: 2, nodeSelector: { "kubernetes.io/hostname": "a" } } },

@@ -30,6 +30,7 @@ export function watchSecret<T>(
   { kube, flags, log }: Pick<Service, "kube" | "flags" | "log">,
   name: string,
   parse: (secret: Secret) => T,
+  maker = "the controller",
 ): WatchedSecret<T> {
   const label = `Secret ${flags.namespace}/${name}`;
   const cache = kube.cache(secrets, { namespace: flags.namespace, fieldSelector: `metadata.name=${name}` });
@@ -45,7 +46,7 @@ export function watchSecret<T>(
       for (const handler of handlers) handler(value);
       first.resolve(undefined);
     } catch (error) {
-      log.error(`${label} cannot be used: ${messageOf(error)} Delete it, and the controller makes a new one.`);
+      log.error(`${label} cannot be used: ${messageOf(error)} Delete it, and ${maker} makes a new one.`);
     }
   });
 
@@ -53,7 +54,7 @@ export function watchSecret<T>(
     name: label,
     async start() {
       await cache.start();
-      if (value === undefined) log.info(`Waiting for the controller to make ${label}`);
+      if (value === undefined) log.info(`Waiting for ${maker} to make ${label}`);
       await first.promise;
     },
     stop: () => cache.stop(),

@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
-import { secretText } from "@ingot/kube";
+import { secretText, type Secret } from "@ingot/kube";
 import { flag, type Service } from "@ingot/service";
 import { watchSecret, type WatchedSecret } from "./keys.ts";
 
@@ -26,14 +26,15 @@ export const siderolinkFlag = flag.boolean({
 });
 
 export function watchLink(service: Pick<Service, "kube" | "flags" | "log">): WatchedSecret<Link> {
-  return watchSecret(service, linkSecret.name, (secret) => {
+  const parse = (secret: Secret): Link => {
     const read = (field: keyof Link): string => {
       const value = secretText(secret, linkSecret[field]);
       if (!value) throw new Error(`Its key ${linkSecret[field]} is missing.`);
       return value;
     };
     return { joinKey: read("joinKey"), api: read("api"), events: read("events"), logs: read("logs") };
-  });
+  };
+  return watchSecret(service, linkSecret.name, parse, "link-service");
 }
 
 /**

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"];
+const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service", "link-service"];
 const commands = [[], ["demo"], ["timeline"]];
 
 async function help(root: string, program: string, args: string[]): Promise<string> {

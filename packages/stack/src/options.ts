@@ -1,4 +1,11 @@
-export const serviceNames = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"] as const;
+export const serviceNames = [
+  "controller",
+  "agent-api",
+  "boot-service",
+  "metadata-service",
+  "power-service",
+  "link-service",
+] as const;
 
 export type ServiceName = (typeof serviceNames)[number];
 

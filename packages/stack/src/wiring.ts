@@ -31,6 +31,8 @@ export async function wire(
   const tftp = await portOf("boot-service", "tftp-port", 69);
   const metadata = await portOf("metadata-service", "port", 8082);
   const agentApi = await portOf("agent-api", "port", 8083);
+  const link = await portOf("link-service", "port", 8085);
+  const tunnel = set["link-service"]?.tunnel ?? "none";
 
   const at = (port: string): string => `${host}:${port}`;
   const bind = { "bind-address": standardPorts ? "0.0.0.0" : host };
@@ -51,12 +53,24 @@ export async function wire(
       "expect-local-endpoint": true,
       "agent-api-address": at(agentApi),
       "metadata-address": at(metadata),
+      siderolink: true,
+      "link-upstream": at(link),
       "ipxe-dir": around.ipxeDir,
       "agent-dir": around.agentDir,
       "cache-dir": join(around.dir, "boot-cache"),
     },
-    "metadata-service": { ...bind, port: metadata },
+    "metadata-service": { ...bind, port: metadata, siderolink: true },
     "power-service": {},
+    "link-service": {
+      ...bind,
+      port: link,
+      "api-endpoint": host,
+      "api-port": http,
+      // WireGuard needs root, so unless it is asked for, loopback addresses stand in for the tunnel's.
+      ...(tunnel === "none" && { tunnel, "node-subnet": "127.83.0.0/16" }),
+      "events-port": await portOf("link-service", "events-port", 4002),
+      "logs-port": await portOf("link-service", "logs-port", 4001),
+    },
   };
   for (const name of serviceNames) {
     const shared = { namespace: ingotNamespace, "nats-url": around.natsUrl };

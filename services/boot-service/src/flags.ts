@@ -25,6 +25,11 @@ const upstreamFlags = {
   linkUpstream: flag.hostPort({
     description: "Where this service reaches link-service. With it, SideroLink's Provision calls are forwarded there.",
   }),
+  wireguardUpstream: flag.hostPort({
+    description:
+      "A name for every replica of link-service, and its WireGuard port. With it, tunnels are relayed there.",
+  }),
+  wireguardPort: flag.port({ description: "UDP port that is relayed to --wireguard-upstream.", default: 51_821 }),
 };
 
 export const flags = {

@@ -11,6 +11,7 @@ import { offerWatch } from "./offer-watch.ts";
 import { agentApiRelay } from "./relay.ts";
 import { dhcpProxy } from "./udp/dhcp-proxy.ts";
 import { tftpService } from "./udp/tftp.ts";
+import { wireguardService } from "./udp/wireguard.ts";
 
 const service = await createService({
   name: "boot-service",
@@ -38,6 +39,7 @@ await service.run([
   service.elected("ingot-boot-service", [assets.statusWriter]),
   ...relay,
   bootHttpServer(context, assets.store),
+  ...(service.flags.wireguardUpstream ? [wireguardService(context, service.flags.wireguardUpstream)] : []),
   tftpService(context),
   offerWatch(context),
   ...(service.flags.expectLocalEndpoint ? [endpointCheck(service)] : []),

@@ -7,6 +7,6 @@ cluster:
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
 namespace:
   # It faces the boot network, so it reads no Secret that it can do without: no BMC login, config or TLS key.
-  - { apiGroups: [""], resources: [secrets], resourceNames: [ingot-boot-keys], verbs: [list, watch] }
+  - { apiGroups: [""], resources: [secrets], resourceNames: [ingot-boot-keys, ingot-link], verbs: [list, watch] }
   - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
   - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [ingot-boot-service], verbs: [get, patch] }

@@ -14,6 +14,9 @@ global:
     noProxy: ""
   clusterDomain: cluster.local
   privateCA: ""
+  siderolink:
+    enabled: false
+    wireguardPort: 51821
   nats:
     url: ""
     authSecret: ""

@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { conditions } from "./common.ts";
 
-const components = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"] as const;
+const components = [
+  "controller",
+  "agent-api",
+  "boot-service",
+  "metadata-service",
+  "power-service",
+  "link-service",
+] as const;
 
 /** From the least said to the most. */
 export const logLevels = ["LogLevelNotSet", "LogLevelInfo", "LogLevelDebug", "LogLevelVerbose"] as const;

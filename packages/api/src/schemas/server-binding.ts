@@ -10,18 +10,18 @@ export const serverBindingSpec = z.object({
   handedOut: flag("The machine has been given to the owner. It guards the data if the Server loses its records."),
   siderolink: z
     .object({
-      address: z.string().describe("The machine's tunnel address."),
+      address: z.string().describe("The machine's tunnel address, with its prefix length."),
       publicKey: z.string().describe("The machine's WireGuard key."),
     })
     .optional()
-    .describe("Kept for Sidero's bindings. Ingot does not read it."),
-  addresses: z.array(z.string()).optional().describe("Kept for Sidero's bindings. Ingot does not read it."),
-  hostname: text("Kept for Sidero's bindings. Ingot does not read it."),
+    .describe("The machine's SideroLink tunnel. link-service writes it, and keeps a WireGuard peer for it."),
+  addresses: z.array(z.string()).optional().describe("The addresses that Talos last reported through SideroLink."),
+  hostname: text("The host name that Talos last reported through SideroLink."),
 });
 
 export const serverBindingStatus = z.object({
   ready: flag("Whether the Server of the same name exists."),
-  conditions: conditions.describe("Kept for Sidero's bindings. Ingot does not read it."),
+  conditions: conditions.describe("TalosConfigLoaded, TalosConfigValidated and TalosInstalled, from Talos's events."),
   config: z
     .object({
       servedAt: timestamp.optional().describe("When the machine first got its config."),

@@ -11,6 +11,10 @@ type File = [path: string, text: string];
 const umbrella = "charts/ingot";
 const subchart = (name: string): string => `${umbrella}/charts/${name}`;
 
+/** Helm goes by the first of these values that is set. */
+const conditionOf = (part: string): string =>
+  part === "link-service" ? `${part}.enabled,global.siderolink.enabled` : `${part}.enabled`;
+
 export const crdFolder = `${subchart("controller")}/files/crds`;
 
 /** What must be repeated in each chart, and the CRDs. `helps` is each service's `--help`, by name. */
@@ -25,7 +29,10 @@ export function chartFiles(helps: Map<string, string>, version: string, notice: 
   ];
 
   function application(dir: string, name: string, description: string, own: Fields, parts: string[] = []): File[] {
-    const fields = { global: globalValues(dir === umbrella || name === "boot-service"), ...own };
+    const fields = {
+      global: globalValues(dir === umbrella || ["boot-service", "link-service"].includes(name)),
+      ...own,
+    };
     // Helm adds a key for each dependency, whose own schema checks it.
     const dependencyKeys = Object.fromEntries(["common", ...parts].map((part) => [part, { type: "object" }]));
     const schema = {
@@ -35,7 +42,7 @@ export function chartFiles(helps: Map<string, string>, version: string, notice: 
     };
     const dependencies = [
       { name: "common", version },
-      ...parts.map((part) => ({ name: part, version, condition: `${part}.enabled` })),
+      ...parts.map((part) => ({ name: part, version, condition: conditionOf(part) })),
     ];
     return [
       chartYaml(dir, name, description, { kubeVersion: ">=1.30.0-0", dependencies }),

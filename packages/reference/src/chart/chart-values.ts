@@ -41,6 +41,13 @@ export const ownValues: Record<string, Fields> = {
       }),
     }),
   },
+  "link-service": {
+    // Without a default, so that the umbrella chart's condition passes on to the global value.
+    enabled: { type: "boolean", description: "Unset follows `global.siderolink.enabled`." },
+    tunDevice: text("The nodes' `/dev/net/tun`, for wireguard-go. Only kernels without WireGuard need it.", "", {
+      pattern: "^(/.+)?$",
+    }),
+  },
   nats: {
     image: imageValues("nats", "2.11.8-alpine"),
     persistence: group({

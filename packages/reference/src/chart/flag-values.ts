@@ -14,6 +14,8 @@ const reserved: Record<string, string> = {
   "webhook-port": "the fixed port of its Service",
   "api-endpoint": "global.endpoint",
   "asset-mirror": "global.assetMirror",
+  siderolink: "global.siderolink.enabled",
+  "wireguard-port": "global.siderolink.wireguardPort",
   "http-port": "ports.http",
   "agent-api-port": "ports.agentApi",
   "dhcp-port": "exposure",

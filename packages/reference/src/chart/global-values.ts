@@ -1,4 +1,4 @@
-import { choice, durationPattern, group, list, type Schema, text, toggle } from "./schema.ts";
+import { choice, durationPattern, group, list, port, type Schema, text, toggle } from "./schema.ts";
 
 const octet = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 const hostName = String.raw`([A-Za-z\d][\w-]*\.)*[A-Za-z][\w-]*\.?`;
@@ -43,6 +43,10 @@ export function globalValues(needsEndpoint: boolean): Schema {
     privateCA: text("PEM certificates that every service trusts, besides the public ones.", "", {
       pattern: "^$|-----BEGIN CERTIFICATE-----",
       not: { pattern: "PRIVATE KEY-----" },
+    }),
+    siderolink: group({
+      enabled: toggle("Install link-service, and tell Talos machines to [connect to it](../siderolink.md).", false),
+      wireguardPort: port("The UDP port of WireGuard, at the endpoint. With node ports, it must be one.", 51_821),
     }),
     nats: group({
       url: text("An outside NATS with JetStream, without a login. Needs `nats.enabled: false`.", "", {

@@ -41,7 +41,7 @@ export const imageValues = (repository: string, tag: string): Schema =>
     digest: text("Pins the image, as `sha256:…`.", "", { pattern: String.raw`^(sha256:[a-f\d]{64})?$` }),
   });
 
-/** What the five services and NATS all take. */
+/** What the services and NATS all take. */
 export const podValues: Fields = {
   enabled: toggle("Whether the umbrella chart installs it.", true),
   resources: group(
@@ -87,7 +87,7 @@ export const podValues: Fields = {
 
 export const healthPort = (value: number): Schema => port("Where probes and metrics are served.", value);
 
-/** What the five services take besides. */
+/** What the services take besides. */
 export const serviceValues: Fields = {
   replicas: integer("`null` starts one and leaves the number to `kubectl scale`. Ignored with autoscaling.", null, {
     type: ["integer", "null"],

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { RateLimit } from "../rate-limit.ts";
 
 interface ListenerOptions extends Pick<Parameters<typeof listenUdp>[0], "port" | "broadcasts"> {
-  protocol: "dhcp" | "pxe" | "tftp";
+  protocol: "dhcp" | "pxe" | "tftp" | "wireguard";
   onDatagram: (data: Buffer, from: Peer) => void;
 }
 

@@ -67,7 +67,9 @@ function ofSequence({ sequence, action, error }: talos.SequenceEvent): Meaning {
   // Talos leaves a sequence for a reboot by way of a fatal error.
   const reboots = error.message.includes("unix.Reboot");
   const endsInstall =
-    sequence === "install" && action === talos.SequenceEvent_Action.NOOP && error.code === talos.SequenceError_Code.FATAL;
+    sequence === "install" &&
+    action === talos.SequenceEvent_Action.NOOP &&
+    error.code === talos.SequenceError_Code.FATAL;
   if (reboots) {
     const conditions = endsInstall ? holds(installed) : undefined;
     return { summary: `${name} ended in a reboot`, timeline: "step", conditions };
@@ -91,7 +93,9 @@ export function interpret(data: Any, unwanted: readonly Subnet[]): Meaning | und
 
   const task = anyUnpack(data, talos.TaskEventSchema);
   if (task) {
-    return { summary: `Task ${nameIn(task.task)} ${task.action === talos.TaskEvent_Action.START ? "started" : "ended"}` };
+    return {
+      summary: `Task ${nameIn(task.task)} ${task.action === talos.TaskEvent_Action.START ? "started" : "ended"}`,
+    };
   }
   const service = anyUnpack(data, talos.ServiceStateEventSchema);
   return service && { summary: `Service ${nameIn(service.service)}: ${errorForStatus(service.message)}` };

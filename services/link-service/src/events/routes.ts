@@ -18,7 +18,12 @@ const noAllocation = (): ConnectError =>
 
 const tooMany = (): ConnectError => new ConnectError("Too many events. Try again shortly.", Code.ResourceExhausted);
 
-async function record({ kube, timeline }: Context, sender: Bound, meaning: Meaning, signal: AbortSignal): Promise<void> {
+async function record(
+  { kube, timeline }: Context,
+  sender: Bound,
+  meaning: Meaning,
+  signal: AbortSignal,
+): Promise<void> {
   const server = sender.server.metadata.name;
   // A cache could credit the last owner's install to the next.
   const machine = await readMachine(kube, server, signal);

@@ -39,7 +39,7 @@ export function logReceiver(context: Context, metalMachines: { get(key: string):
     for await (const chunk of socket) {
       for (const { object, bytes } of stream.push(chunk as Buffer)) {
         // Not reading makes the machine wait, where dropping would lose its lines.
-        for (let cost = Math.ceil(bytes / 1024); cost > 0; ) {
+        for (let cost = Math.ceil(bytes / 1024); cost > 0;) {
           if (!process.stdout.writableNeedDrain && printing.allow(source)) cost--;
           else await sleep(pauseMs);
         }

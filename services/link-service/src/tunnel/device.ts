@@ -107,7 +107,7 @@ export class Device {
     };
 
     // It gives no sign of being ready, other than answering.
-    for (const deadline = Date.now() + timeoutMs; !(await succeeds(run("wg", "show", name, "listen-port"))); ) {
+    for (const deadline = Date.now() + timeoutMs; !(await succeeds(run("wg", "show", name, "listen-port")));) {
       if (state.fault) throw state.fault;
       if (Date.now() > deadline) throw new Error("wireguard-go does not answer wg");
       await sleep(20);

@@ -7,6 +7,8 @@ nats-auth-secret: global.nats.authSecret
 observe-only: global.observeOnly
 api-endpoint: global.endpoint
 asset-mirror: global.assetMirror
+siderolink: global.siderolink.enabled
+wireguard-port: global.siderolink.wireguardPort
 http-port: ports.http
 agent-api-port: ports.agentApi
 dhcp-port: exposure

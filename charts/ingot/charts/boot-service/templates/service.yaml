@@ -5,6 +5,8 @@
 {{- /* Firmware knows only 67 and 69. Behind a Service they are translated, so the pod needs no capability. */}}
 {{- $dhcp := $onHost | ternary 67 1067 }}
 {{- $tftp := $onHost | ternary 69 1069 }}
+{{- $link := $values.global.siderolink }}
+{{- $wireguard := int $link.wireguardPort }}
 {{- $cacheDir := "/var/cache/ingot" }}
 {{- $most := $values.autoscaling.enabled | ternary $values.autoscaling.maxReplicas $values.replicas | int }}
 {{- if and $onHost (hasKey ($values.nodeSelector | default dict) "kubernetes.io/hostname") (gt $most 1) }}
@@ -27,6 +29,12 @@ flags:
   agent-api-port: {{ int $values.ports.agentApi }}
   agent-api-upstream: ingot-agent-api.{{ .Release.Namespace }}.svc:8083
   metadata-upstream: ingot-metadata-service.{{ .Release.Namespace }}.svc:8082
+  {{- if $link.enabled }}
+  siderolink: true
+  link-upstream: ingot-link-service.{{ .Release.Namespace }}.svc:8085
+  wireguard-upstream: ingot-link-service-wireguard.{{ .Release.Namespace }}.svc:{{ $wireguard }}
+  wireguard-port: {{ $wireguard }}
+  {{- end }}
   {{- with $nodePorts }}
   api-port: {{ int .http }}
   agent-api-address: {{ $values.global.endpoint }}:{{ int .agentApi }}
@@ -37,6 +45,9 @@ ports:
   - { name: pxe, protocol: UDP, containerPort: 4011, port: 4011, nodePort: {{ int $nodePorts.pxe }} }
   {{- end }}
   - { name: tftp, protocol: UDP, containerPort: {{ $tftp }}, port: 69, nodePort: {{ int $nodePorts.tftp }} }
+  {{- if $link.enabled }}
+  - { name: wireguard, protocol: UDP, containerPort: {{ $wireguard }}, port: {{ $wireguard }}, nodePort: {{ empty $nodePorts | ternary 0 $wireguard }} }
+  {{- end }}
   {{- range $name, $key := dict "http" "http" "agent-api" "agentApi" }}
   {{- $port := get $values.ports $key | int }}
   - { name: {{ $name }}, protocol: TCP, containerPort: {{ $port }}, port: {{ $port }}, nodePort: {{ get $nodePorts $key | int }} }

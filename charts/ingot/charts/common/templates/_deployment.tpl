@@ -42,11 +42,14 @@ spec:
         {{- end }}
       {{- end }}
       containers:
-        - {{ include "ingot.container" (dict "root" $root "ports" .ports "lowPorts" .lowPorts "healthPort" $values.healthPort "readyPath" "/readyz") | indent 10 | trim }}
+        - {{ include "ingot.container" (dict "root" $root "ports" .ports "lowPorts" .lowPorts "netAdmin" .netAdmin "healthPort" $values.healthPort "readyPath" "/readyz") | indent 10 | trim }}
           image: {{ include "ingot.image" (dict "root" $root "registry" $global.releaseRegistry "tag" ($global.imageTag | default $root.Chart.AppVersion)) | quote }}
           {{- if .lowPorts }}
           {{- /* A process that is not root keeps a capability only if its program file has it too. */}}
           command: [/usr/local/bin/node-net, /app/main.js]
+          {{- else if .netAdmin }}
+          {{- /* setpriv's file has the capability, and makes it ambient, so that Node's children have it too. */}}
+          command: [/usr/bin/setpriv, --inh-caps=+net_admin, --ambient-caps=+net_admin, /usr/local/bin/node, /app/main.js]
           {{- end }}
           args: {{- include "ingot.args" . | trim | nindent 12 }}
           env: {{- include "ingot.env" $root | trim | nindent 12 }}
@@ -56,8 +59,11 @@ spec:
             preStop:
               sleep: { seconds: 3 }
           {{- end }}
-          {{- if or .cacheDir $global.privateCA }}
+          {{- if or .mounts .cacheDir $global.privateCA }}
           volumeMounts:
+            {{- range .mounts }}
+            - { name: {{ .name }}, mountPath: {{ .path }} }
+            {{- end }}
             {{- with .cacheDir }}
             - { name: cache, mountPath: {{ . }} }
             {{- end }}
@@ -65,6 +71,9 @@ spec:
             - { name: private-ca, mountPath: /etc/ingot/ca, readOnly: true }
             {{- end }}
       volumes:
+        {{- range .mounts }}
+        - {{ merge (dict "name" .name) .source | toJson }}
+        {{- end }}
         {{- if .cacheDir }}
         - name: cache
           emptyDir: {{ toJson $values.cache }}

@@ -10,6 +10,7 @@ spec:
   selector: {{- include "ingot.selector" .root | nindent 4 }}
   ports:
     {{- range .ports }}
+    {{- if .unrouted }}{{ continue }}{{ end }}
     - name: {{ .name }}
       protocol: {{ .protocol }}
       port: {{ int .port }}

@@ -29,7 +29,7 @@ imagePullSecrets:
 {{- end }}
 {{- end }}
 
-{{/* What every container has. Takes {root, ports, healthPort, readyPath, lowPorts?}. */}}
+{{/* What every container has. Takes {root, ports, healthPort, readyPath, lowPorts?, netAdmin?}. */}}
 {{- define "ingot.container" -}}
 {{- $values := .root.Values -}}
 name: {{ .root.Chart.Name }}
@@ -53,5 +53,7 @@ securityContext:
     drop: [ALL]
     {{- if .lowPorts }}
     add: [NET_BIND_SERVICE]
+    {{- else if .netAdmin }}
+    add: [NET_ADMIN]
     {{- end }}
 {{- end }}

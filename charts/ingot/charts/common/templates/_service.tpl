@@ -3,10 +3,12 @@ Every object of one of Ingot's services. Takes the chart's context. The chart de
 named ingot.describe.NAME, as YAML with any of:
 
   flags        the flags that the chart decides, by name
-  ports        a list of {name, protocol, containerPort, port, nodePort?}
+  ports        a list of {name, protocol, containerPort, port, nodePort?, unrouted?}; the Service leaves out the unrouted
   service      {spec, annotations?} of a Service that routes to those ports
   hostNetwork  true to run on the node's network
   lowPorts     true if it binds a port under 1024
+  netAdmin     true if it makes a network interface
+  mounts       a list of {name, path, source}, where source is that of a volume
   cacheDir     where it needs a writable folder
 */}}
 {{- define "ingot.service" -}}

@@ -5,3 +5,4 @@ health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
 port: the fixed port of its Service
+siderolink: global.siderolink.enabled

@@ -1,6 +1,9 @@
 {{- define "ingot.describe.metadata-service" }}
 flags:
   port: 8082
+  {{- if .Values.global.siderolink.enabled }}
+  siderolink: true
+  {{- end }}
 ports:
   - { name: http, protocol: TCP, containerPort: 8082, port: 8082 }
 service:

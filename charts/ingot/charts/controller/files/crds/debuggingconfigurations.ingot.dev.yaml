@@ -63,6 +63,7 @@ spec:
                           - boot-service
                           - metadata-service
                           - power-service
+                          - link-service
                         description: The service. Every replica of it follows.
                       logLevel:
                         description: Replaces its --log-level. Verbose adds each API request to Debug. Unset or NotSet asks nothing.

@@ -152,12 +152,12 @@ spec:
                   description: The machine has been given to the owner. It guards the data if the Server loses its records.
                   type: boolean
                 siderolink:
-                  description: Kept for Sidero's bindings. Ingot does not read it.
+                  description: The machine's SideroLink tunnel. link-service writes it, and keeps a WireGuard peer for it.
                   type: object
                   properties:
                     address:
                       type: string
-                      description: The machine's tunnel address.
+                      description: The machine's tunnel address, with its prefix length.
                     publicKey:
                       type: string
                       description: The machine's WireGuard key.
@@ -165,12 +165,12 @@ spec:
                     - address
                     - publicKey
                 addresses:
-                  description: Kept for Sidero's bindings. Ingot does not read it.
+                  description: The addresses that Talos last reported through SideroLink.
                   type: array
                   items:
                     type: string
                 hostname:
-                  description: Kept for Sidero's bindings. Ingot does not read it.
+                  description: The host name that Talos last reported through SideroLink.
                   type: string
               required:
                 - metalMachineRef
@@ -181,7 +181,7 @@ spec:
                   description: Whether the Server of the same name exists.
                   type: boolean
                 conditions:
-                  description: Kept for Sidero's bindings. Ingot does not read it.
+                  description: TalosConfigLoaded, TalosConfigValidated and TalosInstalled, from Talos's events.
                   type: array
                   items:
                     type: object

@@ -1,0 +1,102 @@
+import { createSocket, type Socket } from "node:dgram";
+import { lookup } from "node:dns/promises";
+import type { Peer } from "@ingot/dhcp";
+
+export const relayLimits = { sessions: 20_000, unanswered: 2000, unansweredMs: 10_000, idleMs: 180_000 };
+
+interface RelayOptions {
+  /** link-service's WireGuard port. */
+  port: number;
+  reply: (data: Buffer, to: Peer) => void;
+  onDrop: (reason: "busy" | "malformed" | "upstream") => void;
+}
+
+interface Session {
+  socket: Socket;
+  machine: Peer;
+  /** The replica that last answered. */
+  leader?: string;
+  expiry: NodeJS.Timeout;
+}
+
+/** A WireGuard message begins with its type, in four bytes. Types 1 to 3 have one size each, and data is padded. */
+const sizes = [undefined, 148, 92, 64];
+const typeOf = (data: Buffer): number => (data.length >= 32 ? data.readUInt32LE() : 0);
+const isWireguard = (data: Buffer): boolean => typeOf(data) === 4 || data.length === sizes[typeOf(data)];
+const beginsHandshake = (data: Buffer): boolean => typeOf(data) === 1;
+
+/**
+ * Passes WireGuard between machines and link-service, and can read none of it. Only link-service's leader has an
+ * interface, so a handshake goes to every replica, and what follows goes to the one that answered.
+ */
+export class WireguardRelay {
+  /** The addresses of link-service's replicas. */
+  replicas: string[] = [];
+  readonly #options: RelayOptions;
+  readonly #limits: typeof relayLimits;
+  readonly #sessions = new Map<string, Session>();
+  /** Anyone can begin a session, from any source address. Those never answered must not crowd out the rest. */
+  readonly #unanswered = new Set<string>();
+
+  constructor(options: RelayOptions, limits = relayLimits) {
+    this.#options = options;
+    this.#limits = limits;
+  }
+
+  /** Keeps the last answer if there is none, so that tunnels outlive a failure of DNS. */
+  async resolve(host: string): Promise<void> {
+    this.replicas = (await lookup(host, { all: true, family: 4 })).map(({ address }) => address);
+  }
+
+  receive(data: Buffer, from: Peer): void {
+    const { port, onDrop } = this.#options;
+    if (!isWireguard(data)) return onDrop("malformed");
+    if (this.replicas.length === 0) return onDrop("upstream");
+    const key = `${from.address}:${from.port}`;
+    const session = this.#sessions.get(key) ?? this.#open(key, from);
+    if (!session) return onDrop("busy");
+
+    const { socket, leader, expiry } = session;
+    if (leader) expiry.refresh();
+    for (const address of leader && !beginsHandshake(data) ? [leader] : this.replicas) socket.send(data, port, address);
+  }
+
+  close(): void {
+    for (const key of this.#sessions.keys()) this.#end(key);
+  }
+
+  #open(key: string, machine: Peer): Session | undefined {
+    const [oldest] = this.#unanswered;
+    if (oldest && this.#unanswered.size >= this.#limits.unanswered) this.#end(oldest);
+    if (this.#sessions.size >= this.#limits.sessions) return undefined;
+
+    // A socket each, because link-service tells machines apart by where their datagrams come from.
+    const socket = createSocket("udp4");
+    const endIn = (ms: number): NodeJS.Timeout => setTimeout(() => this.#end(key), ms).unref();
+    const session: Session = { socket, machine, expiry: endIn(this.#limits.unansweredMs) };
+    socket.on("error", () => {
+      this.#options.onDrop("upstream");
+      if (this.#sessions.get(key) === session) this.#end(key);
+    });
+    socket.on("message", (data, { address, port }) => {
+      if (port !== this.#options.port || (address !== session.leader && !this.replicas.includes(address))) return;
+      if (this.#unanswered.delete(key)) {
+        clearTimeout(session.expiry);
+        session.expiry = endIn(this.#limits.idleMs);
+      }
+      session.leader = address;
+      this.#options.reply(data, machine);
+    });
+    this.#sessions.set(key, session);
+    this.#unanswered.add(key);
+    return session;
+  }
+
+  #end(key: string): void {
+    const session = this.#sessions.get(key);
+    this.#sessions.delete(key);
+    this.#unanswered.delete(key);
+    clearTimeout(session?.expiry);
+    session?.socket.close();
+  }
+}
