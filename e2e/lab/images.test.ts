@@ -128,5 +128,7 @@ test("every service gets ready on a read-only root, and boot-service binds DHCP 
   }
   await command("curl", ["--silent", "--output", join(dir, "snp.efi"), "tftp://10.1.0.1/snp.efi"]);
   const shipped = await readFile(join(images["boot-service"].root, "usr/share/ingot/ipxe/snponly.efi"));
-  expect(shipped.equals(await readFile(join(dir, "snp.efi")))).toBe(true);
+  const served = await readFile(join(dir, "snp.efi"));
+  expect(served.length).toBeGreaterThan(shipped.length);
+  expect(served.toString("latin1", shipped.length)).toContain("http://10.1.0.1:8081/ipxe?uuid=");
 });

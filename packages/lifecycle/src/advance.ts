@@ -14,6 +14,7 @@ import {
   type Machine,
   type Situation,
 } from "./situation.ts";
+import { endBmcSetup } from "./stock-agent.ts";
 import { wipeCodeOf } from "./wipe-code.ts";
 
 export interface Policy {
@@ -219,6 +220,12 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
       return orderWipe(machine, "FoundBlank", policy, moment);
     case "wiping":
       return watchWipe(machine, situation, policy, moment.now);
+    case "clean": {
+      const { bmcUntil } = situation.mark;
+      if (!bmcUntil) return rest;
+      const forMs = Date.parse(bmcUntil) - moment.now.getTime();
+      return forMs > 0 ? { kind: "wait", forMs } : change(endBmcSetup(machine));
+    }
     case "reserved": {
       const seenOff = !hasPowerControl(server) || isDone(server, checkPurpose(situation.allocation));
       return seenOff ? recordHolder(machine, situation.mark, moment.now) : rest;
@@ -233,7 +240,6 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
     case "unverified":
     case "held":
     case "quarantined":
-    case "clean":
     case "restored":
     case "releasing":
       return rest;

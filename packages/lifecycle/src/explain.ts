@@ -134,6 +134,13 @@ function explainSituation(machine: Machine): Explanation {
       return notReady("Quarantined", "WipeFailed", situation.order.quarantine, remedy);
     }
     case "clean":
+      if (situation.mark.bmcUntil) {
+        return notReady(
+          "Wiping",
+          "AwaitingBmc",
+          "The disks are clean. The stock agent has a minute to set up the BMC.",
+        );
+      }
       if (!situation.resting) return notReady("Wiping", "PoweringOff", "The disks are clean. Powering off.");
       return server.spec.cordoned
         ? ready("Available", "Cordoned", "The server is clean, but no claim gets it while spec.cordoned is set.")

@@ -22,9 +22,12 @@ export {
   plainWords,
 } from "./kernel-args.ts";
 export * from "./observe.ts";
+export type { MachineVariables } from "./kernel-variables.ts";
 export * from "./orders.ts";
 export { wantedPower, type WantedPower } from "./power.ts";
 export { annotationsFor, recordsOf, type Holder, type RecordChange, type Records } from "./records.ts";
 export * from "./situation.ts";
 export { serverConditionTypes, statusOf } from "./status.ts";
+export * from "./stock-agent.ts";
+export type { LinkArgs } from "./talos-args.ts";
 export * from "./wipe.ts";

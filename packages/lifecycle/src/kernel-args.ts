@@ -1,8 +1,20 @@
 import { baseKernelArgs, type Environment } from "@ingot/api";
 import { initrdName, kernelName } from "./boot-names.ts";
+import {
+  afterIpxe,
+  fillVariables,
+  longestVariables,
+  noVariables,
+  variablesHelp,
+  type MachineVariables,
+} from "./kernel-variables.ts";
+import { serviceArgs, withToken, type LinkArgs, type Services } from "./talos-args.ts";
 
 /** Linux keeps 2,047 characters and drops the rest in silence. On UEFI, iPXE puts the kernel's name first. */
 const maxCommandLine = 2047 - `${kernelName} `.length;
+
+/** Of the settings that iPXE fills in. */
+const longestSetting = "00:00:00:00:00:00";
 
 /** The arguments cannot be passed on as they are. The message quotes none, because they may hold secrets. */
 export class KernelArgsError extends Error {
@@ -12,7 +24,7 @@ export class KernelArgsError extends Error {
 // iPXE has no quoting, and it expands ${...} again in whatever an expansion yields, so these cannot be escaped.
 const syntax: [RegExp, string][] = [
   [/[^\x20-\x7e]/, "has a line break or another character that is not printable ASCII"],
-  [/\$\{/, "has ${, which iPXE would replace with a setting"],
+  [/\$\{/, `has a variable that cannot be filled in. An Environment may use ${variablesHelp}`],
   [/(^| )(\|\||&&|;)( |$)/, "has ||, && or ; as a word, which would start another iPXE command"],
   [/(^| )#/, "has a word that starts with #, which would start an iPXE comment"],
   [/\\( |$)/, "has a word that ends in a backslash, which could join two lines of the iPXE script"],
@@ -21,7 +33,8 @@ const syntax: [RegExp, string][] = [
 /** Splits arguments into the words that the kernel sees, and refuses any that iPXE would not take as text. */
 export function plainWords(args: readonly string[]): string[] {
   return args.flatMap((arg, index) => {
-    const [, fault] = syntax.find(([pattern]) => pattern.test(arg)) ?? [];
+    // A setting that turns out empty joins what is on either side of it.
+    const [, fault] = syntax.find(([pattern]) => pattern.test(afterIpxe(arg, ""))) ?? [];
     if (fault) throw new KernelArgsError(`Kernel argument ${index + 1} ${fault}. Remove that.`);
     // The kernel ends a word at a space, except between double quotes.
     if (arg.split('"').length % 2 === 0) {
@@ -62,31 +75,28 @@ export function agentCommandLine({ mac, endpoint, api, pins, token, extra }: Age
   return commandLine([...builtIn.filter((word) => !replaced.has(keyOf(word))), ...extraWords], [], true);
 }
 
-export interface EnvironmentArgs {
+export interface EnvironmentArgs extends Services {
   args: readonly string[];
   hasInitrd: boolean;
-  /** Absent for a machine that has not shown enough to be given its config. */
-  config: { metadata: string; token: string } | undefined;
+  variables: MachineVariables;
 }
 
-export function environmentCommandLine({ args, hasInitrd, config }: EnvironmentArgs): string {
-  const defaults = config && [
-    // Talos fills in the empty value.
-    `talos.config=http://${config.metadata}/configdata?token=${config.token}&uuid=`,
-    `ingot.config=http://${config.metadata}/configdata?token=${config.token}`,
-    `ingot.installed=http://${config.metadata}/installed?token=${config.token}`,
-  ];
-  return commandLine(plainWords(args), plainWords(defaults ?? []), hasInitrd);
+export function environmentCommandLine({ args, hasInitrd, variables, ...services }: EnvironmentArgs): string {
+  const own = plainWords(args.map((arg) => fillVariables(arg, variables))).map((word) => withToken(word, services));
+  return commandLine(own, plainWords(serviceArgs(services)), hasInitrd);
 }
 
 /** Stands for a config token, which is about this long, when checking that the arguments leave room for three. */
 const tokenSized = "t".repeat(260);
 
 /** Why the Environment's arguments cannot be booted with its config at the address `metadata`, if they cannot. */
-export function kernelArgsFault({ spec }: Environment, metadata: string): string | undefined {
+export function kernelArgsFault({ spec }: Environment, metadata: string, link?: LinkArgs): string | undefined {
   try {
+    const environment = { args: spec.kernel?.args ?? [], hasInitrd: Boolean(spec.initrd?.url) };
     const config = { metadata, token: tokenSized };
-    environmentCommandLine({ args: spec.kernel?.args ?? [], hasInitrd: Boolean(spec.initrd?.url), config });
+    for (const variables of [longestVariables, noVariables]) {
+      environmentCommandLine({ ...environment, variables, config, link });
+    }
     return undefined;
   } catch (error) {
     if (error instanceof KernelArgsError) return error.message;
@@ -105,9 +115,10 @@ function commandLine(words: string[], defaults: string[], hasInitrd: boolean): s
   const added = [...initrd, ...defaults].filter((word) => !keys.has(keyOf(word)));
 
   const line = [...own, ...added, ...words.slice(split)].join(" ");
-  if (line.length > maxCommandLine) {
+  const { length } = afterIpxe(line, longestSetting);
+  if (length > maxCommandLine) {
     throw new KernelArgsError(
-      `The kernel command line would have ${line.length} characters with what Ingot adds, ` +
+      `The kernel command line would have ${length} characters with what Ingot adds, ` +
         `but only ${maxCommandLine} fit. Shorten the kernel arguments.`,
     );
   }

@@ -67,6 +67,8 @@ const schemas = {
     aliveAt: time,
     failures: z.number(),
     failure: z.looseObject({ summary: z.string(), disks: z.array(wipedDisk) }).optional(),
+    /** What Sidero's stock agent was told, if the try is its. */
+    stock: z.looseObject({ quick: z.boolean(), setUpBmc: z.boolean() }).optional(),
   }),
   /** Every disk in scope was wiped and read back. */
   clean: z.looseObject({
@@ -76,6 +78,10 @@ const schemas = {
     cause: wipeCause,
     time,
     disks: z.array(wipedDisk),
+    /** Sidero's stock agent reported the wipe, so nothing was read back. */
+    stock: z.boolean().optional(),
+    /** That agent is still setting up the BMC, so the machine does not come to rest before this. */
+    bmcUntil: time.optional(),
   }),
   /** The clean machine was found powered on. A later inspection settles it. */
   doubt: z.looseObject({ id: z.string() }),

@@ -69,12 +69,13 @@ export function heartbeat(machine: Machine, ref: AttemptRef, rebootTimeoutMs: nu
 
 const faultsShown = 4;
 
-function faultsOf(machine: Machine, order: WipeOrder, disks: WipedDisk[]): string[] {
+function faultsOf(machine: Machine, order: WipeOrder, attempt: Attempt, disks: WipedDisk[]): string[] {
   const label = ({ deviceName, serialNumber }: WipedDisk): string =>
     serialNumber ? `${deviceName} (serial ${serialNumber})` : deviceName;
   const faults = disks.flatMap((disk) => {
     if (disk.outcome === "Failed") return `${label(disk)}: ${disk.reason ?? "failed"}`;
-    return disk.outcome === "Wiped" && !disk.verifiedBytes ? `${label(disk)}: nothing was read back` : [];
+    const unverified = disk.outcome === "Wiped" && !disk.verifiedBytes && !attempt.stock;
+    return unverified ? `${label(disk)}: nothing was read back` : [];
   });
   if (faults.length > 0) return faults;
 
@@ -104,7 +105,7 @@ export function reportWipe(
   const { order, attempt } = wipe;
   const time = now.toISOString();
 
-  const faults = faultsOf(machine, order, disks);
+  const faults = faultsOf(machine, order, attempt, disks);
   if (faults.length > 0) {
     const more = faults.length > faultsShown ? [`and ${faults.length - faultsShown} more`] : [];
     const summary = [...faults.slice(0, faultsShown), ...more].join("; ");

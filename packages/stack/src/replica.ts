@@ -8,7 +8,16 @@ export interface Replica extends ServiceProcess {
   readonly flags: Flags;
 }
 
-const listeningPorts = ["port", "http-port", "dhcp-port", "pxe-port", "tftp-port", "agent-api-port", "webhook-port"];
+const listeningPorts = [
+  "port",
+  "legacy-port",
+  "http-port",
+  "dhcp-port",
+  "pxe-port",
+  "tftp-port",
+  "agent-api-port",
+  "webhook-port",
+];
 
 /** A copy of a service with ports, a cache and a log of its own, in `dir`. It advertises what the first one does. */
 export async function replicaOf(name: ServiceName, first: Flags, changes: Flags, dir: string): Promise<Replica> {

@@ -33,6 +33,7 @@ export async function wire(
   const agentApi = await portOf("agent-api", "port", 8083);
   const link = await portOf("link-service", "port", 8085);
   const tunnel = set["link-service"]?.tunnel ?? "none";
+  const legacyAgent = await portOf("agent-api", "legacy-port", 8084);
 
   const at = (port: string): string => `${host}:${port}`;
   const bind = { "bind-address": standardPorts ? "0.0.0.0" : host };
@@ -41,7 +42,7 @@ export async function wire(
       "default-environment-kernel-url": around.environmentUrls.kernel,
       "default-environment-initrd-url": around.environmentUrls.initrd,
     },
-    "agent-api": { ...bind, port: agentApi },
+    "agent-api": { ...bind, port: agentApi, "legacy-port": legacyAgent },
     "boot-service": {
       ...bind,
       "api-endpoint": host,
@@ -55,6 +56,8 @@ export async function wire(
       "metadata-address": at(metadata),
       siderolink: true,
       "link-upstream": at(link),
+      "metadata-upstream": at(metadata),
+      "legacy-agent-upstream": at(legacyAgent),
       "ipxe-dir": around.ipxeDir,
       "agent-dir": around.agentDir,
       "cache-dir": join(around.dir, "boot-cache"),

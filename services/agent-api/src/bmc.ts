@@ -1,4 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
+import type { Server } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import { sameJson, secretData, secrets } from "@ingot/kube";
 import { running, type AttemptRef } from "@ingot/lifecycle";
@@ -14,7 +15,32 @@ interface Login {
   password: string;
 }
 
-const ipmiPort = 623;
+export const ipmiPort = 623;
+
+function secretOf({ flags }: Context, { metadata }: Server): { namespace: string; name: string } {
+  return { namespace: flags.bmcSecretNamespace, name: `${metadata.name.slice(0, 249)}-bmc` };
+}
+
+/** The fields of spec.bmc that point at what `storeLogin` writes. */
+export function loginRefs(context: Context, server: Server): Partial<Server["spec"]["bmc"]> {
+  const secret = secretOf(context, server);
+  return {
+    userFrom: { secretKeyRef: { ...secret, key: "user" } },
+    passFrom: { secretKeyRef: { ...secret, key: "pass" } },
+  };
+}
+
+export async function storeLogin(context: Context, server: Server, user: string, pass: string): Promise<void> {
+  const { apiVersion, kind, metadata } = server;
+  await context.kube.apply(secrets, {
+    metadata: {
+      ...secretOf(context, server),
+      labels: { "clusterctl.cluster.x-k8s.io/move": "" },
+      ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }],
+    },
+    data: secretData({ user, pass }),
+  });
+}
 
 /** An agent may give a Server its first BMC, during a wipe. It may never redirect one that is set. */
 export function setBmc(context: Context, session: Session, attempt: AttemptRef, login: Login): Promise<void> {
@@ -22,26 +48,13 @@ export function setBmc(context: Context, session: Session, attempt: AttemptRef, 
   return withMachine(context, session, async (machine) => {
     refuseIfObserving(context);
     unlessRefused(running(machine, attempt));
-    const { apiVersion, kind, metadata, spec } = machine.server;
-    const secret = { namespace: flags.bmcSecretNamespace, name: `${metadata.name.slice(0, 249)}-bmc` };
-    const bmc = {
-      endpoint: login.address,
-      port: login.port || ipmiPort,
-      userFrom: { secretKeyRef: { ...secret, key: "user" } },
-      passFrom: { secretKeyRef: { ...secret, key: "pass" } },
-    };
+    const { metadata, spec } = machine.server;
+    const bmc = { endpoint: login.address, port: login.port || ipmiPort, ...loginRefs(context, machine.server) };
     if (!flags.autoBmcSetup || (spec.bmc && !sameJson(spec.bmc, bmc))) {
       throw new ConnectError("This Server's BMC is not the agent's to set.", Code.PermissionDenied);
     }
 
-    await kube.apply(secrets, {
-      metadata: {
-        ...secret,
-        labels: { "clusterctl.cluster.x-k8s.io/move": "" },
-        ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }],
-      },
-      data: secretData({ user: login.user, pass: login.password }),
-    });
+    await storeLogin(context, machine.server, login.user, login.password);
     if (spec.bmc) return;
     await writeRecords(kube, machine.server, {}, { spec: { bmc } });
     timeline.publish({

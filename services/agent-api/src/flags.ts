@@ -4,6 +4,10 @@ import { bindAddressFlag, flag } from "@ingot/service";
 export const flags = {
   bindAddress: bindAddressFlag,
   port: flag.port({ description: "TCP port of the agent API.", default: 8083 }),
+  legacyPort: flag.port({ description: "TCP port of Sidero's api.Agent, in cleartext.", default: 8084 }),
+  allowLegacyAgent: flag.boolean({
+    description: "Serve Sidero's stock agent. It sends no credential, and its wipes are not read back.",
+  }),
   autoAcceptServers: flag.boolean({
     description:
       "Accept each new Server, unless it shares its UUID with another. It is wiped only if its disks are blank.",

@@ -11,12 +11,12 @@ const diskTypes: Record<number, string> = {
 };
 
 /** Stored for a machine without a UUID, so that its derived name is never taken for one. */
-const noUuid = "00000000-0000-0000-0000-000000000000";
+export const noUuid = "00000000-0000-0000-0000-000000000000";
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Sidero leaves zero values out, and classes written for it compare against what is left. */
-function withoutZeros(hardware: Hardware): Hardware {
+export function withoutZeros(hardware: Hardware): Hardware {
   const isZero = (value: unknown): boolean =>
     value === "" || value === 0 || (Array.isArray(value) && value.length === 0);
   return JSON.parse(JSON.stringify(hardware, (_, value: unknown) => (isZero(value) ? undefined : value))) as Hardware;
@@ -68,4 +68,18 @@ export function findingOf({ disks }: Inventory): string | undefined {
   const found = disks.flatMap(({ content, deviceName }) => (content ? `${content.slice(0, 80)} on ${deviceName}` : []));
   const more = found.length > disksNamed ? ` and data on ${found.length - disksNamed} more disks` : "";
   return found.length > 0 ? found.slice(0, disksNamed).join(", ") + more : undefined;
+}
+
+/** A machine as an agent of either kind describes it. */
+export interface Sighting {
+  identity: Identity;
+  hostname: string;
+  hardware: Hardware;
+  /** Undefined if the disks are blank. */
+  found: string | undefined;
+}
+
+export function sightingOf(inventory: Inventory): Sighting {
+  const { hostname } = inventory;
+  return { identity: identityOf(inventory), hostname, hardware: hardwareOf(inventory), found: findingOf(inventory) };
 }

@@ -5,7 +5,7 @@ import { sameJson } from "@ingot/kube";
 import { macsOf, matchMachine, recordInspection, type Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
-import { findingOf, hardwareOf, identityOf } from "./hardware.ts";
+import { findingOf, hardwareOf, identityOf, sightingOf, type Sighting } from "./hardware.ts";
 import type { Inventory } from "./requests.ts";
 import { withMachine, type Session } from "./session.ts";
 
@@ -13,20 +13,24 @@ type Interfaces = NonNullable<NonNullable<Hardware["network"]>["interfaces"]>;
 
 const maxInterfaces = 128;
 
-/** Stores what a current agent saw, in one write or none. */
-export async function storeInventory({ kube }: Context, machine: Machine, inventory: Inventory): Promise<void> {
-  const { server } = machine;
-  const hardware = hardwareOf(inventory);
+/** What a sighting changes in the Server's spec, if anything. */
+export function specChanges(server: Server, { hardware, hostname }: Sighting): { spec?: Partial<Server["spec"]> } {
   const spec = {
     ...(!sameJson(hardware, server.spec.hardware) && { hardware }),
     // People rename their Servers' hosts, so only the first name is ours to give.
-    ...(!server.spec.hostname && inventory.hostname && { hostname: inventory.hostname }),
+    ...(!server.spec.hostname && hostname && { hostname }),
   };
-  const change = recordInspection(machine, findingOf(inventory));
-  await writeRecords(kube, server, change, Object.keys(spec).length > 0 ? { spec } : {});
+  return Object.keys(spec).length > 0 ? { spec } : {};
 }
 
-async function storeInterfaces({ kube }: Context, server: Server, interfaces: Interfaces): Promise<void> {
+/** Stores what a current agent saw, in one write or none. */
+export async function storeInventory({ kube }: Context, machine: Machine, inventory: Inventory): Promise<void> {
+  const sighting = sightingOf(inventory);
+  const { server } = machine;
+  await writeRecords(kube, server, recordInspection(machine, sighting.found), specChanges(server, sighting));
+}
+
+export async function storeInterfaces({ kube }: Context, server: Server, interfaces: Interfaces): Promise<void> {
   const { hardware } = server.spec;
   if (sameJson(interfaces, hardware?.network?.interfaces ?? [])) return;
   const network = { interfaceCount: interfaces.length, interfaces };

@@ -1,9 +1,10 @@
 import { Fleet, timelineOf, watchBootKeys } from "@ingot/fleet";
 import { createService } from "@ingot/service";
 import { flags } from "./flags.ts";
+import { legacyRoutes } from "./legacy/routes.ts";
 import { OrderStreams } from "./orders.ts";
 import { routes } from "./routes.ts";
-import { rpcServer } from "./server.ts";
+import { rpcServers } from "./server.ts";
 
 const service = await createService({
   name: "agent-api",
@@ -22,7 +23,7 @@ await service.run([
   context.timeline,
   context.keys,
   ...context.fleet.parts,
-  ...rpcServer(context, routes(context, streams)),
+  ...rpcServers(context, routes(context, streams), legacyRoutes(context)),
   // Last, so that it stops first: open streams would hold up the drain.
   streams,
 ]);

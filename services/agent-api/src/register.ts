@@ -6,7 +6,7 @@ import { annotationsFor, isCurrentSession, matchMachine, namesFor, parseMac } fr
 import { recordInspection, uuidKey, type Identity } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
-import { findingOf, hardwareOf, identityOf } from "./hardware.ts";
+import { identityOf, sightingOf, type Sighting } from "./hardware.ts";
 import { addInterfaces, storeInventory } from "./inventory.ts";
 import type { Inventory } from "./requests.ts";
 import { retryingConflicts, sessionToken, type BootToken } from "./session.ts";
@@ -23,9 +23,10 @@ function checkBearer(token: BootToken, { uuid, macs }: Identity): void {
 }
 
 /** Undefined if the name turned out to be taken. */
-async function create(context: Context, inventory: Inventory, hasTwins: boolean): Promise<Server | undefined> {
+async function create(context: Context, sighting: Sighting, hasTwins: boolean): Promise<Server | undefined> {
   const { kube, fleet, flags } = context;
-  const names = namesFor(identityOf(inventory));
+  const { identity, hostname, hardware, found } = sighting;
+  const names = namesFor(identity);
   const name = (hasTwins ? names.slice(-1) : names).find((each) => !fleet.servers.get(each));
   if (name === undefined) {
     const message = `Server ${names.at(-1) ?? ""} has this machine's name but other hardware. Delete it, or correct its spec.hardware.`;
@@ -33,7 +34,6 @@ async function create(context: Context, inventory: Inventory, hasTwins: boolean)
   }
 
   // A finding of data needs no UID. Given from the start, it spares the controller a second status write.
-  const found = findingOf(inventory);
   const warning = found === undefined ? undefined : annotationsFor({ inspection: { server: "", found } });
   let server: Server;
   try {
@@ -41,8 +41,8 @@ async function create(context: Context, inventory: Inventory, hasTwins: boolean)
       metadata: { name, finalizers: [finalizers.server], annotations: warning as Record<string, string> | undefined },
       spec: {
         accepted: flags.autoAcceptServers && !hasTwins,
-        hostname: inventory.hostname || undefined,
-        hardware: hardwareOf(inventory),
+        hostname: hostname || undefined,
+        hardware,
       },
     });
   } catch (error) {
@@ -70,17 +70,28 @@ async function update(
   return machine.server;
 }
 
-async function findOrCreate(context: Context, token: BootToken, inventory: Inventory): Promise<Server> {
+/** A cache that has missed a twin would let a machine be accepted automatically, or be taken for another. */
+export function requireFreshCache({ fleet }: Context): void {
+  if (fleet.stale) throw new ConnectError("agent-api is cut off from Kubernetes. Try again.", Code.Unavailable);
+}
+
+/** `confirm` asks the API server about the Server that the cache names, and gives undefined if that was wrong. */
+export async function findOrCreate(
+  context: Context,
+  sighting: Sighting,
+  confirm: (name: string) => Promise<Server | undefined>,
+): Promise<Server> {
+  requireFreshCache(context);
   for (let lookup = 0; lookup < lookups; lookup++) {
-    const match = context.fleet.identify(identityOf(inventory));
+    const match = context.fleet.identify(sighting.identity);
     if (match.kind === "ambiguous") {
       const names = match.servers.map(({ metadata }) => metadata.name).join(" and ");
       throw new ConnectError(`This machine matches Servers ${names}. Delete the one that it is not.`, Code.Aborted);
     }
     const server =
       match.kind === "new"
-        ? await create(context, inventory, match.twins.length > 0)
-        : await retryingConflicts(() => update(context, match.server.metadata.name, token, inventory));
+        ? await create(context, sighting, match.twins.length > 0)
+        : await confirm(match.server.metadata.name);
     if (server) return server;
   }
   throw new ConnectError("The Servers with this UUID kept changing. Try again.", Code.Aborted);
@@ -91,13 +102,13 @@ export async function register(
   token: BootToken,
   inventory: Inventory,
 ): Promise<{ serverName: string; sessionToken: string }> {
-  checkBearer(token, identityOf(inventory));
-  // A cache that has missed a twin would let this machine be accepted automatically.
-  if (context.fleet.stale) throw new ConnectError("agent-api is cut off from Kubernetes. Try again.", Code.Unavailable);
-
-  const server = await findOrCreate(context, token, inventory);
+  const sighting = sightingOf(inventory);
+  checkBearer(token, sighting.identity);
+  const confirm = (name: string): Promise<Server | undefined> =>
+    retryingConflicts(() => update(context, name, token, inventory));
+  const server = await findOrCreate(context, sighting, confirm);
   const serverName = server.metadata.name;
-  const detail = `Found ${findingOf(inventory) ?? "blank disks"}.`;
+  const detail = `Found ${sighting.found ?? "blank disks"}.`;
   context.timeline.publish({ server: serverName, mac: token.mac, step: Step.REGISTERED, detail });
   context.log.info({ server: serverName, mac: token.mac }, "An agent registered");
   return { serverName, sessionToken: sessionToken(context, server, token.allocation) };

@@ -3,7 +3,15 @@ import { parseMac, parseUuid, type AttemptRef } from "@ingot/lifecycle";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
 
-const limits = { text: 256, failure: 512, disks: 256, interfaces: 64, addresses: 32, processors: 64, modules: 256 };
+export const limits = {
+  text: 256,
+  failure: 512,
+  disks: 256,
+  interfaces: 64,
+  addresses: 32,
+  processors: 64,
+  modules: 256,
+};
 
 /** What a machine says ends up in terminals, so it loses the characters that could drive one. */
 const printable = (max: number): z.ZodType<string, string> =>
@@ -12,9 +20,9 @@ const printable = (max: number): z.ZodType<string, string> =>
     .max(max)
     .transform((value) => value.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, "\uFFFD").trim());
 
-const text = printable(limits.text);
-const count = z.number().max(2 ** 20);
-const bytes = z
+export const text = printable(limits.text);
+export const count = z.number().max(2 ** 20);
+export const bytes = z
   .bigint()
   .max(2n ** 52n)
   .transform(Number);
@@ -25,36 +33,36 @@ const mac = z.string().transform((value, context) => {
   return parsed ?? z.NEVER;
 });
 
-const isIp = (value: string): boolean =>
+export const isIp = (value: string): boolean =>
   ipaddr.IPv4.isValidFourPartDecimal(value) || (ipaddr.IPv6.isValid(value) && !value.includes("%"));
 
 const cidr = z
   .string()
   .max(49)
   .refine((value) => isIp(value.replace(/\/\d+$/, "")) && ipaddr.isValidCIDR(value), "is not an address in CIDR form");
-const addresses = z.array(cidr).max(limits.addresses);
+export const addresses = z.array(cidr).max(limits.addresses);
 
-function disksOf<T extends { deviceName: string }>(disk: z.ZodType<T>): z.ZodType<T[]> {
+export function disksOf<T extends { deviceName: string }>(disk: z.ZodType<T>): z.ZodType<T[]> {
   return z
     .array(disk)
     .max(limits.disks)
     .refine((disks) => new Set(disks.map(({ deviceName }) => deviceName)).size === disks.length, "names a disk twice");
 }
 
-const deviceName = z.string().regex(/^[\w/.:!+-]{1,64}$/, "is not a device name such as /dev/sda");
-const part = { manufacturer: text, productName: text, serialNumber: text };
+export const deviceName = z.string().regex(/^[\w/.:!+-]{1,64}$/, "is not a device name such as /dev/sda");
+export const part = { manufacturer: text, productName: text, serialNumber: text };
+
+export const system = z.object({
+  uuid: z.string().refine((value) => value === "" || parseUuid(value) !== undefined, "is not a UUID"),
+  ...part,
+  version: text,
+  skuNumber: text,
+  family: text,
+});
 
 export const inventory = z.object({
   hostname: text,
-  system: z
-    .object({
-      uuid: z.string().refine((value) => value === "" || parseUuid(value) !== undefined, "is not a UUID"),
-      ...part,
-      version: text,
-      skuNumber: text,
-      family: text,
-    })
-    .optional(),
+  system: system.optional(),
   processors: z
     .array(z.object({ ...part, speedMhz: count, coreCount: count, threadCount: count }))
     .max(limits.processors),

@@ -1,9 +1,10 @@
-import { createSecureServer } from "node:http2";
+import { createSecureServer, createServer } from "node:http2";
 import { createSecureContext } from "node:tls";
 import { Code, ConnectError, type ConnectRouter, type Interceptor } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { keySecrets, watchSecret } from "@ingot/fleet";
 import { ApiError, isConflict, isNotFound, secretText } from "@ingot/kube";
+import { legacy } from "@ingot/proto/sidero";
 import { httpServer, type Part } from "@ingot/service";
 import { Counter } from "prom-client";
 import type { Context } from "./context.ts";
@@ -37,7 +38,7 @@ function outcomes(context: Context): Interceptor {
     registers: [context.metrics],
   });
   return (next) => async (request) => {
-    const method = request.method.name;
+    const method = (request.service === legacy.Agent ? "api.Agent/" : "") + request.method.name;
     try {
       const response = await next(request);
       calls.inc({ method, code: "Ok" });
@@ -52,8 +53,29 @@ function outcomes(context: Context): Interceptor {
   };
 }
 
+type Routes = (router: ConnectRouter) => void;
+
+export function rpcServers(context: Context, routes: Routes, legacyRoutes: Routes): Part[] {
+  const shared = { readMaxBytes: maxRequestBytes, interceptors: [outcomes(context)] };
+  return [
+    ...tlsServer(context, connectNodeAdapter({ ...shared, routes })),
+    cleartextServer(context, connectNodeAdapter({ ...shared, routes: legacyRoutes, connect: false, grpcWeb: false })),
+  ];
+}
+
+type Handler = ReturnType<typeof connectNodeAdapter>;
+
+/** gRPC as the stock agent speaks it. */
+function cleartextServer({ flags }: Context, handler: Handler): Part {
+  const server = createServer({ settings: { maxConcurrentStreams: maxStreamsPerConnection } }, (request, response) => {
+    request.setTimeout(quietRequestMs, () => request.destroy());
+    handler(request, response);
+  });
+  return httpServer({ name: "the stock agent's API", server, host: flags.bindAddress, port: flags.legacyPort });
+}
+
 /** Connect and gRPC on one TLS port, with the identity that agents have pinned. */
-export function rpcServer(context: Context, routes: (router: ConnectRouter) => void): Part[] {
+function tlsServer(context: Context, handler: Handler): Part[] {
   const { name, cert, key } = keySecrets.tls;
   const identity = watchSecret(context, name, (secret) => {
     const pair = { cert: secretText(secret, cert) ?? "", key: secretText(secret, key) ?? "" };
@@ -62,7 +84,6 @@ export function rpcServer(context: Context, routes: (router: ConnectRouter) => v
     return pair;
   });
 
-  const handler = connectNodeAdapter({ routes, readMaxBytes: maxRequestBytes, interceptors: [outcomes(context)] });
   const server = createSecureServer(
     { allowHTTP1: true, handshakeTimeout: 30_000, settings: { maxConcurrentStreams: maxStreamsPerConnection } },
     (request, response) => {

@@ -10,7 +10,7 @@ import type { Context } from "./context.ts";
 export type Session = VerifiedClaims<"session">;
 export type BootToken = VerifiedClaims<"boot">;
 
-const callsPerMachine = { perSecond: 20, burst: 100, maxKeys: 50_000 };
+export const callsPerMachine = { perSecond: 20, burst: 100, maxKeys: 50_000 };
 const conflictAttempts = 5;
 
 /** Checks a call's token, and holds each machine to its rate. */

@@ -28,20 +28,27 @@ export function refuseIfObserving({ flags }: Context): void {
   if (flags.observeOnly) throw new ConnectError(rules.observeOnlyNotice, Code.FailedPrecondition);
 }
 
+export function publishWipeStart(
+  { flags, timeline }: Context,
+  server: string,
+  allocation: string,
+  attempt: number,
+): void {
+  const detail = `Attempt ${attempt}, ${flags.insecureWipe ? "quick" : "full"}.`;
+  timeline.publish({ server, allocation, step: Step.WIPE_STARTED, detail });
+}
+
 export function beginWipe(
   context: Context,
   session: Session,
   attempt: AttemptRef,
 ): Promise<{ setUpBmc: boolean; heartbeatIntervalMs: number }> {
-  const { kube, flags, timeline } = context;
+  const { kube, flags } = context;
   return withMachine(context, session, async (machine) => {
     refuseIfObserving(context);
     const { change } = unlessRefused(rules.beginWipe(machine, attempt, new Date()));
     await writeRecords(kube, machine.server, change);
-    if (change.attempt) {
-      const detail = `Attempt ${change.attempt.number}, ${flags.insecureWipe ? "quick" : "full"}.`;
-      timeline.publish({ server: session.server, step: Step.WIPE_STARTED, detail, allocation: session.allocation });
-    }
+    if (change.attempt) publishWipeStart(context, session.server, session.allocation, change.attempt.number);
     return {
       setUpBmc: flags.autoBmcSetup && !machine.server.spec.bmc,
       heartbeatIntervalMs: Math.ceil(Math.min(slowestHeartbeatMs, flags.serverRebootTimeout / 6)),

@@ -41,3 +41,14 @@ test.each<[string, Change, object, object]>([
   const files = await loadBootFiles(ipxeDir, agentDir);
   expect([files.offered, files.withheld]).toEqual([offered, withheld]);
 });
+
+test("one build of a platform answers to both of its names", async () => {
+  await using dir = tempDir();
+  const { ipxeDir, agentDir } = await writeBootFolders(dir.path);
+  await rm(join(ipxeDir, "arm64/ipxe.efi"));
+  const { programs } = await loadBootFiles(ipxeDir, agentDir);
+  expect([...programs.keys()].join(" ")).toBe(
+    "undionly.kpxe undionly.kpxe.0 snp.efi ipxe.efi snp-arm64.efi ipxe-arm64.efi",
+  );
+  expect(programs.get("ipxe-arm64.efi") === programs.get("snp-arm64.efi")).toBe(true);
+});

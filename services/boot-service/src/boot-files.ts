@@ -2,6 +2,7 @@ import { access, constants, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Platform } from "@ingot/dhcp";
 import { agentName, type Architecture, initrdName, kernelName } from "@ingot/lifecycle";
+import { autoexecName, withScript } from "./ipxe/embed.ts";
 
 export interface BootFiles {
   /** iPXE builds by their TFTP names. */
@@ -73,8 +74,26 @@ export async function loadBootFiles(ipxeDir: string, agentDir: string): Promise<
     const [best] = programs.find(([tftpName]) => files.programs.has(tftpName)) ?? [];
     if (best && !agentFault) files.offered[platform] = best;
     else files.withheld[platform] = [...faults].join("; ");
+
+    // A site's DHCP server may name either build, so the one stands in for the other.
+    const standIn = best === undefined ? undefined : files.programs.get(best);
+    for (const [tftpName] of programs) {
+      if (standIn && !files.programs.has(tftpName)) files.programs.set(tftpName, standIn);
+    }
   }
   return files;
+}
+
+/** Makes the programs run `script` when they start. Gives the names of those that cannot be made to. */
+export function embedScript({ programs }: BootFiles, script: string): string[] {
+  const left: string[] = [];
+  for (const [name, program] of programs) {
+    const patched = withScript(program, script);
+    if (patched) programs.set(name, patched);
+    else left.push(name);
+  }
+  programs.set(autoexecName, Buffer.from(script));
+  return left;
 }
 
 /** The program, or what is wrong with it. */

@@ -1,13 +1,22 @@
 import { type Environment, environments, type ServerClass, serverClasses } from "@ingot/api";
 import type { StepReport, Timeline } from "@ingot/events";
-import { type BootKeys, Fleet, timelineOf, watchBootKeys, type WatchedSecret } from "@ingot/fleet";
+import {
+  type BootKeys,
+  Fleet,
+  type Link,
+  timelineOf,
+  watchBootKeys,
+  watchLink,
+  type WatchedSecret,
+} from "@ingot/fleet";
 import type { Cache } from "@ingot/kube";
 import { Step } from "@ingot/proto";
 import type { Logger, Part, Service } from "@ingot/service";
 import { AddressBook } from "./address-book.ts";
 import { type Addresses, addressesOf } from "./addresses.ts";
-import { type BootFiles, loadBootFiles } from "./boot-files.ts";
+import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
 import type { Settings } from "./flags.ts";
+import { bootstrapScript } from "./ipxe/scripts.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { OpenOffers } from "./offers.ts";
 import { RateLimit } from "./rate-limit.ts";
@@ -23,6 +32,8 @@ export interface Context {
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
   keys: WatchedSecret<BootKeys>;
+  /** With --siderolink. */
+  link: WatchedSecret<Link> | undefined;
   addressBook: AddressBook;
   offers: OpenOffers;
   timeline: Timeline;
@@ -35,10 +46,17 @@ export interface Context {
 
 export async function createContext(service: Service<Settings>): Promise<Context> {
   const { flags: settings, kube, log } = service;
+  const addresses = addressesOf(settings);
   const files = await loadBootFiles(settings.ipxeDir, settings.agentDir);
   for (const [platform, program] of Object.entries(files.offered)) log.info(`Offering ${program} to ${platform}`);
   for (const [platform, why] of Object.entries(files.withheld)) log.info(`Not offering ${platform}: ${why}`);
   if (Object.keys(files.offered).length === 0) log.warn("No machine is offered a boot. Add the missing files.");
+  const script = bootstrapScript(`http://${addresses.boot}`, { builtIn: true });
+  for (const name of settings.embedScript ? embedScript(files, script) : []) {
+    log.warn(
+      `This build of ${name} cannot take a script. Unless DHCP names /boot.ipxe to iPXE, it loads itself for ever.`,
+    );
+  }
 
   const metrics = createMetrics(service.metrics);
   const timeline = timelineOf(service);
@@ -60,8 +78,8 @@ export async function createContext(service: Service<Settings>): Promise<Context
   const fleet = new Fleet(kube);
   const caches = { classes: kube.cache(serverClasses), environments: kube.cache(environments) };
   const keys = watchBootKeys(service);
-  const parts = [timeline, ...fleet.parts, caches.classes, caches.environments, keys];
-  const addresses = addressesOf(settings);
+  const link = settings.siderolink ? watchLink(service) : undefined;
+  const parts = [timeline, ...fleet.parts, caches.classes, caches.environments, keys, ...(link ? [link] : [])];
   return {
     settings,
     addresses,
@@ -71,6 +89,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     fleet,
     ...caches,
     keys,
+    link,
     addressBook,
     offers,
     timeline,

@@ -40,6 +40,17 @@ export const flags = {
     placeholder: "HOST",
     parse: parseEndpoint,
   }),
+  endpointAliases: flag.custom({
+    description:
+      "Other names of --api-endpoint, separated by commas. An Environment's own talos.config or siderolink.api that uses one gets its token.",
+    default: "",
+    placeholder: "HOSTS",
+    parse: (text: string) =>
+      text
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map(parseEndpoint),
+  }),
   expectLocalEndpoint: flag.boolean({
     description: "Warn, and say so in a metric, while --api-endpoint is not an address of this host.",
     default: false,
@@ -49,7 +60,7 @@ export const flags = {
     min: 1,
     max: 65_535,
   }),
-  httpPort: flag.port({ description: "Port to serve HTTP on.", default: 8081 }),
+  httpPort: flag.port({ description: "Port to serve HTTP and Sidero's gRPC services on.", default: 8081 }),
   bindAddress: bindAddressFlag,
   dhcpPort: flag.port({ description: "Port for proxy DHCP offers.", default: 67 }),
   pxePort: flag.port({ description: "Port that firmware asks after an offer.", default: 4011 }),
@@ -91,6 +102,10 @@ export const flags = {
   ipxeDir: flag.string({
     description: "Folder with iPXE's undionly.kpxe, snponly.efi and ipxe.efi, and the Arm builds in arm64/.",
     default: "/usr/lib/ipxe",
+  }),
+  embedScript: flag.boolean({
+    description: "Build the bootstrap script into iPXE, so that it comes here whatever DHCP tells it to load.",
+    default: true,
   }),
   agentDir: flag.string({
     description: "Folder with the agent's vmlinuz and initramfs.xz in amd64/ and arm64/.",

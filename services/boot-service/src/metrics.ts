@@ -9,6 +9,7 @@ export interface Metrics {
   tftpRetransmissions: Counter;
   tftpActive: Gauge;
   httpResponses: Counter<"route" | "code">;
+  grpcCalls: Counter<"upstream">;
   decisions: Counter<"target">;
   downloads: Counter<"result">;
   /** Everything that got no answer, or was refused. */
@@ -29,6 +30,7 @@ export function createMetrics(registry: Registry): Metrics {
     tftpRetransmissions: counter("tftp_retransmissions", "Time-outs after which TFTP packets were sent again."),
     tftpActive: new Gauge({ name: "ingot_boot_tftp_active_transfers", help: "TFTP transfers under way.", registers }),
     httpResponses: counter("http_responses", "HTTP responses.", "route", "code"),
+    grpcCalls: counter("grpc_calls", "gRPC calls that were forwarded and answered.", "upstream"),
     decisions: counter("decisions", "Answers of /ipxe, by what the machine was told to boot.", "target"),
     downloads: counter("asset_fetches", "Attempts to obtain an Environment's file.", "result"),
     drops: counter("drops", "Requests ignored or refused, and timeline steps left out.", "protocol", "reason"),

@@ -11,6 +11,8 @@ import { verifyToken } from "@ingot/pki/tokens";
 import { Step } from "@ingot/proto";
 import { fetchTftp, probeTftpSize } from "@ingot/tftp";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { withScript } from "./ipxe/embed.ts";
+import { bootstrapScript } from "./ipxe/scripts.ts";
 import { askDhcp, bootRequest, socketAt } from "./testing/firmware.ts";
 import { type Origin, startOrigin } from "./testing/origin.ts";
 import { type Replica, startReplica } from "./testing/replica.ts";
@@ -39,6 +41,13 @@ function answers(path: string, status: number, body: string | RegExp, from = rep
     expect([response.status, text]).toEqual([status, typeof body === "string" ? body : expect.stringMatching(body)]);
     return text;
   });
+}
+
+/** A file of the site, which if it is iPXE has the script built in. */
+async function served(path: string): Promise<Buffer> {
+  const file = await readFile(join(site.dir, path));
+  const script = bootstrapScript(`http://${host}:${replica.ports.http}`, { builtIn: true });
+  return (path.startsWith("ipxe/") && withScript(file, script)) || file;
 }
 
 async function machineBooting(name: string, spec: Environment["spec"]) {
@@ -83,7 +92,7 @@ describe("DHCP and TFTP", () => {
     const program = offer.file.startsWith("http:")
       ? await bytesOf(await fetch(offer.file))
       : await fetchTftp({ host: offer.siaddr, port: replica.ports.tftp, file: offer.file });
-    expect(program.equals(await readFile(join(site.ipxeDir, expected)))).toBe(true);
+    expect(program.equals(await served(`ipxe/${expected}`))).toBe(true);
 
     const more: [number, Buffer][] = [[77, Buffer.from("iPXE")]];
     const { file } = await askDhcp(replica.ports.dhcp, [bootRequest({ type: 1, architecture, more })]);
@@ -171,7 +180,7 @@ describe("files over HTTP", () => {
     ["/env/agent-amd64/vmlinuz", "agent/amd64/vmlinuz"],
     ["/env/agent-arm64/initramfs.xz", "agent/arm64/initramfs.xz"],
   ])("%s is served whole, by HEAD and in ranges", async (path, source) => {
-    const file = await readFile(join(site.dir, source));
+    const file = await served(source);
     expect(file.equals(await bytesOf(await replica.get(path)))).toBe(true);
     const { headers } = await replica.get(path, { method: "HEAD" });
     expect(headers.get("content-length")).toBe(String(file.length));

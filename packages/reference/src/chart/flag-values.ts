@@ -10,6 +10,7 @@ const reserved: Record<string, string> = {
   "server-reboot-timeout": "global.serverRebootTimeout",
   "observe-only": "global.observeOnly",
   port: "the fixed port of its Service",
+  "legacy-port": "the fixed port of its Service",
   "webhook-service": "webhook.enabled",
   "webhook-port": "the fixed port of its Service",
   "api-endpoint": "global.endpoint",

@@ -13,7 +13,7 @@ const warmUpMs = 20_000;
 /** Every replica runs `fetcher`. Only the elected one runs `statusWriter`. */
 export function environmentAssets(
   service: Service,
-  { environments: cache, settings, addresses, log, metrics }: Context,
+  { environments: cache, settings, addresses, link, log, metrics }: Context,
   wayOut: Outbound,
 ): { store: AssetStore; fetcher: Part; statusWriter: Part } {
   const statusWriter = service.controller({
@@ -21,7 +21,7 @@ export function environmentAssets(
     async reconcile(name) {
       const environment = cache.get(name);
       if (!environment) return;
-      const seen = conditionsOf(environment, (asset) => store.stateOf(asset), addresses.metadata);
+      const seen = conditionsOf(environment, (asset) => store.stateOf(asset), { addresses, link });
       const conditions = conditionsToWrite(seen, environment.status?.conditions);
       await service.kube.updateStatus(environments, environment, { conditions });
     },

@@ -2,12 +2,14 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { httpServer, type Part } from "@ingot/service";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
+import { grpcGateway } from "../grpc/gateway.ts";
 import { bootstrapScript } from "../ipxe/scripts.ts";
 import { environmentRoute, programRoute } from "./file-routes.ts";
 import { metadataForwarder } from "./forward.ts";
 import { ipxeRoute } from "./ipxe-route.ts";
 import type { Exchange, Route } from "./route.ts";
 import { sendText } from "./send.ts";
+import { sharePort } from "./share-port.ts";
 
 const maxHeaderBytes = 8192;
 /** A download that stands still for this long is cut, which frees its file. */
@@ -60,6 +62,9 @@ export function bootHttpServer(context: Context, store: AssetStore): Part {
 
   const server = createServer({ maxHeaderSize: maxHeaderBytes }, (request, response) => void handle(request, response));
   server.setTimeout(idleMs).on("drop", () => metrics.drops.inc({ protocol: "http", reason: "busy" }));
+  const onDrop = (reason: string): void => metrics.drops.inc({ protocol: "grpc", reason });
+  const onForwarded = (upstream: string): void => metrics.grpcCalls.inc({ upstream });
+  sharePort(server, grpcGateway({ settings, log, onDrop, onForwarded }));
   return httpServer({ name: "the HTTP listener", server, host: settings.bindAddress, port: settings.httpPort });
 }
 

@@ -6,6 +6,7 @@ import { assetsOf } from "../assets/asset.ts";
 import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
+import { linkArgs } from "./link-args.ts";
 import type { BootQuery } from "./query.ts";
 import { diskAnswers, kernelScript } from "./scripts.ts";
 
@@ -54,7 +55,7 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
       return bootAgent(context, query, boot.allocation);
     case "environment":
       // Twins share a UUID, and anyone may know it.
-      return bootEnvironment(context, store, boot, query.mac ? server : undefined);
+      return bootEnvironment(context, store, boot, query, query.mac ? server : undefined);
     case "disk": {
       const detail = stale ? `${boot.method}, while the API server is out of reach` : boot.method;
       return { target: "disk", ...diskAnswers[boot.method], detail };
@@ -86,17 +87,20 @@ function bootAgent({ files, keys, addresses, settings }: Context, query: BootQue
   return { target: "agent", status: 200, body: kernelScript(name, commandLine, true), detail: name, allocation };
 }
 
-/** Without a `recipient`, the script carries no config token. */
+/** Without a `recipient`, the script carries no token. */
 function bootEnvironment(
-  { environments, keys, addresses: { metadata } }: Context,
+  context: Context,
   store: AssetStore,
   { name, allocation }: { name: string; allocation: string },
+  variables: BootQuery,
   recipient: Server | undefined,
 ): Answer {
+  const { environments, keys, addresses } = context;
+  const { metadata, aliases } = addresses;
   const environment = environments.get(name);
   if (!environment) return refusal(404, "missing-environment", `Environment ${name} does not exist. Create it.`);
   // A file that this replica is still fetching will do if another has it: the request for it waits.
-  const seen = conditionsOf(environment, (asset) => store.stateOf(asset), metadata);
+  const seen = conditionsOf(environment, (asset) => store.stateOf(asset), context);
   const unready = conditionsToWrite(seen, environment.status?.conditions).find(({ reason }) => reason);
   if (unready) {
     const detail = `Environment ${name} is not ready (${unready.reason ?? ""}). Its status says more.`;
@@ -110,6 +114,9 @@ function bootEnvironment(
     args: environment.spec.kernel?.args ?? [],
     hasInitrd,
     config: token === undefined ? undefined : { metadata, token },
+    link: linkArgs(context, claims),
+    aliases,
+    variables,
   });
   const detail = token ? name : `${name}, without its config: the request named no MAC`;
   return { target: "environment", status: 200, body: kernelScript(name, commandLine, hasInitrd), detail, allocation };

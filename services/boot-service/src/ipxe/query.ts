@@ -1,9 +1,7 @@
-import { type Architecture, parseMac, parseUuid } from "@ingot/lifecycle";
+import { type Architecture, type MachineVariables, parseMac, parseUuid } from "@ingot/lifecycle";
 
 /** Who asks /ipxe. One of `uuid` and `mac` may be empty. */
-export interface BootQuery {
-  uuid: string;
-  mac: string;
+export interface BootQuery extends MachineVariables {
   architecture: Architecture;
 }
 
@@ -21,6 +19,8 @@ export function parseBootQuery(parameters: URLSearchParams): BootQuery | string 
   if (uuid === undefined) return "The parameter uuid must look like 4c4c4544-0042-3510-8052-b4c04f564433.";
   if (mac === undefined) return "The parameter mac must look like 52-54-00-12-34-56.";
   if (!uuid && !mac) return "Name the machine with the parameters uuid and mac.";
+  const text = (name: string): string => parameters.get(name)?.slice(0, 256) ?? "";
+  const labels = { serial: text("serial"), hostname: text("hostname"), domain: text("domain") };
   // BIOS builds of iPXE say i386, even on a 64-bit machine.
-  return { uuid, mac, architecture: parameters.get("arch") === "arm64" ? "arm64" : "amd64" };
+  return { uuid, mac, ...labels, architecture: parameters.get("arch") === "arm64" ? "arm64" : "amd64" };
 }

@@ -14,11 +14,13 @@ const identity = [
  * Asks /ipxe what to boot: first over the NIC that loaded this script (netX is the one opened last), then over each
  * NIC in turn, for ten rounds. It keeps to commands that iPXE had in 2019.
  */
-export function bootstrapScript(baseUrl: string): string {
+export function bootstrapScript(baseUrl: string, { builtIn = false } = {}): string {
   return script(
     "prompt --key 0x02 --timeout 2000 Ctrl-B opens the iPXE shell && shell ||",
     "set round:int32 0",
     "set nic:int32 0",
+    // Nothing loaded a built-in script, so no NIC has an address yet.
+    ...(builtIn ? ["goto next"] : []),
     ":ask",
     // A failed attempt may leave an initrd behind, which the next kernel would be given too.
     "imgfree",

@@ -2,9 +2,11 @@
 flags:
   observe-only: {{ .Values.global.observeOnly }}
   port: 8083
+  legacy-port: 8084
   server-reboot-timeout: {{ quote .Values.global.serverRebootTimeout }}
 ports:
   - { name: agent-api, protocol: TCP, containerPort: 8083, port: 8083 }
+  - { name: legacy-agent, protocol: TCP, containerPort: 8084, port: 8084 }
 service:
   spec: { type: ClusterIP }
 {{- end }}

@@ -28,6 +28,7 @@ flags:
   http-port: {{ int $values.ports.http }}
   agent-api-port: {{ int $values.ports.agentApi }}
   agent-api-upstream: ingot-agent-api.{{ .Release.Namespace }}.svc:8083
+  legacy-agent-upstream: ingot-agent-api.{{ .Release.Namespace }}.svc:8084
   metadata-upstream: ingot-metadata-service.{{ .Release.Namespace }}.svc:8082
   {{- if $link.enabled }}
   siderolink: true

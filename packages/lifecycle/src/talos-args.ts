@@ -1,0 +1,54 @@
+/** What a machine is told about SideroLink. Addresses are host:port. */
+export interface LinkArgs {
+  /** With the join token. Absent for a machine that has not shown enough to be given one. */
+  apiUrl: string | undefined;
+  events: string;
+  logs: string;
+}
+
+export interface Services {
+  /** Absent for a machine that has not shown enough to be given its config. */
+  config: { metadata: string; token: string } | undefined;
+  link?: LinkArgs;
+  /** Further spellings of host:port that lead to Ingot's config, and to its SideroLink. */
+  aliases?: { config: readonly string[]; link: readonly string[] };
+}
+
+/** The arguments that lead a system to Ingot's services, in Sidero's order and then Ingot's own. */
+export function serviceArgs({ config, link }: Services): string[] {
+  const configUrl = config && `http://${config.metadata}/configdata?token=${config.token}`;
+  const args = {
+    // Talos fills in the empty value.
+    "talos.config": configUrl && `${configUrl}&uuid=`,
+    "siderolink.api": link?.apiUrl,
+    "talos.logging.kernel": link && `tcp://${link.logs}`,
+    "talos.events.sink": link?.events,
+    "ingot.config": configUrl,
+    "ingot.installed": config && `http://${config.metadata}/installed?token=${config.token}`,
+  };
+  return Object.entries(args).flatMap(([key, value]) => (value ? `${key}=${value}` : []));
+}
+
+// Stricter than a URL parser, so that no reader of the URL can find another host in it than this does.
+const address = String.raw`([\w.-]+(?::\d+)?|\[[\da-f:]+\](?::\d+)?)`;
+const configArg = new RegExp(String.raw`^talos\.config="?http://${address}/configdata(?:\?([^"# ]*))?"?$`, "i");
+const linkArg = new RegExp(String.raw`^siderolink\.api="?(?:grpc://)?${address}/?(?:\?([^"# ]*))?"?$`, "i");
+
+const spelled = (hostPort: string): string => hostPort.toLowerCase().replace(/:80$/, "");
+
+/** Where the argument points and its query, if that is one of `ours` and there is no such parameter yet. */
+function lacking(word: string, form: RegExp, ours: readonly string[], parameter: string): [string, string] | undefined {
+  const [, hostPort, query = ""] = form.exec(word) ?? [];
+  if (!hostPort || !ours.some((each) => spelled(each) === spelled(hostPort))) return undefined;
+  return new URLSearchParams(query).has(parameter) ? undefined : [hostPort, query && `&${query}`];
+}
+
+/** Adds the machine's token to a user's own `talos.config` or `siderolink.api`, but only if that points at Ingot. */
+export function withToken(word: string, { config, link, aliases }: Services): string {
+  const ownConfig = config && lacking(word, configArg, [config.metadata, ...(aliases?.config ?? [])], "token");
+  if (ownConfig) return `talos.config=http://${ownConfig[0]}/configdata?token=${config.token}${ownConfig[1]}`;
+
+  const [, api, joinQuery] = linkArg.exec(`siderolink.api=${link?.apiUrl ?? ""}`) ?? [];
+  const ownLink = api && lacking(word, linkArg, [api, ...(aliases?.link ?? [])], "jointoken");
+  return ownLink ? `siderolink.api=grpc://${ownLink[0]}?${joinQuery ?? ""}${ownLink[1]}` : word;
+}
