@@ -74,7 +74,7 @@ export function decideBoot({ machine, serverClass, stale, defaultMethod, observe
   if (!machine) return { kind: "agent", allocation: "" };
   const { server, binding } = machine;
   const allocation = recordsOf(server).holder?.allocation ?? "";
-  const target = isReopened(machine, now) ? "environment" : bootTarget(machine);
+  const target = isReopened(machine, now) && !observeOnly ? "environment" : bootTarget(machine);
   if (target === "agent") return { kind: "agent", allocation };
 
   // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.

@@ -31,11 +31,13 @@ function isIgnored(base: Scalar, patch: Scalar, place: Place): boolean {
   return meaning === "" || (meaning === 0 && isNumberField);
 }
 
-/** One spelling for values that Talos reads alike. Empty for one that it reads as unset. */
+/** One spelling for values that Talos reads alike. Empty for one that matches nothing. */
 function spelling(value: Value | undefined, budget: Budget): string {
   budget.step();
   if (!value || value.kind === "list") return "";
   if (value.kind === "scalar") return String(meaningOf(value) ?? "");
+  // Talos compares a selector's `physical` by its address in memory, so a selector that has it equals no other.
+  if (spelling(value.entries.get("physical")?.value, budget)) return "";
   const fields = [...value.entries].map(([name, entry]) => [name, spelling(entry.value, budget)]);
   return JSON.stringify(fields.filter(([, text]) => text !== "").toSorted());
 }
