@@ -707,6 +707,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+      '@ingot/pki':
+        specifier: workspace:*
+        version: link:../pki
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -851,6 +854,9 @@ importers:
       '@ingot/lifecycle':
         specifier: workspace:*
         version: link:../../packages/lifecycle
+      '@ingot/machine-config':
+        specifier: workspace:*
+        version: link:../../packages/machine-config
       '@ingot/pki':
         specifier: workspace:*
         version: link:../../packages/pki

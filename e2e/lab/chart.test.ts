@@ -78,6 +78,16 @@ function webhookRefuses(): Promise<void> {
   });
 }
 
+/** Servers are stored as v1alpha2, so this shows that the API server reaches and trusts the conversion webhook. */
+function converts(): Promise<void> {
+  return soon(async () => {
+    const [{ metadata, spec }] = (await kube.list(servers)) as [Server];
+    const older = await kube.get({ ...servers, version: "v1alpha1" }, metadata.name);
+    expect(older?.spec).toHaveProperty("system.manufacturer", spec.hardware?.system?.manufacturer);
+    expect(older?.spec).not.toHaveProperty("hardware");
+  });
+}
+
 describe("the packaged chart", () => {
   test(
     "installs with --wait on two nodes",
@@ -148,6 +158,8 @@ describe("a QEMU machine with a BMC", () => {
       expect(vm.bmc.orders).toEqual(["power 0"]);
     }),
   );
+
+  test("can be read through v1alpha1", step(converts));
 
   test(
     "is powered on by a claim, and installs its config",
@@ -309,6 +321,7 @@ describe("while simulated machines provision and others are in the middle of a w
       });
       expect((await keysInUse()).filter((key) => old.includes(key))).toEqual([]);
       await webhookRefuses();
+      await converts();
 
       await hall.accept(waiting);
       await hall.rests(waiting);
@@ -326,6 +339,7 @@ describe("while simulated machines provision and others are in the middle of a w
       await losesNothing(() => replacesEveryPod(() => release.rollback()));
       expect(await keys()).toEqual(before);
       await webhookRefuses();
+      await converts();
     }),
   );
 

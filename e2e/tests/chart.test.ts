@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { cp, readdir, readFile, writeFile } from "node:fs/promises";
+import { cp, readdir, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { crds } from "@ingot/api";
+import { controllerService, crds, crdsWith, webhookConfigurations } from "@ingot/api";
 import { findProgram, type LocalKubernetes, reservePort, startKubernetes, startProcess } from "@ingot/local-cluster";
+import { kubeconfigFor } from "@ingot/stack/rbac";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { chartDir, checkout, containerOf, find, type Helm, helmFor, parseManifests } from "../src/chart/helm.ts";
 import type { Manifest } from "../src/chart/helm.ts";
@@ -78,11 +79,29 @@ describe("rendering", () => {
       "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
       "kustomize.toolkit.fluxcd.io/prune": "disabled",
     };
-    for (const { metadata, spec } of crds) {
+    for (const { metadata, spec } of crdsWith(controllerService(namespace))) {
       const rendered = find(plain, "CustomResourceDefinition", metadata.name);
       expect(rendered.spec).toEqual(spec);
-      expect(rendered.metadata.annotations).toMatchObject(annotations);
+      expect(rendered.metadata).toMatchObject({ ...metadata, annotations });
     }
+  });
+
+  test("leads the webhooks to the release's controller", () => {
+    for (const object of webhookConfigurations((path) => controllerService(namespace, path))) {
+      expect(find(plain, object.kind, "ingot")).toMatchObject({ ...object });
+    }
+  });
+
+  test("without the webhook serves only stored versions, and keeps the policy", async () => {
+    const objects = await render({ ...least, controller: { webhook: { enabled: false } } });
+    expect(find(objects, "CustomResourceDefinition", "servers.metal.sidero.dev").spec).toMatchObject({
+      conversion: { strategy: "Webhook" },
+      versions: [{ served: false }, { served: true }],
+    });
+    expect(objects.map(({ kind }) => kind).filter((kind) => /^(Validating|Mutating)/.test(kind))).toEqual([
+      "ValidatingAdmissionPolicy",
+      "ValidatingAdmissionPolicyBinding",
+    ]);
   });
 
   test.each(allParts)("takes the closed site's settings to %s", (part) => {
@@ -237,12 +256,13 @@ describe("a release", () => {
   let notes: string;
 
   beforeAll(async () => {
-    // An earlier version of the chart, whose CRD differs.
+    // An earlier version of the chart, whose CRD differs and has no conversion.
     const earlier = join(helm.dir, "earlier");
     await cp(chartDir, earlier, { recursive: true, dereference: true });
     const crd = join(earlier, "charts/controller/files/crds", `${servers}.yaml`);
-    const text = (await readFile(crd, "utf8")).replace(/^ {4}shortNames:\n( {6}- .*\n)+/m, "");
-    await writeFile(crd, text.replace(/^ {2}names:\n/m, "$&    shortNames: [earlier]\n"));
+    const { spec, ...rest } = crds.find(({ metadata }) => metadata.name === servers)!;
+    const names = { ...(spec.names as object), shortNames: ["earlier"] };
+    await writeFile(crd, JSON.stringify({ ...rest, spec: { ...spec, names, versions: spec.versions.slice(-1) } }));
     notes = await helm.run(["install", "ingot", earlier, `--set=global.endpoint=${endpoint}`]);
   });
 
@@ -285,6 +305,23 @@ describe("a release", () => {
     expect(await shortNames()).not.toContain("earlier");
     expect(await caBundle()).toBe(btoa("bundle"));
     expect(await kubectl("get deployment ingot-controller -n metal -o jsonpath={.spec.replicas}")).toBe("2");
+  });
+
+  test("keeps the bundle that the real controller gives a CRD, through an upgrade and a rollback", async () => {
+    const bundle = () => kubectl(`get crd ${servers} -o jsonpath={.spec.conversion.webhook.clientConfig.caBundle}`);
+    const kubeconfig = await kubeconfigFor(cluster, "controller", { namespace });
+    const flags = [`--kubeconfig=${kubeconfig}`, `--namespace=${namespace}`, "--webhook-service=ingot-controller"];
+    const ports = ["--bind-address=127.0.0.1", "--webhook-port=0", "--health-addr=127.0.0.1:0"];
+    const args = [join(checkout, "services/controller/src/main.ts"), ...flags, ...ports];
+    await using controller = startProcess({ name: "controller", command: process.execPath, args });
+    await controller.ready(async () => expect(atob(await bundle())).toContain("BEGIN CERTIFICATE"));
+    await controller.stop();
+
+    const written = await bundle();
+    await helm.run(["upgrade", "ingot", chartDir], least);
+    expect(await bundle()).toBe(written);
+    await helm.run(["rollback", "ingot", "1"]);
+    expect(await kubectl(`get crd ${servers} -o jsonpath={.spec.versions[*].name}`)).toBe("v1alpha2");
   });
 
   test("leaves the CRDs and Servers when it is uninstalled, and takes them up again", async () => {

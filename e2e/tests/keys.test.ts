@@ -6,7 +6,7 @@ import { request } from "node:https";
 import { join } from "node:path";
 import { connect } from "node:tls";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import { environments, serverClasses } from "@ingot/api";
+import { environments, serverClasses, webhookConfigurations } from "@ingot/api";
 import { messageOf, secretData, secrets, secretText, validatingWebhookConfigurations } from "@ingot/kube";
 import { recordsOf } from "@ingot/lifecycle";
 import { eventually, findProgram, reservePort, startProcess, type RunningProcess } from "@ingot/local-cluster";
@@ -26,9 +26,7 @@ beforeAll(async () => {
     ...nats,
     "create-nats-auth-secret": true,
     "key-propagation-delay": "2s",
-    "webhook-service": "ingot-controller",
     "webhook-port": webhookPort,
-    "bind-address": "127.0.0.1",
     // So that a killed controller need not wait for its own Lease.
     "enable-leader-election": false,
   };
@@ -70,21 +68,22 @@ const badSelector = { selector: { matchLabels: { "not a key": "x" } } };
 const createBadClass = () =>
   outcome(site.kube.create(serverClasses, { metadata: { name: randomUUID() }, spec: badSelector }));
 const validates = () => eventually(async () => expect(await createBadClass()).toContain("is not a label key"));
+/** It takes both the mutating webhook and conversion. */
+const writeOlder = () =>
+  outcome(
+    site.kube.patch({ ...serverClasses, version: "v1alpha1" }, "any", { metadata: { labels: { a: randomUUID() } } }),
+  );
 
 describe("the webhook", () => {
   beforeAll(async () => {
-    await site.kube.create(serverClasses, { metadata: { name: "from-before" }, spec: badSelector });
-    const rule = { apiGroups: ["metal.sidero.dev"], apiVersions: ["v1alpha2"], operations: ["CREATE", "UPDATE"] };
-    const webhook = {
-      name: "validate.ingot.dev",
-      admissionReviewVersions: ["v1"],
-      sideEffects: "None",
-      // Stricter than the chart, so that a gap in trust shows.
-      failurePolicy: "Fail",
-      clientConfig: { url: `https://127.0.0.1:${webhookPort}/validate` },
-      rules: [{ ...rule, resources: ["serverclasses", "environments"] }],
-    };
-    await site.kube.create(validatingWebhookConfigurations, { metadata: { name: "ingot" }, webhooks: [webhook] });
+    await site.kube.delete(validatingWebhookConfigurations, "ingot");
+    await eventually(() => site.kube.create(serverClasses, { metadata: { name: "from-before" }, spec: badSelector }));
+    const [{ metadata, webhooks }] = webhookConfigurations((path) => ({
+      url: `https://127.0.0.1:${webhookPort}${path}`,
+    }));
+    // Stricter than the chart, so that a gap in trust shows.
+    const strict = webhooks.map((webhook) => ({ ...webhook, failurePolicy: "Fail" }));
+    await site.kube.create(validatingWebhookConfigurations, { metadata, webhooks: strict });
     await validates();
   });
 
@@ -139,6 +138,7 @@ describe("the webhook", () => {
       expect(webhooks[0].clientConfig.caBundle).toBe((await secret("ingot-webhook-tls")).data["tls.crt"]);
     });
     await validates();
+    await eventually(async () => expect(await writeOlder()).toBe("allowed"));
   });
 });
 
@@ -165,6 +165,7 @@ describe("rotation", () => {
     const verdicts = new Set<boolean>();
     await eventually(async () => {
       verdicts.add((await createBadClass()).includes("is not a label key"));
+      verdicts.add((await writeOlder()) === "allowed");
       expect(await annotation("rotated")).toBe("first");
     });
     expect([...verdicts]).toEqual([true]);
@@ -176,6 +177,15 @@ describe("rotation", () => {
     expect(retired).toEqual(oldKey);
     expect(oldPins).not.toContain(pin);
     expect(oldPins).not.toContain(await servedPin(webhookPort));
+    await eventually(async () => {
+      const bundles = await site.kubectl(
+        "get",
+        "crds",
+        "-o",
+        "jsonpath={.items[*].spec.conversion.webhook.clientConfig.caBundle}",
+      );
+      expect(bundles.split(" ")).toEqual(Array(6).fill((await secret("ingot-webhook-tls")).data["tls.crt"]));
+    });
     using agent = new AgentClient(site.stack);
     expect((await agent.script(randomUUID(), randomMac())).text).toContain(
       `ingot.pins=${pin} ingot.token=${newKey.id}.`,
@@ -223,7 +233,9 @@ describe("rotation", () => {
 
   test("an idle installation writes no key, even as the controller restarts", async () => {
     const writes = async () =>
-      (await writesOf(site.stack)).filter((write) => /^ingot-controller \w+ (secrets|validating)/.test(write));
+      (await writesOf(site.stack)).filter((write) =>
+        /^ingot-controller \w+ (secrets|validating|mutating|customresource)/.test(write),
+      );
     await site.stack.services.controller.stop();
     const before = await writes();
     await site.stack.services.controller.start();

@@ -1,10 +1,12 @@
-export { rule, validatingWebhookConfigurations, validation, type WebhookConfiguration } from "./admission.ts";
+export { mutatingWebhookConfigurations, mutation, rule, validatingWebhookConfigurations } from "./admission.ts";
+export { validation, type Fault, type WebhookConfiguration } from "./admission.ts";
 export type { Cache, CacheOptions, ChangeHandler } from "./cache.ts";
 export { connect, type Client, type ClientOptions } from "./client.ts";
 export type { Backoff, Clock } from "./clock.ts";
 export { findCondition, removeConditions, setConditions, type WantedCondition } from "./conditions.ts";
 export { controller, done, recheckIn, Stalled } from "./controller.ts";
 export type { Controller, ControllerMetrics, ControllerOptions, Outcome } from "./controller.ts";
+export { conversion } from "./conversion.ts";
 export { checkDeadlines } from "./deadline.ts";
 export { Election, type Term } from "./election.ts";
 export { ApiError, isAlreadyExists, isConflict, isNotFound } from "./errors.ts";

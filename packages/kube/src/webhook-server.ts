@@ -19,9 +19,16 @@ async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
   return size <= maxBodyBytes ? Buffer.concat(chunks).toString() : undefined;
 }
 
+/** Keeps the digits of an integer that a number would round, since an answer may hand the object back. */
+function exactIntegers(_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {
+  if (typeof value !== "number" || Number.isSafeInteger(value) || !/^-?\d+$/.test(source)) return value;
+  return (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(source);
+}
+
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    // A reviver is slow, and few reviews need one.
+    return JSON.parse(text, /\d{16}/.test(text) ? exactIntegers : undefined);
   } catch {
     return undefined;
   }

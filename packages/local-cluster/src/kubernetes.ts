@@ -50,6 +50,8 @@ const apiServerFlags = [
   "--authorization-mode=RBAC",
   "--service-account-issuer=https://kubernetes.default.svc",
   "--service-cluster-ip-range=10.96.0.0/16",
+  // A webhook's Service is then found to have no endpoints. Otherwise its cluster IP is dialled, off this machine.
+  "--enable-aggregator-routing",
   // No controller manager runs, so no namespace has a default service account.
   "--disable-admission-plugins=ServiceAccount",
 ];

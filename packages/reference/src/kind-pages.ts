@@ -53,6 +53,30 @@ function table(schema: JsonSchema, shared: Shared): string {
   ].join("\n");
 }
 
+/** Each field's row of the table, by its path. */
+function rowsByField({ properties = {} }: JsonSchema, shared: Shared): Map<string, string> {
+  const rows = ["spec", "status"].flatMap((part) => rowsOf(schemaOf(properties[part]) ?? {}, `${part}.`, shared));
+  return new Map(rows.map((row) => [row.split("`")[1] ?? "", row]));
+}
+
+/** How the older version differs. */
+function olderSection(definition: Definition, shared: Shared): string[] {
+  const { older } = definition;
+  if (!older) return [];
+  const stored = rowsByField(jsonSchemaOf(definition), shared);
+  const old = rowsByField(jsonSchemaOf(definition, older), shared);
+  const absent = [...stored.keys()].filter((field) => !old.has(field));
+  const lacks = absent.filter((field) => !absent.includes(field.replace(/(\[\])?\.\w+$/, "")));
+  const own = [...old].filter(([field]) => !stored.has(field)).map(([, row]) => row);
+  return [
+    `## ${older.name}`,
+    `This [older version](../api-versions.md) is also served. ${
+      lacks.length > 0 ? `It lacks ${lacks.map((field) => `\`${field}\``).join(", ")}.` : "It has the same fields."
+    }`,
+    ...(own.length > 0 ? [["| Its own field | Type | Meaning |", "| --- | --- | --- |", ...own].join("\n")] : []),
+  ];
+}
+
 function pageOf(definition: Definition, shared: Shared): string {
   const { group, version, kind, namespaced } = definition.kind;
   const { properties = {} } = jsonSchemaOf(definition);
@@ -60,6 +84,7 @@ function pageOf(definition: Definition, shared: Shared): string {
     `# ${kind}`,
     `\`${group}/${version}\`, ${namespaced ? "namespaced" : "cluster-scoped"}. ${definition.description}`,
     ...["spec", "status"].flatMap((part) => [`## ${part}`, table(schemaOf(properties[part]) ?? {}, shared)]),
+    ...olderSection(definition, shared),
   ].join("\n\n");
 }
 

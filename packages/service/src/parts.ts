@@ -9,6 +9,8 @@ export interface Part {
   stop(): Promise<void> | void;
   /** Without it, a part is ready once it has started. */
   ready?(): boolean;
+  /** While this is true, the service is ready without the later parts: they cannot start until it gets traffic. */
+  suffices?(): boolean;
 }
 
 /** One run of some parts: started in order, stopped in reverse. */
@@ -58,7 +60,9 @@ export class Sequence {
   }
 
   notReady(): string[] {
+    const last = this.#parts.findIndex((part) => part.suffices?.());
     return this.#parts
+      .slice(0, last < 0 ? undefined : last + 1)
       .filter((part, index) => index >= this.#started || part.ready?.() === false)
       .map(({ name }) => name);
   }

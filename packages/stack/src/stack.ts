@@ -1,6 +1,5 @@
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { crds } from "@ingot/api";
 import { type Client, connect } from "@ingot/kube";
 import { findIpxe, findProgram, startKubernetes, startNats } from "@ingot/local-cluster";
 import type { LocalKubernetes, LocalNats } from "@ingot/local-cluster";
@@ -12,6 +11,7 @@ import { type Replica, replicaOf } from "./replica.ts";
 import { seed } from "./seed.ts";
 import { entryOf, serviceProcess, type ServiceProcess } from "./service-process.ts";
 import { takeDir } from "./state-dir.ts";
+import { installKinds } from "./webhooks.ts";
 import { type Listeners, wire } from "./wiring.ts";
 
 export type ProcessName = ServiceName | "etcd" | "kube-apiserver" | "nats-server";
@@ -21,7 +21,7 @@ export interface Stack extends AsyncDisposable {
   /** The namespace of Ingot's Leases and key Secrets. */
   readonly namespace: string;
   /** Each is host:port. */
-  readonly addresses: Listeners & { nats: string };
+  readonly addresses: Listeners & { nats: string; webhook: string };
   /** For the simulator's `createMachine`. */
   readonly network: Pick<Listeners, "dhcp" | "pxe" | "tftp">;
   /** The paths of the kubeconfig, kubectl and the audit log; a kubectl runner; the API server's stop and start. */
@@ -70,7 +70,6 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const nats = undo.use(await startNats({ dir: options.dir }));
 
   next("Installing Ingot's kinds");
-  await kubernetes.applyCrds(crds);
   const kube = await connect({ name: "ingot-stack", kubeconfig: kubernetes.kubeconfig, qps: 1000, burst: 1000 });
   undo.defer(() => kube.close());
   const standIns = join(dir, "stand-ins");
@@ -78,7 +77,6 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const assets = undo.use(await serveAssets(files));
   const agentDir = options.agentDir ?? join(standIns, "agent");
   if (!options.agentDir) await writeStandIns(join(agentDir, "amd64"), "the agent");
-  await seed(kube, { natsUrl: nats.url, assets, args: environment?.args });
 
   const logs = join(dir, "logs");
   await mkdir(logs, { recursive: true });
@@ -90,6 +88,8 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     agentDir,
   };
   const { listeners, flags } = await wire(options, { ...around, environmentUrls: assets.urls });
+  await installKinds(kubernetes, kube, flags.controller);
+  await seed(kube, { natsUrl: nats.url, assets, args: environment?.args });
   const services = byService((name) => serviceProcess(name, flags[name], logs));
 
   next(`Starting ${serviceNames.join(", ")}`);
@@ -109,7 +109,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   return {
     dir,
     namespace: ingotNamespace,
-    addresses: { ...listeners, nats: nats.address },
+    addresses: { ...listeners, nats: nats.address, webhook: `127.0.0.1:${flags.controller["webhook-port"]}` },
     network: { dhcp: listeners.dhcp, pxe: listeners.pxe, tftp: listeners.tftp },
     kubernetes,
     nats,

@@ -39,6 +39,10 @@ export async function wire(
   const bind = { "bind-address": standardPorts ? "0.0.0.0" : host };
   const flags: Record<ServiceName, Flags> = {
     controller: {
+      // The API server calls the webhooks by URL, so this only names the certificate.
+      "webhook-service": "ingot-controller",
+      "webhook-port": await reservePort(),
+      "bind-address": "127.0.0.1",
       "default-environment-kernel-url": around.environmentUrls.kernel,
       "default-environment-initrd-url": around.environmentUrls.initrd,
     },

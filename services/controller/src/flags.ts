@@ -41,11 +41,11 @@ export const flags = {
     min: "1s",
   }),
   webhookService: flag.custom({
-    description: "The Service in --namespace that leads to --webhook-port. Without one, the validating webhook is off.",
+    description: "The Service in --namespace that leads to --webhook-port. Without one, the webhooks are off.",
     default: "",
     placeholder: "NAME",
     parse: parseServiceName,
   }),
-  webhookPort: flag.port({ description: "TCP port of the validating webhook.", default: 9443 }),
+  webhookPort: flag.port({ description: "TCP port of the conversion and admission webhooks.", default: 9443 }),
   bindAddress: bindAddressFlag,
 };

@@ -45,7 +45,6 @@ await service.run([
   ...capi.caches,
   service.elected("ingot-controller", [
     keys.controller,
-    ...(webhook ? [webhook.controller] : []),
     ...(service.flags.createNatsAuthSecret ? natsAuthController(service) : []),
     builtInController(context, {
       kernelUrl: service.flags.defaultEnvironmentKernelUrl,

@@ -33,8 +33,18 @@ cluster:
   - { apiGroups: [""], resources: [events], verbs: [create, patch] }
   # To keep caBundle current.
   - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingwebhookconfigurations]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
     resourceNames: [ingot]
+    verbs: [list, watch, patch]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - servers.metal.sidero.dev
+      - serverclasses.metal.sidero.dev
+      - environments.metal.sidero.dev
+      - metalclusters.infrastructure.cluster.x-k8s.io
+      - metalmachines.infrastructure.cluster.x-k8s.io
+      - metalmachinetemplates.infrastructure.cluster.x-k8s.io
     verbs: [list, watch, patch]
 namespace:
   # Kubernetes cannot limit create by name.

@@ -1,4 +1,4 @@
-import { crds } from "@ingot/api";
+import { admissionPolicies, controllerService, crdsWith, webhookConfigurations, type ClientConfig } from "@ingot/api";
 import { stringify } from "yaml";
 import { ownValues, umbrellaValues } from "./chart-values.ts";
 import { flagValues, reservedFlags } from "./flag-values.ts";
@@ -16,6 +16,9 @@ const conditionOf = (part: string): string =>
   part === "link-service" ? `${part}.enabled,global.siderolink.enabled` : `${part}.enabled`;
 
 export const crdFolder = `${subchart("controller")}/files/crds`;
+
+/** The templates put the release's namespace in place of this one. */
+const controllerAt = (path?: string): ClientConfig => controllerService("ingot-system", path);
 
 /** What must be repeated in each chart, and the CRDs. `helps` is each service's `--help`, by name. */
 export function chartFiles(helps: Map<string, string>, version: string, notice: string): File[] {
@@ -71,6 +74,10 @@ export function chartFiles(helps: Map<string, string>, version: string, notice: 
       }),
       [`${subchart(name)}/files/reserved-flags.yaml`, yaml(reservedFlags(help))],
     ]),
-    ...crds.map((crd): File => [`${crdFolder}/${crd.metadata.name}.yaml`, yaml(crd)]),
+    [
+      `${subchart("controller")}/files/admission.yaml`,
+      yaml({ apiVersion: "v1", kind: "List", items: [...webhookConfigurations(controllerAt), ...admissionPolicies] }),
+    ],
+    ...crdsWith(controllerAt()).map((crd): File => [`${crdFolder}/${crd.metadata.name}.yaml`, yaml(crd)]),
   ];
 }

@@ -8,7 +8,9 @@ const nodePort = (what: string, value: number): Schema => port(`The node port fo
 export const ownValues: Record<string, Fields> = {
   controller: {
     crds: group({ enabled: toggle("Install and upgrade the CRDs. They are never deleted.", true) }),
-    webhook: group({ enabled: toggle("Refuse a mistaken ServerClass or Environment when it is applied.", true) }),
+    webhook: group({
+      enabled: toggle("Serve [older API versions](../api-versions.md), and refuse mistakes that no CRD can see.", true),
+    }),
   },
   "boot-service": {
     exposure: choice("How machines reach it. The last two need a DHCP relay.", [

@@ -7,7 +7,15 @@
 {{- if .Values.crds.enabled }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
 {{- $metadata := dict "annotations" $keep "labels" (dict "app.kubernetes.io/part-of" "ingot") }}
+{{- $crd := $.Files.Get $path | fromYaml }}
+{{- with $crd.spec.conversion }}
+{{- $_ := set .webhook.clientConfig.service "namespace" $.Release.Namespace }}
+{{- end }}
+{{- /* Without the webhook, conversion stays: an object stored in an older version must fail to load, not be misread. */}}
+{{- if not $.Values.webhook.enabled }}
+{{- range $crd.spec.versions }}{{ $_ := set . "served" .storage }}{{ end }}
+{{- end }}
 ---
-{{ merge ($.Files.Get $path | fromYaml) (dict "metadata" $metadata) | toYaml }}
+{{ merge $crd (dict "metadata" $metadata) | toYaml }}
 {{- end }}
 {{- end }}

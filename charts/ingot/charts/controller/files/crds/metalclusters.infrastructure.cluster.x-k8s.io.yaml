@@ -21,9 +21,21 @@ spec:
       - ingot
       - cluster-api
   scope: Namespaced
+  conversion:
+    strategy: Webhook
+    webhook:
+      conversionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: ingot-controller
+          namespace: ingot-system
+          path: /convert
+          port: 443
   versions:
     - name: v1alpha2
-      served: false
+      served: true
       storage: false
       subresources:
         status: {}

@@ -21,9 +21,21 @@ spec:
     categories:
       - ingot
   scope: Cluster
+  conversion:
+    strategy: Webhook
+    webhook:
+      conversionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: ingot-controller
+          namespace: ingot-system
+          path: /convert
+          port: 443
   versions:
     - name: v1alpha1
-      served: false
+      served: true
       storage: false
       subresources:
         status: {}
