@@ -309,7 +309,7 @@ describe("a release", () => {
 
   test("keeps the bundle that the real controller gives a CRD, through an upgrade and a rollback", async () => {
     const bundle = () => kubectl(`get crd ${servers} -o jsonpath={.spec.conversion.webhook.clientConfig.caBundle}`);
-    const kubeconfig = await kubeconfigFor(cluster, "controller", { namespace });
+    const kubeconfig = await kubeconfigFor(cluster, "controller", { namespace, "nats-auth-secret": "ingot-nats-auth" });
     const flags = [`--kubeconfig=${kubeconfig}`, `--namespace=${namespace}`, "--webhook-service=ingot-controller"];
     const ports = ["--bind-address=127.0.0.1", "--webhook-port=0", "--health-addr=127.0.0.1:0"];
     const args = [join(checkout, "services/controller/src/main.ts"), ...flags, ...ports];
