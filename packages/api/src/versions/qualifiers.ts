@@ -6,7 +6,8 @@ interface Entry {
   hardware: Json;
 }
 
-const shown = (entries: unknown[], facet: Facet): Json[] => entries.flatMap((entry) => facet.read(entry) ?? []);
+const shown = (entries: unknown[], facet: Facet): Json[] =>
+  entries.map(facet.read).filter((item) => item !== undefined);
 const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
 /** v1alpha1's two lists, from `qualifiers.hardware`. */
