@@ -218,6 +218,13 @@ describe("while the controller is down", () => {
     expect(await kube.get(servers, "going")).toBeUndefined();
   });
 
+  test("server-side apply works, except on an object that was once written as v1alpha1", async () => {
+    const label = (name: string) =>
+      outcome(kube.apply(serverClasses, { metadata: { name, labels: { c: "d" } }, spec: {} }));
+    expect(await label("any")).toBe("allowed");
+    expect(await label("edited")).toContain("conversion webhook");
+  });
+
   test("a template stays immutable", async () => {
     const edit = kube.patch(metalMachineTemplates, "default/edited", {
       spec: { template: { spec: { providerID: "x" } } },
