@@ -968,6 +968,9 @@ importers:
       '@types/express':
         specifier: 'catalog:'
         version: 5.0.6
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   services/power-service:
     dependencies:

@@ -1,21 +1,19 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { promisify } from "node:util";
-import { crds, type Server, serverBindings, serverClaims, serverClasses, servers } from "@ingot/api";
+import { type Server, serverBindings, serverClaims, serverClasses, servers } from "@ingot/api";
 import { openTimeline } from "@ingot/events";
 import { keySecrets } from "@ingot/fleet";
-import { type Client, connect, namespaces, secretData, secrets, timestamp } from "@ingot/kube";
+import { type Client, secretData, secrets, timestamp } from "@ingot/kube";
 import { annotationsFor, recordsOf } from "@ingot/lifecycle";
-import { eventually, findProgram, reservePort, startKubernetes, startNats, startProcess } from "@ingot/local-cluster";
+import { eventually, findProgram } from "@ingot/local-cluster";
 import type { LocalKubernetes, LocalNats, RunningProcess } from "@ingot/local-cluster";
 import { newTokenKey, signToken } from "@ingot/pki/tokens";
 import { Step } from "@ingot/proto";
-import { kubeconfigFor } from "@ingot/stack/rbac";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { ring, startService, startSurroundings } from "./service.fixture.ts";
 
-const ring = [newTokenKey()];
 const hour = 3_600_000;
 const config = "machine:\n  token: hunter2\n  labels: []\n";
 const parts = new AsyncDisposableStack();
@@ -28,30 +26,9 @@ let base: string;
 let health: string;
 
 beforeAll(async () => {
-  cluster = parts.use(await startKubernetes({ audit: true }));
-  nats = parts.use(await startNats());
-  await cluster.applyCrds(crds);
-  kube = await connect({ name: "test", kubeconfig: cluster.kubeconfig });
-  parts.defer(() => kube.close());
-  for (const name of ["ingot-system", "team"]) await kube.create(namespaces, { metadata: { name } });
-  await kube.create(secrets, {
-    metadata: { namespace: "ingot-system", name: keySecrets.boot.name },
-    data: secretData({ [keySecrets.boot.ring]: JSON.stringify(ring), [keySecrets.boot.pins]: "p".repeat(43) }),
-  });
-
-  const port = await reservePort();
-  base = `http://127.0.0.1:${port}`;
-  health = `127.0.0.1:${await reservePort()}`;
-  const flags = {
-    kubeconfig: await kubeconfigFor(cluster, "metadata-service"),
-    "nats-url": nats.url,
-    "health-addr": health,
-    port,
-  };
-  const args = [join(import.meta.dirname, "main.ts"), "--bind-address=127.0.0.1", "--log-level=debug"];
-  args.push(...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`));
-  service = parts.use(startProcess({ name: "metadata-service", command: process.execPath, args }));
-  await service.ready(async () => expect((await fetch(`http://${health}/readyz`)).status).toBe(200));
+  const around = await startSurroundings(parts);
+  ({ cluster, nats, kube } = around);
+  ({ service, base, health } = await startService(parts, around));
 });
 
 afterAll(() => parts.disposeAsync());

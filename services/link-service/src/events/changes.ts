@@ -1,6 +1,6 @@
 import type { Condition, ServerBinding } from "@ingot/api";
 import { sameJson, setConditions, type Swap } from "@ingot/kube";
-import { allocationOf, markInstalled, type RecordChange } from "@ingot/lifecycle";
+import { allocationOf, finishInstall, type RecordChange } from "@ingot/lifecycle";
 import type { Bound } from "../nodes.ts";
 import { installed, type Meaning } from "./interpret.ts";
 
@@ -16,7 +16,7 @@ export function changesFor(machine: Bound, { conditions: wanted = [], network }:
   const changes: Changes = {};
 
   if (wanted.some(({ type, status }) => type === installed && status === "True")) {
-    const records = markInstalled(machine, { uid: server.metadata.uid, allocation: allocationOf(binding) }) ?? {};
+    const records = finishInstall(machine, { uid: server.metadata.uid, allocation: allocationOf(binding) }) ?? {};
     if (Object.keys(records).length > 0) changes.records = records;
   }
   const conditions = setConditions(binding.status?.conditions, wanted);
