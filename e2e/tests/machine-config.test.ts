@@ -102,7 +102,16 @@ test.concurrent("a reset Talos node gets its config again once it is reopened, b
   const name = (await site.server(machine)).metadata.name;
   const member = await cluster.addMachine({ serverRef: { name } });
   await site.reaches(machine, "Provisioned");
-  await isIn(machine, "running");
+  // A boot from disk closes a reopened config, so this one must have been heard first.
+  await eventually(async () => {
+    const log = await readFile(site.stack.services["link-service"].log, "utf8");
+    expect(
+      log
+        .split("\n")
+        .filter((line) => line.includes(name))
+        .join(),
+    ).toContain("Sequence boot started");
+  });
   await cluster.join(name);
   await cluster.reaches(member, "ProviderSet");
 
