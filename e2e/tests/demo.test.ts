@@ -111,7 +111,16 @@ describe("one folder, run after run", () => {
   test("stack.json leads to everything", async () => {
     const { kubeconfig, kubectl, pids, ...addresses } = stackOf(dir);
     expect([existsSync(kubeconfig), existsSync(kubectl)]).toEqual([true, true]);
-    expect(Object.keys(addresses).sort()).toEqual(["agentApi", "dhcp", "http", "metadata", "nats", "pxe", "tftp"]);
+    expect(Object.keys(addresses).sort()).toEqual([
+      "agentApi",
+      "dhcp",
+      "http",
+      "metadata",
+      "nats",
+      "pxe",
+      "tftp",
+      "webhook",
+    ]);
     for (const address of Object.values(addresses)) expect(address).toMatch(/^127\.0\.0\.1:\d+$/);
     expect(await (await fetch(`http://${addresses.http}/boot.ipxe`)).text()).toMatch(/^#!ipxe/);
     expect((await fetch(`http://${addresses.metadata}/configdata`)).status).toBe(401);
