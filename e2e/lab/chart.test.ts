@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
-import { environments, type Server, serverClaims, servers } from "@ingot/api";
+import { environments, type Server, serverBindings, serverClaims, servers } from "@ingot/api";
 import { type Client, leases, type Secret, secretData, secrets, secretText } from "@ingot/kube";
 import type { Machine } from "@ingot/simulator";
 import { serviceNames } from "@ingot/stack";
@@ -8,10 +9,19 @@ import { type Claim, type Cluster, type FloatingAddress, type Load, type Release
 import { floatAddress, Hall, packageChart, serveEnvironment, startCluster } from "../src/lab/cluster/index.ts";
 import { confinementOf, isReady, natsAnswer, servedPin, supportImage, underLoad } from "../src/lab/cluster/index.ts";
 import { afterBoot, buildInstaller, createVm, ingot, MIB, serverOf, soon, startNetwork } from "../src/lab/index.ts";
-import { type LabNetwork, story, uefiMachine, type Vm } from "../src/lab/index.ts";
-import { evidenceOf, isBlank, powerLogOf } from "../src/site/index.ts";
+import {
+  labContext,
+  type LabNetwork,
+  makeTunDevice,
+  story,
+  TalosPeer,
+  uefiMachine,
+  type Vm,
+} from "../src/lab/index.ts";
+import { evidenceOf, isBlank, joinTokenOf, powerLogOf } from "../src/site/index.ts";
 
-const NET_BIND_SERVICE = 1n << 10n;
+/** NET_BIND_SERVICE and NET_ADMIN. */
+const CAPABILITIES: Partial<Record<string, bigint>> = { "boot-service": 1n << 10n, "link-service": 1n << 12n };
 
 const step = story();
 const parts: AsyncDisposable[] = [];
@@ -37,6 +47,8 @@ beforeAll(async () => {
   const [repository = "", tag = ""] = supportImage("nats").split(":");
   values = {
     "global.endpoint": endpoint.address,
+    "global.siderolink.enabled": "true",
+    "link-service.tunDevice": await makeTunDevice(join(labContext().dir, "tun")),
     "nats.image.repository": repository,
     "nats.image.tag": tag,
     "controller.flags.key-propagation-delay": "20s",
@@ -101,11 +113,11 @@ describe("the packaged chart", () => {
   );
 
   test(
-    "runs every pod without root, on a read-only root, and gives only boot-service a capability",
+    "runs every pod without root, on a read-only root, and gives only boot-service and link-service a capability",
     step(async () => {
       for (const service of [...serviceNames, "nats"]) {
         const [pod] = await release.pods(service);
-        const capabilities = service === "boot-service" ? NET_BIND_SERVICE : 0n;
+        const capabilities = CAPABILITIES[service] ?? 0n;
         const { uid, root, capabilities: held } = await confinementOf(cluster.nodes, pod!);
         expect([service, uid, root, String(held)]).toEqual([service, 65532, "ro", String(capabilities)]);
       }
@@ -210,6 +222,13 @@ describe("while simulated machines provision and others are in the middle of a w
   /** It runs its installed system throughout. */
   let resident: Machine;
   let residentClaim: Claim;
+  /** Holds the resident's end of its SideroLink tunnel. */
+  let talos: TalosPeer;
+
+  async function tunnelCarries(hostname: string): Promise<void> {
+    await soon(() => talos.publish("AddressEvent", { hostname }));
+    expect((await kube.get(serverBindings, resident.uuid))?.spec.hostname).toBe(hostname);
+  }
 
   /** What an operator would miss: the objects themselves, and the resident's disks and power. */
   async function belongings(): Promise<unknown> {
@@ -257,6 +276,17 @@ describe("while simulated machines provision and others are in the middle of a w
   );
 
   test(
+    "a WireGuard peer gets its tunnel at the endpoint, and sends an event through it",
+    step(async () => {
+      talos = kept(await TalosPeer.create(network, "talos"));
+      const joinToken = await joinTokenOf(kube, resident.uuid);
+      const { serverEndpoint } = await soon(() => talos.boot(`${endpoint.address}:8081`, resident.uuid, joinToken));
+      expect(serverEndpoint).toEqual([`${endpoint.address}:51821`]);
+      await tunnelCarries("first");
+    }),
+  );
+
+  test(
     "each service is scaled to 2 with kubectl, and has a pod deleted",
     step(() =>
       losesNothing(async () => {
@@ -265,10 +295,12 @@ describe("while simulated machines provision and others are in the middle of a w
         await settlesAt(2);
 
         // Each time the pod that matters: the leader, the one at the endpoint, and those that served until now.
-        await soon(async () => {
-          const lease = await kube.get(leases, { namespace: release.namespace, name: "ingot-controller" });
-          await release.kubectl("delete", "pod", lease!.spec!.holderIdentity!.split("_")[0]!);
-        });
+        for (const name of ["ingot-controller", "ingot-link-service"]) {
+          await soon(async () => {
+            const lease = await kube.get(leases, { namespace: release.namespace, name });
+            await release.kubectl("delete", "pod", lease!.spec!.holderIdentity!.split("_")[0]!);
+          });
+        }
         const holder = endpoint.holder()?.name;
         const atEndpoint = (await release.pods("boot-service")).find(({ spec }) => spec.nodeName === holder);
         await release.kubectl("delete", "pod", atEndpoint!.metadata.name);
@@ -283,6 +315,11 @@ describe("while simulated machines provision and others are in the middle of a w
         await settlesAt(2);
       }),
     ),
+  );
+
+  test(
+    "the tunnel has followed the endpoint and link-service's new leader, past its standby",
+    step(() => tunnelCarries("second")),
   );
 
   test(
@@ -355,6 +392,7 @@ describe("while simulated machines provision and others are in the middle of a w
       await underLoad(hall, { busy: load.busy, wiping: [] }, () => settlesAt(1));
       await soon(async () => expect(await belongings()).toEqual(before));
       expect(await resident.disks[0]!.installedSystem()).toEqual({ config: residentClaim.config });
+      await tunnelCarries("third");
     }),
   );
 });

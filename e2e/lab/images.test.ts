@@ -9,11 +9,21 @@ import { beforeAll, expect, test } from "@jest/globals";
 import { imagesDir } from "../src/lab/cluster/images.ts";
 import { command } from "../src/lab/command.ts";
 import { labContext } from "../src/lab/context.ts";
+import { makeTunDevice } from "../src/lab/talos-peer.ts";
 
-const SERVICES = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"] as const;
+const SERVICES = [
+  "controller",
+  "agent-api",
+  "boot-service",
+  "metadata-service",
+  "power-service",
+  "link-service",
+] as const;
 type Service = (typeof SERVICES)[number];
 const NODE = "/usr/local/bin/node";
 const NODE_NET = "/usr/local/bin/node-net";
+const WITH_NET_ADMIN = ["/usr/bin/setpriv", "--inh-caps=+net_admin", "--ambient-caps=+net_admin"];
+const WIREGUARD_PROGRAMS = ["ip", "setpriv", "wg", "wireguard-go"].map((name) => `/usr/bin/${name}`);
 
 interface Image {
   root: string;
@@ -32,14 +42,18 @@ async function unpack(service: Service): Promise<Image> {
   const json = async (name: string): Promise<unknown> => JSON.parse(await command("tar", ["-xOf", archive, name]));
   const [{ Config, Layers: layers }] = (await json("manifest.json")) as [{ Config: string; Layers: string[] }];
   const root = join(dir, service);
-  for (const folder of ["proc", "run"]) await mkdir(join(root, folder), { recursive: true });
+  for (const folder of ["proc", "run", "dev/net", "var/run/wireguard"])
+    await mkdir(join(root, folder), { recursive: true });
   const extract = 'tar -xOf "$1" "$2" | tar -x --xattrs --xattrs-include="*" -C "$3"';
   for (const layer of layers) await command("sh", ["-c", extract, "sh", archive, layer, root]);
   await writeFile(join(root, "etc/hosts"), "127.0.0.1 mirror.test\n");
+  await makeTunDevice(join(root, "dev/net/tun"));
+  await command("mknod", ["--mode=666", join(root, "dev/null"), "c", "1", "3"]);
   await command("mount", ["--bind", root, root]);
   await command("mount", ["-o", "remount,bind,ro,suid", root]);
   await command("mount", ["-t", "proc", "proc", join(root, "proc")]);
   await command("mount", ["--bind", volume, join(root, "run")]);
+  await command("mount", ["--bind", volume, join(root, "var/run/wireguard")]);
   return { root, layers, ...((await json(Config)) as Pick<Image, "config">) };
 }
 
@@ -54,7 +68,7 @@ beforeAll(async () => {
   for (const service of SERVICES) images[service] = await unpack(service);
 });
 
-test("the images share their first layer, run as nobody special, and hold no program but Node", async () => {
+test("the images share their first layer, run as nobody special, and hold no program that they do not run", async () => {
   expect(new Set(SERVICES.map((service) => images[service].layers[0])).size).toBe(1);
   for (const service of SERVICES) {
     const { root, config } = images[service];
@@ -62,6 +76,7 @@ test("the images share their first layer, run as nobody special, and hold no pro
     const programs = await command("find", [root, "-xdev", "-type", "f", "-perm", "/111", "-printf", "/%P\n"]);
     expect(programs.trim().split("\n").sort()).toEqual([
       "/lib64/ld-linux-x86-64.so.2",
+      ...(service === "link-service" ? WIREGUARD_PROGRAMS : []),
       NODE,
       ...(service === "boot-service" ? [NODE_NET] : []),
     ]);
@@ -74,7 +89,11 @@ test("only node-net may listen on a low port", async () => {
   await expect(command("env", inside("boot-service", [NODE_NET, ...listen]))).resolves.toBe("");
 });
 
-test.each([NODE, NODE_NET])("%s resolves names, and honours NODE_EXTRA_CA_CERTS and its like", async (node) => {
+test.each<[Service, string[]]>([
+  ["boot-service", [NODE]],
+  ["boot-service", [NODE_NET]],
+  ["link-service", [...WITH_NET_ADMIN, NODE]],
+])("in %s, %j resolves names, and honours NODE_EXTRA_CA_CERTS and its like", async (service, node) => {
   const identity = await createTlsIdentity({ commonName: "mirror", hosts: ["mirror.test"] });
   await writeFile(join(volume, "ca.crt"), identity.cert);
   const port = await reservePort();
@@ -85,12 +104,12 @@ test.each([NODE, NODE_NET])("%s resolves names, and honours NODE_EXTRA_CA_CERTS 
     console.log(text, process.title, process.env.HTTPS_PROXY, os.userInfo().username);`;
   const variables = ["NODE_OPTIONS=--title=titled", "HTTPS_PROXY=seen"];
   const run = (more: string[]): Promise<string> =>
-    command("env", inside("boot-service", [node, "-e", script], [...variables, ...more]));
+    command("env", inside(service, [...node, "-e", script], [...variables, ...more]));
   expect(await run(["NODE_EXTRA_CA_CERTS=/run/ca.crt"])).toBe("trusted titled seen ingot\n");
   await expect(run([])).rejects.toThrow("self-signed certificate");
 });
 
-test("every service gets ready on a read-only root, and boot-service binds DHCP to a link with one capability", async () => {
+test("every service gets ready on a read-only root, where one capability each binds DHCP to a link and makes the tunnel", async () => {
   await command("ip", ["link", "add", "rack", "up", "type", "veth", "peer", "name", "rack-far"]);
   await command("ip", ["link", "set", "rack-far", "up"]);
   await command("ip", ["address", "add", "10.1.0.1/24", "dev", "rack"]);
@@ -99,14 +118,16 @@ test("every service gets ready on a read-only root, and boot-service binds DHCP 
   await cluster.run(["create", "namespace", "ingot-system"]);
   await writeFile(join(volume, "kubeconfig"), await cluster.run(["config", "view", "--raw", "--flatten"]));
 
+  const programs: Partial<Record<Service, string[]>> = {
+    "boot-service": [NODE_NET, "/app/main.js", "--api-endpoint=10.1.0.1", "--cache-dir=/run/cache"],
+    "link-service": [...WITH_NET_ADMIN, NODE, "/app/main.js", "--api-endpoint=10.1.0.1"],
+  };
+  const capabilities: Partial<Record<Service, string>> = { "boot-service": "400", "link-service": "1000" };
   await using running = new AsyncDisposableStack();
   const started = [];
   for (const service of SERVICES) {
     const health = `127.0.0.1:${await reservePort()}`;
-    const program =
-      service === "boot-service"
-        ? [NODE_NET, "/app/main.js", "--api-endpoint=10.1.0.1", "--cache-dir=/run/cache"]
-        : images[service].config.Entrypoint;
+    const program = programs[service] ?? images[service].config.Entrypoint;
     const args = inside(service, [...program, "--kubeconfig=/run/kubeconfig", `--health-addr=${health}`]);
     const { pid } = running.use(
       startProcess({ name: service, command: "env", args, log: join(dir, `${service}.log`) }),
@@ -119,9 +140,11 @@ test("every service gets ready on a read-only root, and boot-service binds DHCP 
     );
     const status = await readFile(`/proc/${pid}/status`, "utf8");
     expect(status).toMatch(/^Uid:\t65532\t65532/m);
-    expect(status).toMatch(service === "boot-service" ? /^CapEff:\t0+400$/m : /^CapEff:\t0+$/m);
+    expect(status).toMatch(new RegExp(`^CapEff:\t0+${capabilities[service] ?? ""}$`, "m"));
   }
 
+  await eventually(async () => expect(await command("ss", ["-Hlnt"])).toMatch(/\[fd[\da-f:]+3::1\]:4002 /));
+  expect(await command("ss", ["-Hlnu"])).toContain(":51821 ");
   await eventually(async () => expect(await command("ss", ["-Hlnu"])).toContain("%rack:67 "));
   for (const path of ["env/agent-amd64/vmlinuz", "env/agent-amd64/initramfs.xz"]) {
     expect((await fetch(`http://10.1.0.1:8081/${path}`, { method: "HEAD" })).status).toBe(200);

@@ -43,6 +43,9 @@ const healthy: Record<string, string> = {
   'ingot_boot_endpoint_local{instance="a"}': steady(1),
   'ingot_boot_endpoint_local{instance="b"}': steady(0),
   'ingot_key_rotation_late_seconds{instance="a"}': steady(0),
+  'ingot_link_tunnel_up{instance="a"}': steady(1),
+  'ingot_link_tunnel_up{instance="b"}': steady(0),
+  'ingot_link_calls_total{method="Provision",code="Ok"}': rising,
   'ingot_cache_stale{instance="a",cache="servers cache"}': steady(0),
   'ingot_timeline_connected{instance="off"}': steady(0),
   'ingot_timeline_events_total{instance="off",result="dropped"}': steady(0),
@@ -78,6 +81,11 @@ const faults: Record<string, [series: Record<string, string>, labels?: string]> 
   IngotKeyRotationLate: [{ 'ingot_key_rotation_late_seconds{instance="a"}': "1200+60x60" }],
   IngotNoLeader: [{ 'ingot_leader{instance="a",lease="ingot-controller"}': steady(0) }, 'lease="ingot-controller"'],
   IngotPowerReplicaIdle: [{ 'ingot_power_replicas{instance="p"}': steady(0) }, 'instance="p"'],
+  IngotTunnelDown: [{ 'ingot_link_tunnel_up{instance="a"}': "1+0x30", 'ingot_link_tunnel_up{instance="b"}': "0+0x30" }],
+  IngotTunnelRefused: [
+    { 'ingot_link_calls_total{method="Provision",code="PermissionDenied"}': rising },
+    'code="PermissionDenied"',
+  ],
   IngotCacheStale: [{ 'ingot_cache_stale{instance="a",cache="servers cache"}': steady(1) }, 'instance="a"'],
   IngotQueueBacklog: [{ 'ingot_queue_depth{instance="a",controller="servers"}': steady(60) }, 'controller="servers"'],
   IngotReconcileErrors: [

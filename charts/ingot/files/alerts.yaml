@@ -101,6 +101,19 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "power-service at {{ $labels.instance }} has no Lease, so it drives no BMC. Check its log, and its right to write Leases."
+      - alert: IngotTunnelDown
+        # link-service is optional, so only one that was there lately is missed.
+        expr: (max(ingot_link_tunnel_up) or 0 * max(max_over_time(ingot_link_tunnel_up[6h]))) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "No replica of link-service holds the SideroLink tunnels, so Talos's events and logs do not arrive. Check the pods of ingot-link-service; their log has the cause."
+      - alert: IngotTunnelRefused
+        expr: sum by (code) (increase(ingot_link_calls_total{method="Provision", code=~"Unauthenticated|PermissionDenied|FailedPrecondition"}[10m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "A machine keeps being refused its SideroLink tunnel ({{ $labels.code }}). Search link-service's log for Refused a tunnel, which has the Server and the remedy."
       - alert: IngotCacheStale
         expr: max by (instance) (ingot_cache_stale) == 1
         for: 5m

@@ -7,8 +7,18 @@ import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/
 const PACKAGES = [
   ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
   ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
+  ...["wireguard-go", "wireguard-tools"],
 ];
-const PROGRAMS = ["etcd", "kube-apiserver", "kubectl", "nats-server", "curl", "ipmitool", "ipmi_sim"] as const;
+const PROGRAMS = [
+  "etcd",
+  "kube-apiserver",
+  "kubectl",
+  "nats-server",
+  "curl",
+  "ipmitool",
+  "ipmi_sim",
+  "grpcurl",
+] as const;
 
 /** Fetches all that suites need, since they have no way out of their namespace. Gives the built agent's folder. */
 export async function prepare({

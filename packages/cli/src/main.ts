@@ -41,6 +41,7 @@ program
   .addOption(
     new Option("--dir <DIR>", "ask the demo that runs in DIR").argParser(notEmpty).conflicts(["kubeconfig", "context"]),
   )
+  .option("--logs", "also print the last lines that the machine logged through SideroLink")
   .addOption(new Option("-o, --output <FORMAT>", "what to print").choices(["table", "json"]).default("table"))
   .action(async (name: string, options: TimelineOptions) => {
     const { printTimeline } = await import("./timeline/command.ts");

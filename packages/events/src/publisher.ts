@@ -4,7 +4,7 @@ import { toBinary } from "@bufbuild/protobuf";
 import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
 import type { NatsConnection } from "nats";
 import { answerTimeoutMs, type Endpoint, explain, isLoginFault, withConnection } from "./connection.ts";
-import { ensureStream } from "./stream.ts";
+import { ensureStream, type Stream } from "./stream.ts";
 import { subjectOf } from "./subjects.ts";
 
 export interface TimelineLog {
@@ -14,6 +14,7 @@ export interface TimelineLog {
 
 export interface PublisherOptions {
   endpoint: Endpoint;
+  stream: Stream;
   source: string;
   log: TimelineLog;
   maxBuffered: number;
@@ -104,7 +105,7 @@ export class Publisher {
 
   /** Returns only when stopping with nothing left to send. */
   async #deliver(connection: NatsConnection): Promise<void> {
-    await ensureStream(connection);
+    await ensureStream(connection, this.#options.stream);
     void connection.closed().then(() => this.#wake?.());
     while (!connection.isClosed()) {
       if (this.#waiting.length > 0) await this.#sendBatch(connection);

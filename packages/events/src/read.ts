@@ -3,7 +3,7 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
 import { AckPolicy, type JetStreamManager, type JsMsg, nanos, type NatsConnection } from "nats";
 import { answerTimeoutMs } from "./connection.ts";
-import { managerOf, streamExists, streamName } from "./stream.ts";
+import { managerOf, streamExists, streams } from "./stream.ts";
 import { filtersFor } from "./subjects.ts";
 
 export interface TimelineQuery {
@@ -11,9 +11,11 @@ export interface TimelineQuery {
   /** The Server's MACs, which find the steps from before it had a name. */
   macs: readonly string[];
   since?: Date | undefined;
+  /** Also the lines of the machine's own log. */
+  logs?: boolean | undefined;
 }
 
-async function fetchAll(manager: JetStreamManager, filter: string): Promise<JsMsg[]> {
+async function fetchAll(manager: JetStreamManager, streamName: string, filter: string): Promise<JsMsg[]> {
   const { name, num_pending: pending } = await manager.consumers.add(streamName, {
     filter_subject: filter,
     ack_policy: AckPolicy.None,
@@ -45,15 +47,17 @@ function decode(message: JsMsg): { event: MachineEvent; ms: number; sequence: nu
 
 export async function readEvents(connection: NatsConnection, query: TimelineQuery): Promise<MachineEvent[]> {
   const manager = await managerOf(connection);
-  if (!(await streamExists(manager))) return [];
 
   // A consumer per filter: one with several needs nats-server 2.10. The server drops a message that is
   // sent again only within two minutes of the first, so repeats are also dropped here, by their id.
   const unique = new Map<string, JsMsg>();
-  for (const filter of filtersFor(query.server, query.macs)) {
-    for (const message of await fetchAll(manager, filter)) {
-      const id = message.headers?.get("Nats-Msg-Id") || String(message.seq);
-      if (!unique.has(id)) unique.set(id, message);
+  for (const stream of Object.values(streams)) {
+    if (!(await streamExists(manager, stream))) continue;
+    for (const filter of filtersFor(stream, query.server, query.macs, query.logs ?? false)) {
+      for (const message of await fetchAll(manager, stream.name, filter)) {
+        const id = message.headers?.get("Nats-Msg-Id") || `${stream.name}.${message.seq}`;
+        if (!unique.has(id)) unique.set(id, message);
+      }
     }
   }
   return [...unique.values()]

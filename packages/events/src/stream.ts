@@ -1,8 +1,19 @@
 import { DiscardPolicy, type JetStreamManager, nanos, type NatsConnection, type NatsError, StorageType } from "nats";
 import { answerTimeoutMs } from "./connection.ts";
-import { allSubjects } from "./subjects.ts";
 
-export const streamName = "INGOT_EVENTS";
+export interface Stream {
+  name: string;
+  description: string;
+  /** Its subjects begin with this. */
+  root: string;
+  mebibytes: number;
+}
+
+/** What machines say for themselves is kept apart, so that no amount of it can push out a step. */
+export const streams = {
+  steps: { name: "INGOT_EVENTS", description: "Ingot's machine timelines", root: "ingot.events", mebibytes: 256 },
+  machines: { name: "INGOT_LOGS", description: "Events and logs from machines", root: "ingot.logs", mebibytes: 128 },
+} satisfies Record<string, Stream>;
 
 const streamNotFound = 10059;
 const day = 24 * 60 * 60 * 1000;
@@ -11,9 +22,9 @@ export function managerOf(connection: NatsConnection): Promise<JetStreamManager>
   return connection.jetstreamManager({ timeout: answerTimeoutMs, checkAPI: false });
 }
 
-export async function streamExists(manager: JetStreamManager): Promise<boolean> {
+export async function streamExists(manager: JetStreamManager, { name }: Stream): Promise<boolean> {
   try {
-    await manager.streams.info(streamName);
+    await manager.streams.info(name);
     return true;
   } catch (error) {
     if ((error as NatsError).api_error?.err_code === streamNotFound) return false;
@@ -22,17 +33,17 @@ export async function streamExists(manager: JetStreamManager): Promise<boolean> 
 }
 
 /** Creates the stream if it is missing. One that exists is left alone, so an operator's own limits stay. */
-export async function ensureStream(connection: NatsConnection): Promise<void> {
+export async function ensureStream(connection: NatsConnection, stream: Stream): Promise<void> {
   const manager = await managerOf(connection);
-  if (await streamExists(manager)) return;
+  if (await streamExists(manager, stream)) return;
   // Services race to get here, which is harmless: adding an identical stream twice succeeds.
   await manager.streams.add({
-    name: streamName,
-    description: "Ingot's machine timelines",
-    subjects: [allSubjects],
+    name: stream.name,
+    description: stream.description,
+    subjects: [`${stream.root}.>`],
     storage: StorageType.File,
     discard: DiscardPolicy.Old,
-    max_bytes: 256 * 1024 * 1024,
+    max_bytes: stream.mebibytes * 1024 * 1024,
     max_age: nanos(14 * day),
     max_msgs_per_subject: 500,
     max_msg_size: 16 * 1024,

@@ -1,7 +1,5 @@
 import { type MachineEvent, Step } from "@ingot/proto";
-
-const root = "ingot.events";
-export const allSubjects = `${root}.>`;
+import { type Stream, streams } from "./stream.ts";
 
 /** Keeps any text inside one subject token, without letting two texts share it: no dot, wildcard or space survives. */
 function token(text: string): string {
@@ -14,18 +12,26 @@ export function canonicalMac(text: string): string {
   return /^[0-9a-f]{12}$/.test(digits) ? digits.replace(/..(?!$)/g, "$&:") : "";
 }
 
-const ofServer = (server: string): string => `${root}.server.${token(server)}`;
-const ofMac = (mac: string): string => `${root}.mac.${mac.replaceAll(":", "")}`;
+const ofServer = (server: string): string => `server.${token(server)}`;
+const ofMac = (mac: string): string => `mac.${mac.replaceAll(":", "")}`;
+
+// A stream keeps the last few hundred messages of a subject. On their own subject, the progress
+// reports of a wipe that takes hours cannot push out the steps before it.
+const lanes: Partial<Record<Step, { stream: Stream; lane: string }>> = {
+  [Step.WIPE_PROGRESS]: { stream: streams.steps, lane: "progress" },
+  [Step.TALOS_EVENT]: { stream: streams.machines, lane: "talos" },
+  [Step.MACHINE_LOG]: { stream: streams.machines, lane: "log" },
+};
+
+export const streamOf = (step: Step): Stream => lanes[step]?.stream ?? streams.steps;
 
 export function subjectOf({ server, mac, step }: MachineEvent): string {
-  // The stream keeps the last few hundred messages of a subject. On their own subject, the progress
-  // reports of a wipe that takes hours cannot push out the steps before it.
-  const lane = step === Step.WIPE_PROGRESS ? "progress" : "steps";
-  return `${server ? ofServer(server) : ofMac(mac)}.${lane}`;
+  return `${streamOf(step).root}.${server ? ofServer(server) : ofMac(mac)}.${lanes[step]?.lane ?? "steps"}`;
 }
 
-/** Filters that together match a machine's events, and never the same message twice. */
-export function filtersFor(server: string, macs: readonly string[]): string[] {
+/** Filters that together match a machine's events in one stream, and never the same message twice. */
+export function filtersFor(stream: Stream, server: string, macs: readonly string[], logs: boolean): string[] {
+  if (stream === streams.machines) return server ? [`${stream.root}.${ofServer(server)}.${logs ? "*" : "talos"}`] : [];
   const known = new Set(macs.map(canonicalMac).filter(Boolean));
-  return [...(server ? [ofServer(server)] : []), ...[...known].map(ofMac)].map((prefix) => `${prefix}.*`);
+  return [...(server ? [ofServer(server)] : []), ...[...known].map(ofMac)].map((whose) => `${stream.root}.${whose}.*`);
 }

@@ -8,7 +8,7 @@ import { MachineEventSchema, Step } from "@ingot/proto";
 import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
 import { connect } from "nats";
 import { parseEndpoint } from "./connection.ts";
-import { streamName } from "./stream.ts";
+import { streams } from "./stream.ts";
 import { openTimeline, type Timeline, type TimelineOptions } from "./timeline.ts";
 
 const dir = tempDir();
@@ -105,7 +105,7 @@ test("the stream is bounded, and wipe progress cannot push out other steps", asy
   const kept = await details("busy");
   expect(kept).toEqual([`${"x".repeat(511)}…`, ...Array.from({ length: 500 }, (_, n) => String(n + 100))]);
   await withRawClient(async (client) => {
-    const { config } = await (await client.jetstreamManager()).streams.info(streamName);
+    const { config } = await (await client.jetstreamManager()).streams.info(streams.steps.name);
     expect(config).toMatchObject({ max_bytes: 256 * 2 ** 20, max_age: 14 * 86_400e9 });
   });
 });
@@ -132,7 +132,9 @@ test("a stream that is deleted under a live connection is made again", async () 
   const timeline = open();
   await timeline.start();
   await eventually(() => expect(timeline.counts().connected).toBe(true));
-  await withRawClient(async (client) => void (await (await client.jetstreamManager()).streams.delete(streamName)));
+  await withRawClient(
+    async (client) => void (await (await client.jetstreamManager()).streams.delete(streams.steps.name)),
+  );
   timeline.publish({ step: Step.CLAIMED, server: "again", detail: "kept" });
   await drained(timeline);
   expect(await details("again")).toEqual(["kept"]);
@@ -196,4 +198,19 @@ test("credentials in a URL are used, and kept out of messages", () => {
     options: { servers: ["a:1", "b:4222"], user: "me", pass: "p@ss", tls: {} },
   });
   expect(() => parseEndpoint("http://me:secret@a")).toThrow(/^The NATS URL is not valid\. Write it as nats:/);
+});
+
+test("a machine's log pushes out neither its steps nor Talos's events, and is read only when asked for", async () => {
+  const timeline = open({ maxBuffered: 600 });
+  timeline.publish({ step: Step.TALOS_EVENT, server: "chatty", detail: "event" });
+  await drained(timeline);
+  timeline.publish({ step: Step.LINKED, server: "chatty", detail: "linked" });
+  for (let line = 1; line <= 700; line++)
+    timeline.publish({ step: Step.MACHINE_LOG, server: "chatty", detail: `${line}` });
+  await drained(timeline);
+
+  expect((await details("chatty")).sort()).toEqual(["event", "linked"]);
+  const all = await timeline.read({ server: "chatty", macs: [], logs: true });
+  const lines = all.filter(({ step }) => step === Step.MACHINE_LOG).map(({ detail }) => detail);
+  expect([all.length, lines[0], lines.at(-1)]).toEqual([502, "201", "700"]);
 });

@@ -4,6 +4,8 @@ import { eventOf, type StepReport } from "./event.ts";
 import type { NatsLogin } from "./login.ts";
 import { Publisher, type TimelineLog } from "./publisher.ts";
 import { readEvents, type TimelineQuery } from "./read.ts";
+import { type Stream, streams } from "./stream.ts";
+import { streamOf } from "./subjects.ts";
 
 export interface TimelineOptions {
   /** `nats://HOST:PORT` or `HOST:PORT`. Empty turns the timeline off. */
@@ -44,29 +46,34 @@ export function openTimeline(options: TimelineOptions): Timeline {
   const { url, login, source, log, maxBuffered = 10_000, flushMs = 500 } = options;
   const endpoint = url ? { ...parseEndpoint(url), login } : undefined;
   const stopped = new AbortController();
-  let publisher: Publisher | undefined;
+  /** One for each stream, so that a flood of logs fills no buffer but its own. */
+  const publishers = new Map<Stream, Publisher>();
+  const total = (count: "published" | "dropped" | "buffered"): number =>
+    [...publishers.values()].reduce((sum, publisher) => sum + publisher[count], 0);
   let refused = 0;
 
   // Made on first use, so that a program that only reads holds no connection between reads.
-  function running(): Publisher | undefined {
+  function running(stream: Stream): Publisher | undefined {
     if (!endpoint || stopped.signal.aborted) return undefined;
-    return (publisher ??= new Publisher({ endpoint, source, log, maxBuffered, flushMs }));
+    const publisher = publishers.get(stream) ?? new Publisher({ endpoint, stream, source, log, maxBuffered, flushMs });
+    publishers.set(stream, publisher);
+    return publisher;
   }
 
   return {
     name: "timeline",
     start() {
-      running();
+      running(streams.steps);
       return Promise.resolve();
     },
     async stop() {
       stopped.abort();
-      await publisher?.stop();
+      await Promise.all([...publishers.values()].map((publisher) => publisher.stop()));
     },
     publish(report) {
       if (!endpoint) return;
       const event = eventOf(report, source, Date.now());
-      const target = running();
+      const target = running(streamOf(report.step));
       if (event && target) target.add(event);
       else refused++;
     },
@@ -84,10 +91,10 @@ export function openTimeline(options: TimelineOptions): Timeline {
       }
     },
     counts: () => ({
-      published: publisher?.published ?? 0,
-      dropped: refused + (publisher?.dropped ?? 0),
-      buffered: publisher?.buffered ?? 0,
-      connected: publisher?.link === "up",
+      published: total("published"),
+      dropped: refused + total("dropped"),
+      buffered: total("buffered"),
+      connected: publishers.get(streams.steps)?.link === "up",
     }),
   };
 }

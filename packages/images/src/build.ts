@@ -18,7 +18,7 @@ export interface BuiltImage {
   reused: boolean;
 }
 
-/** Builds the five images, and tells `onBuilt` of each. */
+/** Builds the images, and tells `onBuilt` of each. */
 export async function buildImages(
   options: ImageOptions = {},
   onBuilt?: (built: BuiltImage) => void,

@@ -89,6 +89,16 @@ test("the notices of Debian's binaries name their source packages and hold the G
   for (const text of [ipxe, system]) expect(text).toMatch(/apt-get source[^]*GNU GENERAL PUBLIC LICENSE/);
 });
 
+test("link-service has the programs that make its interface, each with its notices", async () => {
+  const programs = (await filesOf("link-service", "wireguard.tar")).filter((path) => path.includes("bin/"));
+  expect(programs).toEqual(["ip", "setpriv", "wg", "wireguard-go"].map((name) => `usr/bin/${name}`));
+  const notices = await textOf("link-service", "wireguard.tar", "usr/share/doc/ingot/wireguard.txt");
+  for (const name of ["iproute2", "util-linux", "wireguard-tools", "wireguard-go", "libbpf1", "libcap-ng0"]) {
+    expect(notices).toContain(`==== Debian's ${name}, from `);
+  }
+  expect(notices).toContain("The Go Authors");
+});
+
 test("a changed file changes only the context that holds it, and leaves no old layer behind", async () => {
   const layers = await readdir(join(work.path, "layers"));
   await writeFile(join(supplied, "vmlinuz"), "newer");

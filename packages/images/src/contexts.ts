@@ -8,6 +8,7 @@ import { digestOf, type Layer, writeLayer } from "./layer.ts";
 import type { Settings } from "./options.ts";
 import { nodeLayer, nodeNetLayer, systemLayer } from "./runtime-layers.ts";
 import { type Service, SERVICES } from "./targets.ts";
+import { wireguardLayer } from "./wireguard-layer.ts";
 
 const RECIPE = join(import.meta.dirname, "../Containerfile");
 
@@ -39,18 +40,22 @@ export async function writeContexts(settings: Settings, workDir: string): Promis
     return name;
   }
 
-  const boot = {
-    "boot-files.tar": await stored(await bootFilesLayer(settings)),
-    "node-net.tar": await stored(await nodeNetLayer(arch)),
+  /** What only one image has. Each of these has a stage of the recipe to itself. */
+  const own: Partial<Record<Service, Record<string, string>>> = {
+    "boot-service": {
+      "boot-files.tar": await stored(await bootFilesLayer(settings)),
+      "node-net.tar": await stored(await nodeNetLayer(arch)),
+    },
+    "link-service": { "wireguard.tar": await stored(await wireguardLayer(arch)) },
   };
   const runtime = await stored({ ...(base === undefined && (await systemLayer(arch))), ...(await nodeLayer(arch)) });
   const recipe = await readFile(RECIPE);
 
   const contexts: Context[] = [];
   for (const service of SERVICES) {
-    const target = service === "boot-service" ? service : "service";
+    const target = service in own ? service : "service";
     const app = await stored(await appLayer(service, arch));
-    const archives = { "runtime.tar": runtime, ...(service === "boot-service" && boot), "app.tar": app };
+    const archives = { "runtime.tar": runtime, ...own[service], "app.tar": app };
 
     const dir = join(workDir, service);
     await rm(dir, { recursive: true, force: true });

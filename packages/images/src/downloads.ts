@@ -25,6 +25,13 @@ export async function debianPackages(packages: string[], arch?: Architecture): P
   return root;
 }
 
+/** The file at this path among unpacked packages, with or without /usr in front. */
+export function fileIn(root: string, path: string): string {
+  const found = [join(root, path), join(root, "usr", path)].find((file) => existsSync(file));
+  if (!found) throw new Error(`${root} lacks ${path}. Build again with --refresh.`);
+  return found;
+}
+
 export function forgetDebianPackages(): Promise<void> {
   return rm(debianDir(), { recursive: true, force: true });
 }

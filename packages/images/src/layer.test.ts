@@ -8,7 +8,7 @@ test("tar reads a layer as root's, with folders, modes and the capability", asyn
   await using dir = tempDir();
   const archive = join(dir.path, "layer.tar");
   await writeLayer(
-    { "/usr/bin/net": { text: "é", executable: true, bindsLowPorts: true }, "/etc/note": { text: "" } },
+    { "/usr/bin/net": { text: "é", executable: true, capability: "net_bind_service" }, "/etc/note": { text: "" } },
     archive,
   );
   const listing = await runTool("tar", ["-tvvf", archive, "--xattrs", "--xattrs-include=*", "--numeric-owner"], {
@@ -42,7 +42,7 @@ test("a layer's bytes and digest follow content, path, mode and capability, and 
     { "/a": { text: "two" } },
     { "/A": { from } },
     { "/a": { from, executable: true } },
-    { "/a": { from, bindsLowPorts: true } },
+    { "/a": { from, capability: "net_bind_service" } },
   ];
   for (const change of changes) {
     for (const part of await made({ ...change, "/b": b })) expect(first).not.toContain(part);

@@ -11,18 +11,21 @@ export type Layer = Record<string, File>;
 
 type File = ({ from: string } | { text: string }) & {
   executable?: boolean;
-  /** Gives the program the file capability cap_net_bind_service. */
-  bindsLowPorts?: boolean;
+  /** Gives the program this file capability. */
+  capability?: keyof typeof CAPABILITIES;
 };
 
-/** Linux's vfs_cap_data: revision 2 with the effective flag, then capability 10 as the only permitted one. */
-const NET_BIND_SERVICE = "\x01\0\0\x02\0\x04\0\0".padEnd(20, "\0");
+/** Linux's vfs_cap_data: revision 2 with the effective flag, then capability 10 or 12 as the only permitted one. */
+const CAPABILITIES = {
+  net_bind_service: "\x01\0\0\x02\0\x04".padEnd(20, "\0"),
+  net_admin: "\x01\0\0\x02\0\x10".padEnd(20, "\0"),
+};
 
 /** Changes whenever the layer's archive would. */
 export async function digestOf(layer: Layer): Promise<string> {
   const hash = createHash("sha256");
   for (const [path, file] of sorted(layer)) {
-    hash.update(JSON.stringify([path, await sizeOf(file), file.executable, file.bindsLowPorts]));
+    hash.update(JSON.stringify([path, await sizeOf(file), file.executable, file.capability]));
     for await (const chunk of contentOf(file)) hash.update(chunk as Buffer);
   }
   return hash.digest("hex");
@@ -44,7 +47,7 @@ export async function writeLayer(layer: Layer, destination: string): Promise<voi
         size: await sizeOf(file),
         mode: file.executable ? 0o755 : 0o644,
         mtime,
-        ...(file.bindsLowPorts && { pax: { "SCHILY.xattr.security.capability": NET_BIND_SERVICE } }),
+        ...(file.capability && { pax: { "SCHILY.xattr.security.capability": CAPABILITIES[file.capability] } }),
       };
       await pipeline(contentOf(file), archive.entry(header) as unknown as NodeJS.WritableStream);
     }

@@ -3,7 +3,7 @@ import { buildImages } from "./build.ts";
 
 const USAGE = `Usage: npm run images -- [options]
 
-Builds the image REPOSITORY/SERVICE:TAG of each of the five services. Needs no registry.
+Builds the image REPOSITORY/SERVICE:TAG of each service. Needs no registry.
 
   --engine NAME       buildah or docker (default: the first of them on PATH)
   --base IMAGE        build on this image, which must have glibc and libstdc++ (default: a minimal base of our own)

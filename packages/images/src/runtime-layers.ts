@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { licenceNotices } from "@ingot/agent/initramfs";
-import { debianPackages, platformPackage } from "./downloads.ts";
+import { debianPackages, fileIn, platformPackage } from "./downloads.ts";
 import type { Layer } from "./layer.ts";
 import { type Architecture, ARCHITECTURES, CHECKOUT, NOTICES_DIR } from "./targets.ts";
 
@@ -24,19 +23,14 @@ export async function nodeLayer(arch: Architecture): Promise<Layer> {
 /** A copy, since Linux refuses to start a program whose capability the container was not granted. */
 export async function nodeNetLayer(arch: Architecture): Promise<Layer> {
   const from = join(await nodePackage(arch), "bin/node");
-  return { "/usr/local/bin/node-net": { from, executable: true, bindsLowPorts: true } };
+  return { "/usr/local/bin/node-net": { from, executable: true, capability: "net_bind_service" } };
 }
 
 /** All that Node needs from an operating system, for images that have no other base. */
 export async function systemLayer(arch: Architecture): Promise<Layer> {
   const { libraryDir, loader } = ARCHITECTURES[arch];
   const root = await debianPackages(["libc6", "libgcc-s1", "libstdc++6", "ca-certificates"], arch);
-
-  function library(name: string): string {
-    const found = [root, join(root, "usr")].map((dir) => join(dir, libraryDir, name)).find((file) => existsSync(file));
-    if (!found) throw new Error(`${root} lacks ${name}. Build again with --refresh.`);
-    return found;
-  }
+  const library = (name: string): string => fileIn(root, join(libraryDir, name));
 
   return {
     [loader]: { from: library(basename(loader)), executable: true },

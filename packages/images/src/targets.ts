@@ -2,7 +2,14 @@ import { join } from "node:path";
 
 export const CHECKOUT = join(import.meta.dirname, "../../..");
 
-export const SERVICES = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"] as const;
+export const SERVICES = [
+  "controller",
+  "agent-api",
+  "boot-service",
+  "metadata-service",
+  "power-service",
+  "link-service",
+] as const;
 export type Service = (typeof SERVICES)[number];
 
 /** By the name that Debian and the OCI give each. */

@@ -11,13 +11,18 @@ export interface Meters {
 
 export function metersIn(registry: Registry): Meters {
   const registers = [registry];
+  const calls = new Counter({
+    name: "ingot_link_calls_total",
+    help: "Provision and Publish calls from Talos machines, by result.",
+    labelNames: ["method", "code"],
+    registers,
+  });
+  // From zero, or a first refusal would show as no increase.
+  for (const code of ["Ok", "Unauthenticated", "PermissionDenied", "FailedPrecondition"]) {
+    calls.inc({ method: "Provision", code }, 0);
+  }
   return {
-    calls: new Counter({
-      name: "ingot_link_calls_total",
-      help: "Provision and Publish calls from Talos machines, by result.",
-      labelNames: ["method", "code"],
-      registers,
-    }),
+    calls,
     logLines: new Counter({ name: "ingot_link_log_lines_total", help: "Log lines from machines.", registers }),
     logsClosed: new Counter({
       name: "ingot_link_log_connections_refused_total",

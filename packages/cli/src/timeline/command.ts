@@ -15,6 +15,7 @@ export interface TimelineOptions {
   namespace: string;
   natsUrl?: string;
   dir?: string;
+  logs?: boolean;
   output: "table" | "json";
 }
 
@@ -45,7 +46,7 @@ export async function printTimeline(name: string, options: TimelineOptions): Pro
 
     const { url, login } = await natsAccess(kube, { ...options, url: options.natsUrl ?? nats });
     const timeline = openTimeline({ url, login: () => login, source: "ingot", log: kube.log });
-    const events = await timeline.read({ server: name, macs: macsOf(server) });
+    const events = await timeline.read({ server: name, macs: macsOf(server), logs: options.logs });
     if (options.output === "json") console.log(formatJson(events));
     else if (events.length > 0) console.log(formatTable(events));
     else console.error(`NATS holds no steps for Server ${name}: it has not booted lately, or they were lost.`);

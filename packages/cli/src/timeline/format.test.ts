@@ -41,3 +41,11 @@ test.each([
   [3_900_000, "1h05m"],
   [93_600_000, "1d02h"],
 ])("%d ms reads %s", (ms, text) => expect(formatDuration(ms)).toBe(text));
+
+test("a log line does not shorten the step that follows it", () => {
+  const events = [at(0, Step.LINKED), at(400, Step.MACHINE_LOG, { detail: "eth0" }), at(500, Step.TALOS_EVENT)];
+  expect(formatTable(events).split("\n").slice(2)).toEqual([
+    "1970-01-01 00:00:00.400  +400ms  400ms    s       Machine log  eth0",
+    "1970-01-01 00:00:00.500  +500ms  500ms    s       Talos event",
+  ]);
+});

@@ -15,11 +15,13 @@ function inWords(name: string): string {
 }
 
 function withDurations(events: readonly MachineEvent[]): { event: MachineEvent; took: number; elapsed: number }[] {
-  return events.map((event, index) => ({
-    event,
-    took: timeOf(event) - timeOf(events[index - 1] ?? event),
-    elapsed: timeOf(event) - timeOf(events[0] ?? event),
-  }));
+  let lastStep: MachineEvent | undefined;
+  return events.map((event) => {
+    const took = timeOf(event) - timeOf(lastStep ?? event);
+    // A log line is no step, and must not hide how long the next one took.
+    if (event.step !== Step.MACHINE_LOG) lastStep = event;
+    return { event, took, elapsed: timeOf(event) - timeOf(events[0] ?? event) };
+  });
 }
 
 export function formatTable(events: readonly MachineEvent[]): string {
