@@ -333,6 +333,12 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../packages/api
+      '@ingot/events':
+        specifier: workspace:*
+        version: link:../packages/events
+      '@ingot/fleet':
+        specifier: workspace:*
+        version: link:../packages/fleet
       '@ingot/images':
         specifier: workspace:*
         version: link:../packages/images

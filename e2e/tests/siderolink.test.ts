@@ -11,7 +11,7 @@ import { openTimeline } from "@ingot/events";
 import { secretData, secrets, secretText } from "@ingot/kube";
 import { annotationsFor, recordsOf } from "@ingot/lifecycle";
 import { eventually } from "@ingot/local-cluster";
-import { Step } from "@ingot/proto";
+import { StepSchema } from "@ingot/proto";
 import * as talos from "@ingot/proto/sidero";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { joinTokenOf, newWireguardKey, provision, Site } from "../src/site/index.ts";
@@ -101,7 +101,7 @@ async function conditionsOf(name: string): Promise<Record<string, string>> {
 async function timelineOf(server: string): Promise<string[]> {
   const timeline = openTimeline({ url: site.stack.nats.url, source: "test", log: site.kube.log });
   const events = await timeline.read({ server, macs: [], logs: true });
-  return events.map(({ step, detail }) => `${Step[step]} ${detail}`);
+  return events.map(({ step, detail }) => `${StepSchema.value[step].localName} ${detail}`);
 }
 
 describe("grpcurl at boot-service's one port", () => {

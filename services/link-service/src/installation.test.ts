@@ -1,6 +1,6 @@
 import { secretData, type Secret } from "@ingot/kube";
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { flags } from "./flags.ts";
 import { installationIn } from "./installation.ts";
 import { isWireguardKey } from "./keys.ts";

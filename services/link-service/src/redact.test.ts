@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { errorForStatus, withoutSecrets } from "./redact.ts";
 
 const key = Buffer.from("not a real key, but shaped like one!").toString("base64");

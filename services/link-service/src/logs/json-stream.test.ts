@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { BadStream, JsonStream, limits } from "./json-stream.ts";
 
 function read(bytes: Buffer, cuts: number[] = []): unknown[] {

@@ -7,3 +7,4 @@ nats-auth-secret: global.nats.authSecret
 server-reboot-timeout: global.serverRebootTimeout
 observe-only: global.observeOnly
 port: the fixed port of its Service
+legacy-port: the fixed port of its Service
