@@ -1,2 +1,3 @@
 export { buildImages, type BuiltImage } from "./build.ts";
 export type { ImageOptions } from "./options.ts";
+export { writeClusterctlFiles } from "./clusterctl/files.ts";

@@ -6,7 +6,7 @@ export { lock, tryLock } from "./lock.ts";
 export { startNats, type LocalNats } from "./nats.ts";
 export { reservePort } from "./ports.ts";
 export { startProcess, type Exit, type ProcessOptions, type RunningProcess } from "./process.ts";
-export { clusterApiModule, findClusterApiManifests } from "./programs/cluster-api.ts";
+export { findClusterApiManifests, findClusterApiPrograms } from "./programs/cluster-api.ts";
 export { fetchDebian } from "./programs/debian.ts";
 export { findProgram } from "./programs/find.ts";
 export { installOnce } from "./programs/install.ts";
