@@ -90,3 +90,24 @@ jobs:
           printenv PASSWORD | buildah login --username "$LOGIN" --password-stdin "${REPOSITORY%%/*}"
       - name: Publish the images and the chart
         run: npm run pnpm -- exec node packages/images/src/release-main.ts "$GITHUB_REF_NAME" "$REPOSITORY"
+
+  release:
+    needs: publish
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Generate clusterctl's files
+        env:
+          REPOSITORY: ${{ vars.IMAGE_REPOSITORY }}
+        run: npm run clusterctl-files -- "$REPOSITORY" "$RUNNER_TEMP/clusterctl"
+      - name: Attach them to the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release view "$GITHUB_REF_NAME" >/dev/null || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          gh release upload --clobber "$GITHUB_REF_NAME" "$RUNNER_TEMP"/clusterctl/*/*/*.yaml

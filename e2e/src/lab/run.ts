@@ -1,6 +1,7 @@
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { findClusterApiPrograms } from "@ingot/local-cluster";
 import { prepare } from "./prepare.ts";
 import { runSuite, SUITES_DIR } from "./suite-process.ts";
 
@@ -30,6 +31,8 @@ const chosen = names.length > 0 ? names : suites;
 const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const agentDir = await prepare({ withCluster, withImages }).catch((error: unknown) => stop((error as Error).message));
+if (chosen.includes("cluster-api"))
+  await findClusterApiPrograms().catch((error: unknown) => stop((error as Error).message));
 
 const interrupted = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());

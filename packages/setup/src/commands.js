@@ -112,6 +112,12 @@ async function images(args) {
 }
 
 /** @type {Command} */
+async function clusterctlFiles(args) {
+  await installDependencies();
+  return handOver(node, [join(root, "packages/images/src/clusterctl/main.ts"), ...args], callerDir);
+}
+
+/** @type {Command} */
 async function runPnpm(args) {
   await (args.some((arg) => lockfileCommands.includes(arg)) ? installPnpm() : installDependencies());
   return handOver(pnpm, args, callerDir);
@@ -137,5 +143,6 @@ export const commands = new Map([
   ["prepare", prepare],
   ["initramfs", initramfs],
   ["images", images],
+  ["clusterctl-files", clusterctlFiles],
   ["pnpm", runPnpm],
 ]);

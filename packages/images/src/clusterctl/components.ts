@@ -48,7 +48,7 @@ const added: Record<string, Record<string, string>> = {
   "ingot-link-service": {
     "api-port": apiPort,
     "negative-address-filter": variable("EVENTS_NEGATIVE_ADDRESS_FILTER", "-"),
-    "wireguard-endpoint": variable("SIDEROLINK_ENDPOINT", "-"),
+    "wireguard-endpoint": variable("SIDEROLINK_ENDPOINT", variable("API_ENDPOINT")),
   },
   "ingot-power-service": {
     "ipmi-pxe-method": variable("IPMI_PXE_METHOD", "uefi"),
@@ -69,6 +69,7 @@ async function renderChart(repository: string): Promise<Manifest[]> {
     "global.siderolink.enabled": true,
     "global.siderolink.wireguardPort": standIns.wireguard,
     "boot-service.ports.http": standIns.http,
+    "link-service.flags.api-port": standIns.http,
     // See `confine`: the right to write Secrets is not one to grant in every namespace.
     "agent-api.flags.bmc-secret-namespace": namespace,
   };

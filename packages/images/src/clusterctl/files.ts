@@ -7,7 +7,8 @@ import { components } from "./components.ts";
 /** clusterctl looks here for the series that is installed as well as the one to install, so older ones stay listed. */
 function metadata(): string {
   const [major = 0, minor = 0] = version().split(".").map(Number);
-  // Every clusterctl from 1.0 to 1.13 installs a provider of this contract. The CRDs declare v1beta2 as well.
+  // clusterctl 1.13 still installs a provider of this contract, and those before 1.11 know no later one.
+  // The CRDs declare v1beta2 as well.
   const series = Array.from({ length: minor + 1 }, (_, each) => ({ major, minor: each, contract: "v1beta1" }));
   return stringify({ apiVersion: "clusterctl.cluster.x-k8s.io/v1alpha3", kind: "Metadata", releaseSeries: series });
 }

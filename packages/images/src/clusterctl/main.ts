@@ -4,8 +4,9 @@ import { writeClusterctlFiles } from "./files.ts";
 const [repository, out, ...extra] = process.argv.slice(2);
 
 try {
-  if (!repository || !out || extra.length > 0) throw new Error("Give two arguments: the images' HOST/PATH, and a folder.");
-  console.log(await writeClusterctlFiles(repository, resolve(process.env.INIT_CWD ?? ".", out)));
+  if (!repository || !out || extra.length > 0)
+    throw new Error("Give two arguments: the images' HOST/PATH, and a folder.");
+  console.log(await writeClusterctlFiles(repository, resolve(out)));
 } catch (error) {
   console.error(`clusterctl-files: ${(error as Error).message}`);
   process.exitCode = 1;
