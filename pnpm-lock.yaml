@@ -420,6 +420,9 @@ importers:
       '@ingot/events':
         specifier: workspace:*
         version: link:../events
+      '@ingot/fleet':
+        specifier: workspace:*
+        version: link:../fleet
       '@ingot/kube':
         specifier: workspace:*
         version: link:../kube
@@ -429,6 +432,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+      '@ingot/machine-config':
+        specifier: workspace:*
+        version: link:../machine-config
       '@ingot/proto':
         specifier: workspace:*
         version: link:../proto
@@ -444,6 +450,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -6,6 +6,7 @@ import { events, findCondition, secretData, secrets, type Client } from "@ingot/
 import { macsOf } from "@ingot/lifecycle";
 import { eventually } from "@ingot/local-cluster";
 import { createMachine, type Machine, type MachineOptions } from "@ingot/simulator";
+import { serviceNames } from "@ingot/stack/options";
 import { startStack, type Stack, type StackOptions } from "@ingot/stack";
 
 type Rackable = Omit<MachineOptions, "dir" | "network">;
@@ -18,6 +19,8 @@ interface ClaimOptions extends Partial<Omit<ServerClaim["spec"], "configSecretRe
 
 /** A claim, and the config that its Secret holds. */
 export type Claim = ServerClaim & { config: string };
+
+const actsOnMachines = (service: string): boolean => service !== "link-service";
 
 function describe({ status }: Server | ServerClaim): string {
   const { reason = "", message = "" } = findCondition(status?.conditions, "Ready") ?? {};
@@ -66,6 +69,30 @@ export class Site implements AsyncDisposable {
     machine.quirks.installerMayReboot = () => knowsInstalled(this.stack.addresses.http, machine);
     this.#machines.push(machine);
     return machine;
+  }
+
+  /** A machine that runs a system which Ingot did not install. At its next start it asks the network first. */
+  async running(options: Rackable = {}): Promise<Machine> {
+    const machine = await this.rack({ ...options, bootFirst: "disk" });
+    await machine.disks[0]?.installSystem("precious");
+    machine.powerOn();
+    await isIn(machine, "running");
+    machine.quirks.bootFirst = "network";
+    return machine;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(Object.values(this.stack.services).map((service) => service.stop()));
+  }
+
+  /** Stops every service, and starts it again. Those that act on machines are told whether only to observe. */
+  async restart({ observeOnly }: { observeOnly: boolean }, set: StackOptions["set"] = {}): Promise<void> {
+    await this.stop();
+    await Promise.all(
+      serviceNames.map((name) =>
+        this.stack.services[name].start({ ...(actsOnMachines(name) && { "observe-only": observeOnly }), ...set[name] }),
+      ),
+    );
   }
 
   /** The machine's Server as it is now. Fails if it has none. */

@@ -1,6 +1,6 @@
 import { parseDuration } from "@ingot/service";
 import { serviceNames, type StackOptions } from "@ingot/stack/options";
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 
 export const maxMachines = 1000;
 
@@ -20,6 +20,18 @@ export function duration(text: string): number {
 export function notEmpty(text: string): string {
   if (text) return text;
   throw new InvalidArgumentError("It cannot be empty.");
+}
+
+export function objectName(text: string): string {
+  if (/^[a-z\d]([a-z\d.-]{0,251}[a-z\d])?$/.test(text)) return text;
+  throw new InvalidArgumentError("A name has lower-case letters, digits, dots and dashes.");
+}
+
+/** kubectl's two options that choose a cluster. */
+export function clusterOptions(command: Command): Command {
+  return command
+    .option("--kubeconfig <PATH>", "the cluster (default: KUBECONFIG, ~/.kube/config)", notEmpty)
+    .option("--context <NAME>", "the kubeconfig context to use", notEmpty);
 }
 
 /** Takes "NAME", and "server/NAME" as `kubectl get -o name` prints it. UUIDs are often copied in upper case. */

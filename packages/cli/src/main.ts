@@ -1,8 +1,10 @@
 import { version } from "@ingot/service";
 import { ingotNamespace } from "@ingot/stack/endpoints";
 import { Command, Option } from "commander";
+import { addAdoptCommand } from "./adopt/options.ts";
 import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName } from "./arguments.ts";
 import type { DemoOptions } from "./demo/command.ts";
+import { addMigrateCommands } from "./migrate/options.ts";
 import { printableLines } from "./terminal.ts";
 import type { TimelineOptions } from "./timeline/command.ts";
 
@@ -47,6 +49,9 @@ program
     const { printTimeline } = await import("./timeline/command.ts");
     await printTimeline(name, options);
   });
+
+addAdoptCommand(program);
+addMigrateCommands(program);
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on("error", () => undefined);

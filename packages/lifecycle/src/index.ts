@@ -1,3 +1,4 @@
+export * from "./adoption.ts";
 export * from "./advance.ts";
 export * from "./allocation.ts";
 export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 
 const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service", "link-service"];
-const commands = [[], ["demo"], ["timeline"]];
+const commands = [[], ["demo"], ["timeline"], ["adopt"], ["migrate", "sidero"], ["migrate", "back"]];
 
 async function help(root: string, program: string, args: string[]): Promise<string> {
   // An empty environment, so that no variable of this shell turns up as a default.

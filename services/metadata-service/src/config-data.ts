@@ -1,7 +1,7 @@
 import { nodeServerLabel, type Server, type ServerBinding, serverBindings, serverClasses } from "@ingot/api";
 import { type Link, linkApiUrl } from "@ingot/fleet";
 import { type Client, keyOf, messageOf, secretBytes, secrets, timestamp } from "@ingot/kube";
-import { allocationOf, decideConfig } from "@ingot/lifecycle";
+import { allocationOf, decideConfig, isDueToInstall, observeOnlyNotice } from "@ingot/lifecycle";
 import { renderConfig } from "@ingot/machine-config";
 import { type Caller, tokenMissing } from "./gate.ts";
 import { machineOf } from "./machine.ts";
@@ -11,6 +11,7 @@ import { Refusal } from "./refusal.ts";
 export interface ConfigOptions {
   /** --config-auth=none */
   open: boolean;
+  observeOnly?: boolean;
   /** Set with --siderolink. */
   link: (() => Link) | undefined;
 }
@@ -83,13 +84,14 @@ const refusalFor = { stale: "TokenStale", closed: "Closed", unbound: "NotBound" 
 export async function configFor(
   kube: Client,
   caller: Caller,
-  { open, link }: ConfigOptions,
+  { open, observeOnly, link }: ConfigOptions,
   signal: AbortSignal,
 ): Promise<ServedConfig> {
   const machine = await machineOf(kube, caller, signal);
   const access = decideConfig(machine, caller.credential, { now: new Date(), open });
   if (access.kind === "needs-token") throw tokenMissing();
   if (access.kind !== "open") throw new Refusal(refusalFor[access.kind], access.message);
+  if (observeOnly && isDueToInstall(machine)) throw new Refusal("ObserveOnly", `${observeOnlyNotice} Try again later.`);
   const { server, binding } = machine;
   if (!binding) throw new Error(`The config of Server ${caller.server} is open, but it has no binding.`);
 

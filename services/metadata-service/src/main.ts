@@ -1,5 +1,5 @@
 import { createServer } from "node:http";
-import { siderolinkFlag, timelineOf, watchBootKeys, watchLink } from "@ingot/fleet";
+import { observeOnlyFlag, siderolinkFlag, timelineOf, watchBootKeys, watchLink } from "@ingot/fleet";
 import { bindAddressFlag, createService, flag, httpServer } from "@ingot/service";
 import { metadataApp } from "./app.ts";
 import { directoryOf } from "./directory.ts";
@@ -17,6 +17,7 @@ const service = await createService({
       default: "token",
     }),
     siderolink: siderolinkFlag,
+    observeOnly: observeOnlyFlag,
   },
 });
 
@@ -27,7 +28,7 @@ const link = service.flags.siderolink ? watchLink(service) : undefined;
 const open = service.flags.configAuth === "none";
 if (open) service.log.warn("--config-auth=none: configs, with their keys, are served to anyone who knows a UUID");
 
-const options = { ring: () => keys.current().ring, directory, open, link: link && (() => link.current()) };
+const options = { ring: () => keys.current().ring, directory, open, observeOnly: service.flags.observeOnly, link: link && (() => link.current()) };
 const server = createServer(metadataApp(service, options, timeline));
 
 await service.run([

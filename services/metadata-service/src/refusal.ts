@@ -21,6 +21,7 @@ const statuses = {
   RateLimited: 429,
   InternalError: 500,
   KubernetesUnavailable: 503,
+  ObserveOnly: 503,
 } as const;
 
 /** What Sidero answers with 500. With --config-auth=none so does Ingot, for the scripts that were written against it. */

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { servers } from "@ingot/api";
 import { openTimeline } from "@ingot/events";
 import { connect } from "@ingot/kube";
 import { macsOf } from "@ingot/lifecycle";
+import { usualKubeconfig } from "../cluster.ts";
 import { defaultDemoDir, findDemo, stackFileIn } from "../stack-file.ts";
 import { formatJson, formatTable } from "./format.ts";
 import { natsAccess } from "./nats-access.ts";
@@ -31,8 +29,8 @@ async function locate({ kubeconfig, context, dir }: TimelineOptions): Promise<{ 
   const demo = context ? undefined : await findDemo(defaultDemoDir());
   if (demo) return demo;
 
-  const usual = join(homedir(), ".kube", "config");
-  if (existsSync(usual)) return { kubeconfig: usual };
+  const usual = usualKubeconfig();
+  if (usual) return { kubeconfig: usual };
   if (process.env.KUBERNETES_SERVICE_HOST) return {};
   throw new Error("Found no cluster and no running demo. Pass --kubeconfig, or --dir for a demo with its own folder.");
 }

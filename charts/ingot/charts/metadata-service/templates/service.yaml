@@ -1,5 +1,6 @@
 {{- define "ingot.describe.metadata-service" }}
 flags:
+  observe-only: {{ .Values.global.observeOnly }}
   port: 8082
   {{- if .Values.global.siderolink.enabled }}
   siderolink: true

@@ -1,0 +1,60 @@
+import type { Kind, KubeObject } from "@ingot/api";
+import { validatingWebhookConfigurations, type CustomResourceDefinition } from "@ingot/kube";
+
+interface ClientConfig {
+  service?: { name: string; namespace: string };
+}
+
+export interface Webhooks extends KubeObject {
+  webhooks?: { clientConfig: ClientConfig }[];
+}
+
+export interface LiveCrd extends CustomResourceDefinition {
+  spec: CustomResourceDefinition["spec"] & { conversion?: { webhook?: { clientConfig?: ClientConfig } } };
+  status?: CustomResourceDefinition["status"] & { storedVersions?: string[] };
+}
+
+export interface Deployment extends KubeObject {
+  spec: { replicas?: number; template: { spec: { hostNetwork?: boolean; containers: { args?: string[] }[] } } };
+}
+
+interface Pod extends KubeObject {
+  status?: { phase?: string };
+}
+
+/** clusterctl's note that it installed a provider. */
+export interface Provider extends KubeObject {
+  providerName?: string;
+}
+
+export const deployments: Kind<Deployment> = {
+  group: "apps",
+  version: "v1",
+  kind: "Deployment",
+  plural: "deployments",
+  namespaced: true,
+};
+
+export const pods: Kind<Pod> = { group: "", version: "v1", kind: "Pod", plural: "pods", namespaced: true };
+
+export const providers: Kind<Provider> = {
+  group: "clusterctl.cluster.x-k8s.io",
+  version: "v1alpha3",
+  kind: "Provider",
+  plural: "providers",
+  namespaced: true,
+};
+
+const { group, version, kind, plural } = validatingWebhookConfigurations;
+
+export const webhookKinds: Kind<Webhooks>[] = [
+  { group, version, kind, plural, namespaced: false },
+  { group, version, kind: "MutatingWebhookConfiguration", plural: "mutatingwebhookconfigurations", namespaced: false },
+];
+
+/** The kinds of the objects that a take-over deletes, and the way back makes again. */
+export const removableKinds: Kind<KubeObject>[] = [providers, ...webhookKinds];
+
+export function removableKindOf(object: { kind: string }): Kind<KubeObject> | undefined {
+  return removableKinds.find((each) => each.kind === object.kind);
+}
