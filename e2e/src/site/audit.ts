@@ -9,7 +9,7 @@ interface AuditEvent {
 }
 
 /** Every write that reached the API server from outside, refused ones included, except Leases. */
-export async function writesOf({ kubernetes }: Stack): Promise<string[]> {
+export async function writesOf({ kubernetes }: Pick<Stack, "kubernetes">): Promise<string[]> {
   if (!kubernetes.auditLog) throw new Error("Start the stack with audit: true.");
   const lines = (await readFile(kubernetes.auditLog, "utf8")).split("\n").slice(0, -1);
   return lines

@@ -6,3 +6,4 @@ export { evidenceOf, isBlank, polledAgain, powerLogOf } from "./witness.ts";
 export { httpBalancer, rpcBalancer } from "./balancer.ts";
 export { startOutboundProxy } from "./outbound-proxy.ts";
 export { joinTokenOf, newWireguardKey, provision, type Provisioned } from "./siderolink.ts";
+export { ingot, ingotCommand, ingotSucceeds } from "./command.ts";

@@ -6,6 +6,7 @@ export interface Adoption {
   uid: string;
   /** namespace/name */
   owner: string;
+  kind: string;
   allocation: string;
   /** False for a machine that is still due to boot its Environment. */
   installed: boolean;
@@ -23,7 +24,7 @@ export const revokePermissions = {
 } satisfies RecordChange;
 
 /** The records of a machine that is running for an owner already. One write, so no cause to wipe outlasts it. */
-export function recordAdoption({ uid, owner, allocation, installed, tokenless }: Adoption, now: Date): RecordChange {
+export function recordAdoption({ uid, owner, kind, allocation, installed, tokenless }: Adoption, now: Date): RecordChange {
   return {
     ...revokePermissions,
     inspection: null,
@@ -31,6 +32,7 @@ export function recordAdoption({ uid, owner, allocation, installed, tokenless }:
       server: uid,
       allocation,
       owner,
+      kind,
       // Nobody counted them, and the release's wipe must find at least this many.
       disks: 1,
       since: now.toISOString(),

@@ -41,7 +41,7 @@ async function recordHolder(kube: Client, name: string, owner: Owner, options: A
   const allocation = known?.allocation ?? randomUUID();
   const tokenless = options.tokenless ?? (holder?.allocation === allocation && holder.tokenless === true);
   const uid = machine?.server.metadata.uid ?? "";
-  const records = recordAdoption({ uid, owner: key, allocation, installed: true, tokenless }, new Date());
+  const records = recordAdoption({ uid, owner: key, kind: owner.kind.kind, allocation, installed: true, tokenless }, new Date());
   if (machine) return writeRecords(kube, machine.server, records, { spec });
 
   const identity = identityOf(options);

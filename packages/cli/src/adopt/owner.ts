@@ -1,6 +1,6 @@
 import { finalizers, metalMachines, serverClaims } from "@ingot/api";
 import type { Kind, MetalMachine, ServerClaim } from "@ingot/api";
-import { hasFinalizer, keyOf, namespaces, sameJson, type Client, type Ref } from "@ingot/kube";
+import { hasFinalizer, keyOf, namespaces, type Client, type Ref } from "@ingot/kube";
 import { choiceAnnotation, choiceOf, type Choice } from "@ingot/lifecycle";
 
 type Owned = ServerClaim | MetalMachine;
@@ -27,7 +27,8 @@ export async function readOwner(kube: Client, kind: Kind<Owned>, ref: Ref, serve
     return owner;
   }
   if (existing.metadata.deletionTimestamp) refuse("is being deleted, which would wipe the machine. Name another.");
-  const other = [choiceOf(existing)?.server, existing.spec.serverRef?.name].find((name) => name && name !== server);
+  const runsOn = "providerID" in existing.spec ? /^sidero:\/\/(.+)$/.exec(existing.spec.providerID ?? "")?.[1] : undefined;
+  const other = [choiceOf(existing)?.server, existing.spec.serverRef?.name, runsOn].find((name) => name && name !== server);
   if (other) refuse(`has or asks for Server ${other}. Name another.`);
   return owner;
 }
@@ -49,7 +50,7 @@ export async function recordChoice(kube: Client, owner: Owner, choice: Choice, c
       metadata: { ...ref, annotations: chosen, finalizers: [finalizer] },
       spec: { serverRef: { name: choice.server }, configSecretRef: { name: configSecret, key: "value" } },
     });
-  } else if (!sameJson(choiceOf(existing), choice)) {
+  } else if (choiceOf(existing)?.allocation !== choice.allocation) {
     await kube.swap(kind, existing, {
       annotations: chosen,
       finalizers: [...(existing.metadata.finalizers ?? []), ...(hasFinalizer(existing, finalizer) ? [] : [finalizer])],

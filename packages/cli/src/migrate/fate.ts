@@ -1,6 +1,6 @@
-import { serverClaims, type Condition, type MetalMachine, type ServerBinding } from "@ingot/api";
+import { metalMachines, serverClaims, type Condition, type MetalMachine, type ServerBinding } from "@ingot/api";
 import { findCondition } from "@ingot/kube";
-import { assess, explain, hasPowerControl, isHandedOut, ownerOf, recordAdoption, recordsOf } from "@ingot/lifecycle";
+import { allocationOf, assess, explain, hasPowerControl, isHandedOut, ownerOf, recordAdoption, recordsOf } from "@ingot/lifecycle";
 import { revokePermissions, type Choice, type Machine, type RecordChange } from "@ingot/lifecycle";
 
 /** What the take-over means for one server. */
@@ -13,9 +13,9 @@ export interface Fate {
   choice?: Choice;
 }
 
-/** Ingot's own bindings name their allocation. */
+/** Ingot's own bindings name the Server's UID. */
 const isSideros = ({ spec }: ServerBinding): boolean =>
-  spec.allocation === undefined && spec.metalMachineRef.kind !== serverClaims.kind;
+  spec.serverUID === undefined && spec.metalMachineRef.kind !== serverClaims.kind;
 
 /** Sidero writes no phase, and its CRD would drop one. */
 const isKnownToIngot = ({ server }: Machine): boolean => server.status?.phase !== undefined;
@@ -40,7 +40,7 @@ function asItIs(machine: Machine): Fate {
 
 function outcomeInUse(machine: Machine, owner: MetalMachine | undefined, installed: boolean): string {
   const { accepted, pxeBootAlways } = machine.server.spec;
-  if (!owner) return "Its MetalMachine is gone. It keeps its power and disks, and is not handed out.";
+  if (!owner) return "Its MetalMachine is gone. It keeps its disks, stays on, and is not handed out.";
   if (owner.metadata.deletionTimestamp) return "WILL BE WIPED once Ingot runs: its MetalMachine is being deleted.";
   if (!accepted) return "Keeps running, and is held until it is accepted, which wipes nothing.";
   const start = hasPowerControl(machine.server) ? " If it is off, it is switched on." : "";
@@ -59,8 +59,8 @@ function fateInUse(machine: Machine, binding: ServerBinding, named: MetalMachine
   const isOwner = named?.metadata.uid === binding.spec.metalMachineRef.uid || named?.spec.serverRef?.name === server.metadata.name;
   const owner = isOwner ? named : undefined;
   const installed = sawInstalled(machine, owner) || (holder?.owner === key && marked !== undefined);
-  const allocation = binding.metadata.uid;
-  const adoption = { uid: server.metadata.uid, owner: key, allocation, installed, tokenless: true };
+  const allocation = allocationOf(binding);
+  const adoption = { uid: server.metadata.uid, owner: key, kind: metalMachines.kind, allocation, installed, tokenless: true };
   return {
     state: `${installed ? "In use" : "Installing"} for ${key}`,
     outcome: outcomeInUse(machine, owner, installed),

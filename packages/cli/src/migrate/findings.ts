@@ -2,6 +2,7 @@ import { crds, type Environment, type Server, type ServerClass } from "@ingot/ap
 import { keyOf } from "@ingot/kube";
 import { hasPowerControl, isAgentName, kernelArgsFault, selectorFault } from "@ingot/lifecycle";
 import { patchFaults } from "@ingot/machine-config";
+import { isIngots, releaseAnnotation } from "./crds.ts";
 import type { LiveCrd } from "./kinds.ts";
 import { convertsWithSidero, rewriteAdvice, type Survey } from "./survey.ts";
 
@@ -38,10 +39,16 @@ function environmentFindings(environment: Environment, endpoint: string): string
 
 function storageFindings(crd: LiveCrd): string[] {
   const versions = crds.find(({ metadata }) => metadata.name === crd.metadata.name)?.spec.versions;
-  const stored = (versions as { name: string; storage: boolean }[]).find(({ storage }) => storage)?.name;
+  const stored = versions?.find(({ storage }) => storage)?.name;
   const old = crd.status?.storedVersions?.filter((version) => version !== stored) ?? [];
   if (old.length === 0 || !convertsWithSidero(crd)) return [];
   return [`Objects still stored as ${old.join(", ")} cannot be read while Sidero is stopped. ${rewriteAdvice(crd.metadata.name)}`];
+}
+
+function releaseFindings(crd: LiveCrd): string[] {
+  const release = crd.metadata.annotations?.[releaseAnnotation];
+  if (release === undefined || isIngots(crd)) return [];
+  return [`Helm release ${release} installed it. Never uninstall or upgrade that: it could take the CRD and all its objects.`];
 }
 
 function orphanFindings({ servers, bindings, metalMachines }: Survey): string[] {
@@ -68,6 +75,7 @@ export function otherFindings(survey: Survey, endpoint: string): string[] {
     ...about(survey.classes, classFindings),
     ...about(survey.environments, (environment) => environmentFindings(environment, endpoint)),
     ...about(survey.crds, storageFindings),
+    ...about(survey.crds, releaseFindings),
     ...orphanFindings(survey),
   ];
 }

@@ -1,6 +1,6 @@
 import { metalMachines, serverBindings, servers, type Server, type ServerBinding } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
-import { sameJson, type Client } from "@ingot/kube";
+import { type Client } from "@ingot/kube";
 import { choiceAnnotation, choiceOf, ownerOf, type Machine } from "@ingot/lifecycle";
 import { listIfServed, retryingConflicts } from "../cluster.ts";
 import { fateOf } from "./fate.ts";
@@ -23,7 +23,7 @@ export function adoptServer(kube: Client, name: string): Promise<void> {
     const owner = machine.binding && namespace && ownerName ? await kube.get(metalMachines, ownerOf(machine.binding)) : undefined;
     const { records, choice } = fateOf(machine, owner, new Date());
     await writeRecords(kube, machine.server, records);
-    if (owner && choice && !sameJson(choiceOf(owner), choice)) {
+    if (owner && choice && choiceOf(owner)?.allocation !== choice.allocation) {
       await kube.swap(metalMachines, owner, { annotations: { [choiceAnnotation]: JSON.stringify(choice) } });
     }
   });
