@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { metalMachines, serverClaims, servers } from "@ingot/api";
+import { metalMachines, serverClaims, serverClasses, servers } from "@ingot/api";
 import { findCondition, secretData, secrets } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
@@ -74,11 +74,17 @@ test.concurrent("a held machine goes to a MetalMachine, and is served on its UUI
   const untouched = await witness([machine]);
 
   const cluster = await WorkloadCluster.create(site, { name: "held" });
-  const owner = await cluster.addMachine({ serverClassRef: { name: "none" } });
+  await site.kube.create(serverClasses, {
+    metadata: { name: "empty" },
+    spec: { selector: { matchLabels: { no: "one" } } },
+  });
+  const owner = await cluster.addMachine({ serverClassRef: { name: "empty" } });
   await adopt("--uuid", machine.uuid, "--mac", machine.macs[0], "--metal-machine", owner.metadata.name, "--tokenless");
   await cluster.reaches(owner, "Ready");
   expect((await site.kube.get(metalMachines, owner)).spec.providerID).toBe(`sidero://${machine.uuid}`);
-  expect(findCondition((await site.reaches(machine, "Provisioned")).status.conditions, "Tokenless").status).toBe("True");
+  expect(findCondition((await site.reaches(machine, "Provisioned")).status.conditions, "Tokenless").status).toBe(
+    "True",
+  );
   expect((await fetch(`http://${site.stack.addresses.metadata}/configdata?uuid=${machine.uuid}`)).status).toBe(200);
   await untouched();
 
@@ -88,7 +94,10 @@ test.concurrent("a held machine goes to a MetalMachine, and is served on its UUI
 });
 
 test.concurrent("it refuses a server that is bound or being wiped, and an owner that has a server", async () => {
-  const [{ machine, claim }, wiping] = await Promise.all([site.provisioned(), site.discovered({ disks: [{ hangsOn: "writes" }] })]);
+  const [{ machine, claim }, wiping] = await Promise.all([
+    site.provisioned(),
+    site.discovered({ disks: [{ hangsOn: "writes" }] }),
+  ]);
   await site.accept(wiping);
   await site.reaches(wiping, "Wiping");
   const untouched = await witness([machine]);
@@ -99,7 +108,9 @@ test.concurrent("it refuses a server that is bound or being wiped, and an owner 
   expect(await refusal(...stranger, "--claim", claim.metadata.name)).toMatch(/^1 .*has or asks for Server/);
   expect(await refusal(...stranger, "--metal-machine", "second")).toMatch(/^1 .*does not exist/);
   expect(await refusal(...stranger, "--claim", "nowhere/second")).toMatch(/^1 .*has no namespace/);
-  expect(await refusal("--uuid", machine.uuid, "--mac", "02:00:00:00:0a:01", "--claim", "second")).toMatch(/^1 .*the MACs/);
+  expect(await refusal("--uuid", machine.uuid, "--mac", "02:00:00:00:0a:01", "--claim", "second")).toMatch(
+    /^1 .*the MACs/,
+  );
   expect(await refusal("missing", "--claim", "second")).toMatch(/^1 .*There is no Server missing/);
   expect(await refusal("--uuid", randomUUID(), "--claim", "second")).toMatch(/^2 .*--uuid and --mac go together/);
   expect(await claimNamed("second")).toBeUndefined();

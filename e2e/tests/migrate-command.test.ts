@@ -28,7 +28,13 @@ async function installation() {
   const { items } = JSON.parse(await kubectl("get crds,validatingwebhookconfigurations,providers -A -o json"));
   return items
     .filter(({ metadata }) => !metadata.name.endsWith(".ingot.dev"))
-    .map(({ metadata: { name, labels, annotations }, spec, webhooks }) => ({ name, labels, annotations, spec, webhooks }));
+    .map(({ metadata: { name, labels, annotations }, spec, webhooks }) => ({
+      name,
+      labels,
+      annotations,
+      spec,
+      webhooks,
+    }));
 }
 
 beforeAll(async () => {
@@ -42,16 +48,28 @@ beforeAll(async () => {
 
   const from = (key: string) => ({ secretKeyRef: { namespace: "default", name: "login", key } });
   const managed = { accepted: true, bmc: { endpoint: "127.0.0.1", userFrom: from("user"), passFrom: from("pass") } };
-  await kube.create(secrets, { metadata: { namespace: "default", name: "login" }, data: secretData({ user: "u", pass: password }) });
+  await kube.create(secrets, {
+    metadata: { namespace: "default", name: "login" },
+    data: secretData({ user: "u", pass: password }),
+  });
   await sidero.allocate(await sidero.register("installed", managed), { installed: "reported" });
   await sidero.allocate(await sidero.register("joined", managed), { installed: "joined" });
   await sidero.allocate(await sidero.register("installing", managed), { installed: false });
-  await kube.delete(metalMachines, await sidero.allocate(await sidero.register("leaving", managed), { installed: "reported" }));
+  await kube.delete(
+    metalMachines,
+    await sidero.allocate(await sidero.register("leaving", managed), { installed: "reported" }),
+  );
   await sidero.register("clean", managed, true);
   await sidero.register("dirty", { ...managed, bmc: { ...managed.bmc, interface: "open" } });
   await sidero.register("unaccepted", { accepted: false, strategicPatches: [`token: [${password}`] });
-  await kube.create(serverClasses, { metadata: { name: "moving" }, spec: { configPatches: [{ op: "move", path: "/a" }] } });
-  await kube.create(environments, { metadata: { name: "odd" }, spec: { kernel: { sha512: "00", args: ["a=${mac}"] } } });
+  await kube.create(serverClasses, {
+    metadata: { name: "moving" },
+    spec: { configPatches: [{ op: "move", path: "/a" }] },
+  });
+  await kube.create(environments, {
+    metadata: { name: "odd" },
+    spec: { kernel: { sha512: "00", args: ["a=${mac}"] } },
+  });
   await sidero.stop();
   original = await installation();
 });
@@ -197,14 +215,21 @@ test("running it again writes nothing", async () => {
 test("Helm installs the chart with the printed values, and alone manages the CRDs", async () => {
   const values = parse(/^Helm values.*\n((?: .*\n)+)/m.exec(plan)[1]);
   expect(values).toMatchObject({
-    global: { endpoint: "127.0.0.1", observeOnly: true, serverRebootTimeout: "30m" },
+    global: {
+      endpoint: "127.0.0.1",
+      observeOnly: true,
+      serverRebootTimeout: "30m",
+      siderolink: { enabled: true, wireguardPort: 51_822 },
+    },
     "boot-service": { exposure: "hostNetwork", ports: { http: 8091 }, flags: { "boot-from-disk-method": "http-404" } },
     "agent-api": { flags: { "insecure-wipe": false } },
     "power-service": { flags: { "ipmi-pxe-method": "bios" } },
   });
   await helm.run(["install", "ingot", chartDir, "--create-namespace"], values);
 
-  const { items } = JSON.parse(await kubectl("get crds -l app.kubernetes.io/part-of=ingot -o json --show-managed-fields"));
+  const { items } = JSON.parse(
+    await kubectl("get crds -l app.kubernetes.io/part-of=ingot -o json --show-managed-fields"),
+  );
   expect(items).toHaveLength(crds.length);
   const owners = items.flatMap(({ metadata }) => metadata.managedFields.filter(({ fieldsV1 }) => fieldsV1["f:spec"]));
   expect(new Set(owners.map(({ manager }) => manager))).toEqual(new Set(["helm"]));
@@ -222,7 +247,9 @@ test("the way back refuses while Ingot runs, and then restores what Sidero had",
 
   await ingotSucceeds(cluster.kubeconfig, "migrate", "back", "--yes", "--backup", backup);
   expect(await installation()).toEqual(original);
-  const verdicts = await Promise.all(["installed", "joined", "installing", "clean", "dirty"].map((name) => sidero.verdictOn(name)));
+  const verdicts = await Promise.all(
+    ["installed", "joined", "installing", "clean", "dirty"].map((name) => sidero.verdictOn(name)),
+  );
   expect(verdicts).toEqual(["boots from disk", "boots from disk", "installs", "hands out", "leaves alone"]);
 
   const done = await writes();

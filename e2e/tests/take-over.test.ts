@@ -29,8 +29,10 @@ function register(machine, { accepted = true, isClean = false } = {}) {
 
 const allocate = async (machine, installed) =>
   owners.set(machine, await sidero.allocate(await register(machine), { installed, config }));
-const configStatus = async ({ uuid }) => (await fetch(`http://${site.stack.addresses.http}/configdata?uuid=${uuid}`)).status;
-const reasonOf = async (machine, type: string) => findCondition((await site.server(machine)).status.conditions, type)?.reason;
+const configStatus = async ({ uuid }) =>
+  (await fetch(`http://${site.stack.addresses.http}/configdata?uuid=${uuid}`)).status;
+const reasonOf = async (machine, type: string) =>
+  findCondition((await site.server(machine)).status.conditions, type)?.reason;
 
 async function uninstallIngot() {
   await site.stop();
@@ -67,7 +69,9 @@ test("after the take-over, an Ingot that only observes touches nothing, and says
   await site.restart({ observeOnly: true });
 
   await eventually(async () => {
-    const reasons = await Promise.all([live, dirty, midInstall, clean].map((machine) => reasonOf(machine, "ObserveOnly")));
+    const reasons = await Promise.all(
+      [live, dirty, midInstall, clean].map((machine) => reasonOf(machine, "ObserveOnly")),
+    );
     expect(reasons).toEqual(["NothingToDo", "NothingToDo", "WouldInstall", "WouldPowerOn"]);
   });
   await Promise.all([untouched(), idle()]);

@@ -26,22 +26,34 @@ export class Sidero {
 
   async apply(...items: object[]): Promise<void> {
     const list = JSON.stringify({ apiVersion: "v1", kind: "List", items });
-    await this.#cluster.run(["apply", "--server-side", "--field-manager=clusterctl", "--validate=false", "-f", "-"], list);
+    await this.#cluster.run(
+      ["apply", "--server-side", "--field-manager=clusterctl", "--validate=false", "-f", "-"],
+      list,
+    );
   }
 
   async install(): Promise<void> {
     await this.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: sideroNamespace } }, ...sideroCrds);
     await this.#cluster.applyCrds([providerCrd]);
-    await eventually(() => Promise.all([this.#kube.list(servers), this.#kube.list(serverBindings), this.#kube.list(metalMachines)]));
+    await eventually(() =>
+      Promise.all([this.#kube.list(servers), this.#kube.list(serverBindings), this.#kube.list(metalMachines)]),
+    );
     await this.apply(provider("sidero"), ...sideroDeployments);
   }
 
   /** From now on its webhooks are asked, and do not answer. */
   async stop(): Promise<void> {
     await this.apply(...sideroWebhooks);
-    const probe = JSON.stringify({ apiVersion: "metal.sidero.dev/v1alpha2", kind: "Server", metadata: { name: "probe" }, spec: { accepted: false } });
+    const probe = JSON.stringify({
+      apiVersion: "metal.sidero.dev/v1alpha2",
+      kind: "Server",
+      metadata: { name: "probe" },
+      spec: { accepted: false },
+    });
     await eventually(async () => {
-      const answer = await this.#cluster.run(["create", "--dry-run=server", "--validate=false", "-f", "-"], probe).catch(String);
+      const answer = await this.#cluster
+        .run(["create", "--dry-run=server", "--validate=false", "-f", "-"], probe)
+        .catch(String);
       if (!answer.includes("failed calling webhook")) throw new Error(`Sidero's webhook is not asked yet: ${answer}`);
     });
   }
@@ -54,7 +66,11 @@ export class Sidero {
   async allocate(server: Server, { installed, config }: Allocation): Promise<MetalMachine> {
     const kube = this.#kube;
     const { name } = server.metadata;
-    const metadata = { namespace: "default", name: `node-${randomUUID().slice(0, 8)}`, labels: { [clusterNameLabel]: "old" } };
+    const metadata = {
+      namespace: "default",
+      name: `node-${randomUUID().slice(0, 8)}`,
+      labels: { [clusterNameLabel]: "old" },
+    };
     const ownerReferences = [];
     if (config !== undefined) {
       await kube.create(secrets, { metadata, data: secretData({ value: config }) });
@@ -70,13 +86,24 @@ export class Sidero {
     const { namespace, uid } = owner.metadata;
     const binding = await kube.create(serverBindings, {
       metadata: { name, labels: metadata.labels },
-      spec: { metalMachineRef: { kind: owner.kind, namespace, name: metadata.name, uid }, serverClassRef: { name: "any" } },
+      spec: {
+        metalMachineRef: { kind: owner.kind, namespace, name: metadata.name, uid },
+        serverClassRef: { name: "any" },
+      },
     });
 
     const reported = (type: string): Condition[] => (installed === "reported" ? [isTrue(type)] : []);
     await kube.patchStatus(serverBindings, binding, { ready: true, conditions: reported("TalosInstalled") });
-    await kube.patchStatus(servers, server, { ready: true, inUse: true, isClean: false, conditions: reported("PXEBooted") });
-    return kube.patchStatus(metalMachines, owner, { ready: true, conditions: installed ? [isTrue("ProviderSet")] : [] });
+    await kube.patchStatus(servers, server, {
+      ready: true,
+      inUse: true,
+      isClean: false,
+      conditions: reported("PXEBooted"),
+    });
+    return kube.patchStatus(metalMachines, owner, {
+      ready: true,
+      conditions: installed ? [isTrue("ProviderSet")] : [],
+    });
   }
 
   /** What Sidero's reconciler and boot route would do to the server as it is now. */

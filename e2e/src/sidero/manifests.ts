@@ -2,7 +2,11 @@
 // The schemas name each kind's own fields, so that Ingot's are dropped as Sidero's CRDs drop them.
 export const sideroNamespace = "sidero-system";
 
-const labels = { "clusterctl.cluster.x-k8s.io": "", "cluster.x-k8s.io/provider": "infrastructure-sidero", app: "sidero" };
+const labels = {
+  "clusterctl.cluster.x-k8s.io": "",
+  "cluster.x-k8s.io/provider": "infrastructure-sidero",
+  app: "sidero",
+};
 const anything = { "x-kubernetes-preserve-unknown-fields": true };
 const metal = "metal.sidero.dev";
 const infrastructure = "infrastructure.cluster.x-k8s.io";
@@ -58,10 +62,24 @@ const binding = "metalMachineRef serverClassRef siderolink addresses hostname";
 
 export const sideroCrds = [
   crd(metal, "Server", "servers", metalVersions, server, "ready inUse isClean power addresses conditions"),
-  crd(metal, "ServerClass", "serverclasses", metalVersions, `qualifiers selector ${booting}`, "serversAvailable serversInUse"),
+  crd(
+    metal,
+    "ServerClass",
+    "serverclasses",
+    metalVersions,
+    `qualifiers selector ${booting}`,
+    "serversAvailable serversInUse",
+  ),
   crd(metal, "Environment", "environments", metalVersions, "kernel initrd", "conditions"),
   crd(infrastructure, "MetalCluster", "metalclusters", capiVersions, "controlPlaneEndpoint", "ready"),
-  crd(infrastructure, "MetalMachine", "metalmachines", capiVersions, "providerID serverRef serverClassRef", "ready addresses conditions"),
+  crd(
+    infrastructure,
+    "MetalMachine",
+    "metalmachines",
+    capiVersions,
+    "providerID serverRef serverClassRef",
+    "ready addresses conditions",
+  ),
   crd(infrastructure, "MetalMachineTemplate", "metalmachinetemplates", capiVersions, "template"),
   crd(infrastructure, "ServerBinding", "serverbindings", ["v1alpha3"], binding, "ready conditions"),
 ];
@@ -74,13 +92,21 @@ export const providerCrd = {
     group: "clusterctl.cluster.x-k8s.io",
     names: { kind: "Provider", plural: "providers" },
     scope: "Namespaced",
-    versions: [{ name: "v1alpha3", served: true, storage: true, schema: { openAPIV3Schema: { type: "object", ...anything } } }],
+    versions: [
+      { name: "v1alpha3", served: true, storage: true, schema: { openAPIV3Schema: { type: "object", ...anything } } },
+    ],
   },
 };
 
 export function provider(providerName: string, namespace = sideroNamespace): object {
   const metadata = { namespace, name: `infrastructure-${providerName}` };
-  return { apiVersion: "clusterctl.cluster.x-k8s.io/v1alpha3", kind: "Provider", metadata, providerName, version: "v0.6.13" };
+  return {
+    apiVersion: "clusterctl.cluster.x-k8s.io/v1alpha3",
+    kind: "Provider",
+    metadata,
+    providerName,
+    version: "v0.6.13",
+  };
 }
 
 function webhook(manager: Manager, group: string, version: string, resource: string): object {
@@ -96,7 +122,14 @@ function webhook(manager: Manager, group: string, version: string, resource: str
         sideEffects: "None",
         failurePolicy: "Fail",
         clientConfig: serviceOf(manager, path),
-        rules: [{ apiGroups: [group], apiVersions: [version], resources: [resource], operations: ["CREATE", "UPDATE", "DELETE"] }],
+        rules: [
+          {
+            apiGroups: [group],
+            apiVersions: [version],
+            resources: [resource],
+            operations: ["CREATE", "UPDATE", "DELETE"],
+          },
+        ],
       },
     ],
   };

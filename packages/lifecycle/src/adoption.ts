@@ -24,7 +24,10 @@ export const revokePermissions = {
 } satisfies RecordChange;
 
 /** The records of a machine that is running for an owner already. One write, so no cause to wipe outlasts it. */
-export function recordAdoption({ uid, owner, kind, allocation, installed, tokenless }: Adoption, now: Date): RecordChange {
+export function recordAdoption(
+  { uid, owner, kind, allocation, installed, tokenless }: Adoption,
+  now: Date,
+): RecordChange {
   return {
     ...revokePermissions,
     inspection: null,

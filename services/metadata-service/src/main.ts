@@ -28,7 +28,13 @@ const link = service.flags.siderolink ? watchLink(service) : undefined;
 const open = service.flags.configAuth === "none";
 if (open) service.log.warn("--config-auth=none: configs, with their keys, are served to anyone who knows a UUID");
 
-const options = { ring: () => keys.current().ring, directory, open, observeOnly: service.flags.observeOnly, link: link && (() => link.current()) };
+const options = {
+  ring: () => keys.current().ring,
+  directory,
+  open,
+  observeOnly: service.flags.observeOnly,
+  link: link && (() => link.current()),
+};
 const server = createServer(metadataApp(service, options, timeline));
 
 await service.run([

@@ -22,7 +22,12 @@ function identityOf({ uuid, mac = [] }: AdoptOptions): Identity | undefined {
 async function checkServer(kube: Client, machine: Machine, owner: Owner): Promise<void> {
   const { holder } = recordsOf(machine.server);
   let why = whyNotAdoptable(machine);
-  if (!why && holder && holder.owner !== keyOf(owner.ref) && (await isStillOwned(kube, holder.owner, holder.allocation))) {
+  if (
+    !why &&
+    holder &&
+    holder.owner !== keyOf(owner.ref) &&
+    (await isStillOwned(kube, holder.owner, holder.allocation))
+  ) {
     why = `It holds the data of ${holder.owner}, which still exists.`;
   }
   if (why) throw new Error(`Server ${machine.server.metadata.name} cannot be adopted. ${why}`);
@@ -41,12 +46,18 @@ async function recordHolder(kube: Client, name: string, owner: Owner, options: A
   const allocation = known?.allocation ?? randomUUID();
   const tokenless = options.tokenless ?? (holder?.allocation === allocation && holder.tokenless === true);
   const uid = machine?.server.metadata.uid ?? "";
-  const records = recordAdoption({ uid, owner: key, kind: owner.kind.kind, allocation, installed: true, tokenless }, new Date());
+  const records = recordAdoption(
+    { uid, owner: key, kind: owner.kind.kind, allocation, installed: true, tokenless },
+    new Date(),
+  );
   if (machine) return writeRecords(kube, machine.server, records, { spec });
 
   const identity = identityOf(options);
-  if (!identity) throw new Error(`There is no Server ${name}. To make one, give --uuid and --mac in place of its name.`);
-  const written = Object.entries(annotationsFor(records)).filter((entry): entry is [string, string] => entry[1] !== null);
+  if (!identity)
+    throw new Error(`There is no Server ${name}. To make one, give --uuid and --mac in place of its name.`);
+  const written = Object.entries(annotationsFor(records)).filter(
+    (entry): entry is [string, string] => entry[1] !== null,
+  );
   return kube.create(servers, {
     metadata: { name, annotations: Object.fromEntries(written) },
     spec: { ...spec, hardware: hardwareOf(identity) },

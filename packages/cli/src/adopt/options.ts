@@ -57,7 +57,11 @@ export function addAdoptCommand(program: Command): void {
         .argParser(namespacedName)
         .conflicts(["claim", "configSecret"]),
     )
-    .option("--config-secret <NAME>", "a new claim's config Secret, which need not exist (default: its name)", objectName)
+    .option(
+      "--config-secret <NAME>",
+      "a new claim's config Secret, which need not exist (default: its name)",
+      objectName,
+    )
     .option("--uuid <UUID>", "the machine's UUID, to find or create its Server", uuid)
     .option("--mac <MAC>", `one of its MACs; repeat it for each, up to ${maxMacs}`, addMac)
     .option("--bmc <HOST[:PORT]>", "its IPMI BMC", hostAndPort)

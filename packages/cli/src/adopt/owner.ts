@@ -22,13 +22,17 @@ export async function readOwner(kube: Client, kind: Kind<Owned>, ref: Ref, serve
     throw new Error(`${describeOwner(owner)} ${why}`);
   };
   if (!existing) {
-    if (kind !== serverClaims) refuse("does not exist. Cluster API makes it; list them with: kubectl get metalmachines -A");
+    if (kind !== serverClaims)
+      refuse("does not exist. Cluster API makes it; list them with: kubectl get metalmachines -A");
     if (!(await kube.get(namespaces, ref.namespace ?? ""))) refuse("has no namespace to be in. Create that first.");
     return owner;
   }
   if (existing.metadata.deletionTimestamp) refuse("is being deleted, which would wipe the machine. Name another.");
-  const runsOn = "providerID" in existing.spec ? /^sidero:\/\/(.+)$/.exec(existing.spec.providerID ?? "")?.[1] : undefined;
-  const other = [choiceOf(existing)?.server, existing.spec.serverRef?.name, runsOn].find((name) => name && name !== server);
+  const runsOn =
+    "providerID" in existing.spec ? /^sidero:\/\/(.+)$/.exec(existing.spec.providerID ?? "")?.[1] : undefined;
+  const other = [choiceOf(existing)?.server, existing.spec.serverRef?.name, runsOn].find(
+    (name) => name && name !== server,
+  );
   if (other) refuse(`has or asks for Server ${other}. Name another.`);
   return owner;
 }

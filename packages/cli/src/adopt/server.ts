@@ -22,7 +22,9 @@ export async function nameOf(kube: Client, identity: Identity): Promise<string> 
   const [name] = namesFor(identity);
   if (name && similar.length === 0 && !all.some(({ metadata }) => metadata.name === name)) return name;
   const names = similar.map(keyOf).join(", ") || (name ?? "");
-  throw new Error(`This may be the machine of Server ${names}, but the MACs do not settle it. Check them, or name the Server.`);
+  throw new Error(
+    `This may be the machine of Server ${names}, but the MACs do not settle it. Check them, or name the Server.`,
+  );
 }
 
 export function hardwareOf({ uuid, macs }: Identity): Server["spec"]["hardware"] {
@@ -30,7 +32,10 @@ export function hardwareOf({ uuid, macs }: Identity): Server["spec"]["hardware"]
 }
 
 /** The fields of a Server's spec that say how to switch it. Empty if none was given. */
-export async function powerSpecOf(kube: Client, given: Description): Promise<Pick<Server["spec"], "bmc" | "managementApi">> {
+export async function powerSpecOf(
+  kube: Client,
+  given: Description,
+): Promise<Pick<Server["spec"], "bmc" | "managementApi">> {
   const { bmc, bmcSecret, managementApi } = given;
   if (!bmc || !bmcSecret) return managementApi ? { managementApi: { endpoint: managementApi } } : {};
   const secret = await kube.get(secrets, bmcSecret);

@@ -34,8 +34,15 @@ function handBack(kube: Client, name: string): Promise<void> {
     // The status first: once the clean mark is gone, only that says that the server is clean.
     const server = await kube.updateStatus(servers, machine.server, { ...ingotsStatus, ...status });
     // Sidero will use the machine without keeping these, so they must not be there if Ingot returns.
-    const hasPermissions = Object.keys(annotationsFor(revokePermissions)).some((key) => server.metadata.annotations?.[key] !== undefined);
-    await writeRecords(kube, server, hasPermissions ? revokePermissions : {}, accepted === server.spec.accepted ? {} : { spec: { accepted } });
+    const hasPermissions = Object.keys(annotationsFor(revokePermissions)).some(
+      (key) => server.metadata.annotations?.[key] !== undefined,
+    );
+    await writeRecords(
+      kube,
+      server,
+      hasPermissions ? revokePermissions : {},
+      accepted === server.spec.accepted ? {} : { spec: { accepted } },
+    );
     if (binding?.spec.allocation !== undefined && binding.spec.metalMachineRef.kind !== serverClaims.kind) {
       await kube.patch(serverBindings, binding, { spec: { allocation: null, serverUID: null, handedOut: null } });
     }
@@ -51,7 +58,10 @@ async function recreate(kube: Client, saved: SavedObject): Promise<void> {
 /** The CRDs of the backup that Sidero defined. Fails if the backup is of another cluster. */
 async function siderosCrds(kube: Client, saved: SavedObject[], path: string): Promise<SavedObject[]> {
   const uids = new Set((await liveCrds(kube)).map(({ metadata }) => metadata.uid));
-  const found = saved.filter(({ kind, metadata }) => kind === customResourceDefinitions.kind && !metadata.name.endsWith(`.${serverClaims.group}`));
+  const found = saved.filter(
+    ({ kind, metadata }) =>
+      kind === customResourceDefinitions.kind && !metadata.name.endsWith(`.${serverClaims.group}`),
+  );
   if (found.length > 0 && found.every(({ metadata }) => uids.has(metadata.uid))) return found;
   throw new Error(`${path} is not a backup of this cluster. Check --backup, --kubeconfig and --context.`);
 }
@@ -59,11 +69,17 @@ async function siderosCrds(kube: Client, saved: SavedObject[], path: string): Pr
 export async function migrateBack(options: MigrateOptions): Promise<void> {
   const saved = await readBackup(options.backup);
   const leftovers = saved.filter(removableKindOf);
-  const ingot = { labelSelector: "app.kubernetes.io/part-of=ingot", namespaces: [options.namespace], leasePrefix: "ingot-" };
+  const ingot = {
+    labelSelector: "app.kubernetes.io/part-of=ingot",
+    namespaces: [options.namespace],
+    leasePrefix: "ingot-",
+  };
   await withCluster(options, async (kube) => {
     const crds = await siderosCrds(kube, saved, options.backup);
     const machines = await listMachines(kube);
-    const lines = machines.map((machine) => `${machine.server.metadata.name}  ${handbackOf(machine, new Date()).outcome}`);
+    const lines = machines.map(
+      (machine) => `${machine.server.metadata.name}  ${handbackOf(machine, new Date()).outcome}`,
+    );
     section(`Servers (${machines.length}):`, lines.map(printable));
     section("Changes:", [
       "Mark each Server as above, in the fields that Sidero reads.",

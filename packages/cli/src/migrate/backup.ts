@@ -50,7 +50,9 @@ export async function hasBackup(path: string, { crds, leftovers }: Survey): Prom
   const saved = new Set((await readBackup(path)).map(({ metadata }) => metadata.uid));
   const covers = ({ metadata }: KubeObject): boolean => saved.has(metadata.uid);
   if (crds.some(covers) && leftovers.every(covers)) return true;
-  throw new Error(`${path} is the backup of another take-over, and is never overwritten. Name a new file with --backup.`);
+  throw new Error(
+    `${path} is the backup of another take-over, and is never overwritten. Name a new file with --backup.`,
+  );
 }
 
 async function secretsOf(kube: Client, { servers }: Survey): Promise<KubeObject[]> {
@@ -79,7 +81,10 @@ export async function writeBackup(kube: Client, path: string, survey: Survey): P
     await writeFile(draft, text, { mode: 0o600, flag: "wx", flush: true });
     await link(draft, path);
   } catch (cause) {
-    throw new Error(`Cannot write the backup, so nothing was changed: ${messageOf(cause)}. Name another file with --backup.`, { cause });
+    throw new Error(
+      `Cannot write the backup, so nothing was changed: ${messageOf(cause)}. Name another file with --backup.`,
+      { cause },
+    );
   } finally {
     await rm(draft, { force: true });
   }

@@ -88,7 +88,10 @@ async function installCrd(kube: Client, wanted: Crd, { release, namespace }: Rel
     const isSideros = (key: string): boolean =>
       caInjection.test(key) || (!wasIngots && /^meta\.helm\.sh\/|\/last-applied-configuration$/.test(key));
     crd = await replace(kube, crd, {
-      "/metadata/labels": { ...without(crd.metadata.labels, (key) => key === providerLabel), ...wanted.metadata.labels },
+      "/metadata/labels": {
+        ...without(crd.metadata.labels, (key) => key === providerLabel),
+        ...wanted.metadata.labels,
+      },
       "/metadata/annotations": { ...without(crd.metadata.annotations, isSideros), ...keepAnnotations },
       ...(!wasIngots && { "/spec": wanted.spec }),
     });

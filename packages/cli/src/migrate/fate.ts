@@ -1,6 +1,15 @@
 import { metalMachines, serverClaims, type Condition, type MetalMachine, type ServerBinding } from "@ingot/api";
 import { findCondition } from "@ingot/kube";
-import { allocationOf, assess, explain, hasPowerControl, isHandedOut, ownerOf, recordAdoption, recordsOf } from "@ingot/lifecycle";
+import {
+  allocationOf,
+  assess,
+  explain,
+  hasPowerControl,
+  isHandedOut,
+  ownerOf,
+  recordAdoption,
+  recordsOf,
+} from "@ingot/lifecycle";
 import { revokePermissions, type Choice, type Machine, type RecordChange } from "@ingot/lifecycle";
 
 /** What the take-over means for one server. */
@@ -44,7 +53,8 @@ function outcomeInUse(machine: Machine, owner: MetalMachine | undefined, install
   if (owner.metadata.deletionTimestamp) return "WILL BE WIPED once Ingot runs: its MetalMachine is being deleted.";
   if (!accepted) return "Keeps running, and is held until it is accepted, which wipes nothing.";
   const start = hasPowerControl(machine.server) ? " If it is off, it is switched on." : "";
-  if (!installed) return `Its install goes on: it boots its Environment and gets its config. It is never restarted.${start}`;
+  if (!installed)
+    return `Its install goes on: it boots its Environment and gets its config. It is never restarted.${start}`;
   return `Keeps running, and boots ${pxeBootAlways ? "its Environment, as always" : "from disk"}.${start}`;
 }
 
@@ -56,11 +66,19 @@ function fateInUse(machine: Machine, binding: ServerBinding, named: MetalMachine
   // Records that Ingot holds to be true are not overruled. Those from before Sidero last ran are.
   if (isKnownToIngot(machine) && (recorded ? wipe : holder && holder.owner !== key)) return asItIs(machine);
 
-  const isOwner = named?.metadata.uid === binding.spec.metalMachineRef.uid || named?.spec.serverRef?.name === server.metadata.name;
+  const isOwner =
+    named?.metadata.uid === binding.spec.metalMachineRef.uid || named?.spec.serverRef?.name === server.metadata.name;
   const owner = isOwner ? named : undefined;
   const installed = sawInstalled(machine, owner) || (holder?.owner === key && marked !== undefined);
   const allocation = allocationOf(binding);
-  const adoption = { uid: server.metadata.uid, owner: key, kind: metalMachines.kind, allocation, installed, tokenless: true };
+  const adoption = {
+    uid: server.metadata.uid,
+    owner: key,
+    kind: metalMachines.kind,
+    allocation,
+    installed,
+    tokenless: true,
+  };
   return {
     state: `${installed ? "In use" : "Installing"} for ${key}`,
     outcome: outcomeInUse(machine, owner, installed),
@@ -76,7 +94,9 @@ function fateWhenFree(machine: Machine): Omit<Fate, "records"> {
     return { state: "Held", outcome: `Keeps its power and disks: it may still hold the data of ${holder.owner}.` };
   }
   if (!server.spec.accepted) return { state: "Unaccepted", outcome: "Only looked at. Accepting it later wipes it." };
-  const start = hasPowerControl(server) ? "Switched on if it is off, and inspected" : "Inspected at its next network boot";
+  const start = hasPowerControl(server)
+    ? "Switched on if it is off, and inspected"
+    : "Inspected at its next network boot";
   return server.status?.isClean
     ? { state: "Clean", outcome: `${start}. If its disks are blank, it is wiped again and available; if not, held.` }
     : { state: "Dirty", outcome: `${start}. If it holds data, it is held, and NOT wiped until you ask.` };

@@ -7,7 +7,9 @@ import type { LiveCrd } from "./kinds.ts";
 import { convertsWithSidero, rewriteAdvice, type Survey } from "./survey.ts";
 
 function patchFindings({ spec }: Server | ServerClass): string[] {
-  return patchFaults(spec).map(({ field, message }) => `Ingot refuses ${field}, and any config that needs it: ${message}`);
+  return patchFaults(spec).map(
+    ({ field, message }) => `Ingot refuses ${field}, and any config that needs it: ${message}`,
+  );
 }
 
 export function serverFindings(server: Server): string[] {
@@ -22,7 +24,10 @@ export function serverFindings(server: Server): string[] {
 
 function classFindings(serverClass: ServerClass): string[] {
   const fault = selectorFault(serverClass);
-  return [...patchFindings(serverClass), ...(fault ? [`Its selector is invalid, so it has no members: ${fault}.`] : [])];
+  return [
+    ...patchFindings(serverClass),
+    ...(fault ? [`Its selector is invalid, so it has no members: ${fault}.`] : []),
+  ];
 }
 
 function environmentFindings(environment: Environment, endpoint: string): string[] {
@@ -32,7 +37,8 @@ function environmentFindings(environment: Environment, endpoint: string): string
   return [
     isAgentName(environment.metadata.name) && "Ingot keeps this name for its agent. Copy it to another name.",
     fault !== undefined && `Ingot refuses to boot it: ${fault}`,
-    [kernel, initrd].some((file) => file?.sha512) && "Ingot checks its sha512, which Sidero never did. A wrong one keeps it from booting.",
+    [kernel, initrd].some((file) => file?.sha512) &&
+      "Ingot checks its sha512, which Sidero never did. A wrong one keeps it from booting.",
     hasOwnConfigUrl && "It has its own talos.config. Ingot adds a token only if that URL names Ingot's endpoint.",
   ].filter((finding) => typeof finding === "string");
 }
@@ -42,13 +48,17 @@ function storageFindings(crd: LiveCrd): string[] {
   const stored = versions?.find(({ storage }) => storage)?.name;
   const old = crd.status?.storedVersions?.filter((version) => version !== stored) ?? [];
   if (old.length === 0 || !convertsWithSidero(crd)) return [];
-  return [`Objects still stored as ${old.join(", ")} cannot be read while Sidero is stopped. ${rewriteAdvice(crd.metadata.name)}`];
+  return [
+    `Objects still stored as ${old.join(", ")} cannot be read while Sidero is stopped. ${rewriteAdvice(crd.metadata.name)}`,
+  ];
 }
 
 function releaseFindings(crd: LiveCrd): string[] {
   const release = crd.metadata.annotations?.[releaseAnnotation];
   if (release === undefined || isIngots(crd)) return [];
-  return [`Helm release ${release} installed it. Never uninstall or upgrade that: it could take the CRD and all its objects.`];
+  return [
+    `Helm release ${release} installed it. Never uninstall or upgrade that: it could take the CRD and all its objects.`,
+  ];
 }
 
 function orphanFindings({ servers, bindings, metalMachines }: Survey): string[] {
@@ -69,7 +79,10 @@ function orphanFindings({ servers, bindings, metalMachines }: Survey): string[] 
 
 /** What Ingot would refuse or treat differently, apart from Servers. `endpoint` is host:port. */
 export function otherFindings(survey: Survey, endpoint: string): string[] {
-  const about = <T extends ServerClass | Environment | LiveCrd>(objects: T[], find: (object: T) => string[]): string[] =>
+  const about = <T extends ServerClass | Environment | LiveCrd>(
+    objects: T[],
+    find: (object: T) => string[],
+  ): string[] =>
     objects.flatMap((object) => find(object).map((text) => `${object.kind} ${object.metadata.name}: ${text}`));
   return [
     ...about(survey.classes, classFindings),

@@ -32,7 +32,8 @@ export function handbackOf(machine: Machine, now: Date): Handback {
 
   const { state } = assess(machine);
   // With no phase, the mark is Sidero's own or that of an earlier run of this command.
-  const wasClean = state === "unverified" && !server.status?.phase && server.status?.isClean && !recordsOf(server).holder;
+  const wasClean =
+    state === "unverified" && !server.status?.phase && server.status?.isClean && !recordsOf(server).holder;
   // Sidero knows no pause, and would switch a clean machine off.
   const isClean = (state === "clean" || wasClean === true) && !isPaused(server);
   const status = { inUse: false, isClean, conditions: undefined };

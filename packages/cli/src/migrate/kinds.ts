@@ -10,7 +10,10 @@ export interface Webhooks extends KubeObject {
 }
 
 export interface LiveCrd extends CustomResourceDefinition {
-  spec: CustomResourceDefinition["spec"] & { names: { categories?: string[] }; conversion?: { webhook?: { clientConfig?: ClientConfig } } };
+  spec: CustomResourceDefinition["spec"] & {
+    names: { categories?: string[] };
+    conversion?: { webhook?: { clientConfig?: ClientConfig } };
+  };
   status?: CustomResourceDefinition["status"] & { storedVersions?: string[] };
 }
 

@@ -7,7 +7,10 @@ import type { TakeOverOptions } from "./sidero.ts";
 function sharedOptions(command: Command, backup: string): Command {
   return clusterOptions(command)
     .addOption(
-      new Option("-n, --namespace <NAME>", "Ingot's namespace").argParser(objectName).env("INGOT_NAMESPACE").default(ingotNamespace),
+      new Option("-n, --namespace <NAME>", "Ingot's namespace")
+        .argParser(objectName)
+        .env("INGOT_NAMESPACE")
+        .default(ingotNamespace),
     )
     .option("--backup <PATH>", backup, notEmpty, "sidero-backup.json")
     .option("--dry-run", "print the plan, and change nothing")

@@ -20,7 +20,8 @@ export function adoptServer(kube: Client, name: string): Promise<void> {
     const machine = await readMachine(kube, name);
     if (!machine) return;
     const { namespace, name: ownerName } = machine.binding?.spec.metalMachineRef ?? {};
-    const owner = machine.binding && namespace && ownerName ? await kube.get(metalMachines, ownerOf(machine.binding)) : undefined;
+    const owner =
+      machine.binding && namespace && ownerName ? await kube.get(metalMachines, ownerOf(machine.binding)) : undefined;
     const { records, choice } = fateOf(machine, owner, new Date());
     await writeRecords(kube, machine.server, records);
     if (owner && choice && choiceOf(owner)?.allocation !== choice.allocation) {

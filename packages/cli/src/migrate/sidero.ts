@@ -31,7 +31,9 @@ function printPlan(found: Survey, options: TakeOverOptions, isSaved: boolean): v
   const heading = found.manager ? "that match Sidero's flags" : "to start from, as Sidero's Deployment is gone";
   section(`Helm values ${heading}:`, helmValues(found.manager).split("\n"));
   section("Changes:", [
-    isSaved ? `Keep the backup ${options.backup}, from an earlier run.` : `Save a backup to ${options.backup}. It holds passwords.`,
+    isSaved
+      ? `Keep the backup ${options.backup}, from an earlier run.`
+      : `Save a backup to ${options.backup}. It holds passwords.`,
     ...found.leftovers.map((object) => `Delete ${object.kind} ${keyOf(object)}.`),
     "Record on each server in use, and on its MetalMachine, whose data it holds.",
     ...crdChanges(found.crds, options),

@@ -38,7 +38,8 @@ async function listObjects<T extends KubeObject>(kube: Client, kind: Kind<T>): P
   try {
     return await listIfServed(kube, kind);
   } catch (error) {
-    if (!(error instanceof ApiError) || !/conversion webhook|storage is \(re\)initializing/.test(error.message)) throw error;
+    if (!(error instanceof ApiError) || !/conversion webhook|storage is \(re\)initializing/.test(error.message))
+      throw error;
     const cause = `Cannot read the ${kind.plural}: some may be stored in an old version, which only Sidero's webhook converts.`;
     throw new Error(`${cause} ${rewriteAdvice(`${kind.plural}.${kind.group}`)}`, { cause: error });
   }
@@ -54,7 +55,9 @@ export async function survey(kube: Client): Promise<Survey> {
   const homes = new Set([
     "sidero-system",
     ...managers.flatMap(({ metadata }) => metadata.namespace ?? []),
-    ...found.filter(convertsWithSidero).flatMap(({ spec }) => spec.conversion?.webhook?.clientConfig?.service?.namespace ?? []),
+    ...found
+      .filter(convertsWithSidero)
+      .flatMap(({ spec }) => spec.conversion?.webhook?.clientConfig?.service?.namespace ?? []),
   ]);
   const hooks = (await Promise.all(webhookKinds.map((kind) => kube.list(kind)))).flat();
   return {
@@ -67,7 +70,10 @@ export async function survey(kube: Client): Promise<Survey> {
     }),
     leftovers: [
       ...hooks.filter(({ webhooks = [] }) =>
-        webhooks.some(({ clientConfig: { service } }) => service && webhookServices.includes(service.name) && homes.has(service.namespace)),
+        webhooks.some(
+          ({ clientConfig: { service } }) =>
+            service && webhookServices.includes(service.name) && homes.has(service.namespace),
+        ),
       ),
       ...(await listIfServed(kube, providers)).filter(({ providerName }) => providerName === "sidero"),
     ],

@@ -19,6 +19,9 @@ const places: Record<string, [path: string, convert: Convert]> = {
   "insecure-wipe": ["agent-api.flags.insecure-wipe", asBoolean],
   "auto-bmc-setup": ["agent-api.flags.auto-bmc-setup", asBoolean],
   "ipmi-pxe-method": ["power-service.flags.ipmi-pxe-method", asText],
+  "wireguard-port": ["global.siderolink.wireguardPort", asNumber],
+  "wireguard-endpoint": ["link-service.flags.wireguard-endpoint", asText],
+  "negative-address-filter": ["link-service.flags.negative-address-filter", asText],
 };
 
 /** The flags of all of Sidero's containers. It writes "-" for one that is empty. */
@@ -45,6 +48,7 @@ export function helmValues(manager: Deployment | undefined): string {
 
   set("global.endpoint", "", "Fill in the address at which machines reached Sidero.");
   set("global.observeOnly", true, "Until the Servers' ObserveOnly conditions say what you expect.");
+  set("global.siderolink.enabled", true);
   for (const [name, [path, convert]] of Object.entries(places)) {
     const text = flags.get(name);
     if (text !== undefined) set(path, convert(text));

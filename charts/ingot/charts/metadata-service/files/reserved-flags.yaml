@@ -4,5 +4,6 @@ kubeconfig: the pod's ServiceAccount
 health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
+observe-only: global.observeOnly
 port: the fixed port of its Service
 siderolink: global.siderolink.enabled
