@@ -1,7 +1,10 @@
 import { readFile } from "node:fs/promises";
+import { createClient } from "@connectrpc/connect";
+import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 import { findCondition } from "@ingot/kube";
 import { recordsOf } from "@ingot/lifecycle";
 import { eventually } from "@ingot/local-cluster";
+import { legacy } from "@ingot/proto/sidero";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { witness } from "../src/site/expectations.ts";
 import { AgentClient, evidenceOf, isBlank, isIn, polledAgain, powerLogOf, refusalOf, Site } from "../src/site/index.ts";
@@ -13,7 +16,9 @@ let installing, kept, dropped, waiting;
 const http = { bmc: "http" } as const;
 
 beforeAll(async () => {
-  site = await Site.open({ set: { controller: { "max-wipe-attempts": 1 } } });
+  site = await Site.open({
+    set: { controller: { "max-wipe-attempts": 1 }, "agent-api": { "allow-legacy-agent": true } },
+  });
   [midWipe, midInstall, { machine: installed, claim: kept }, { machine: released, claim: dropped }, discovered, free] =
     await Promise.all([
       site.discovered({ ...http, disks: [{ hangsOn: "writes" }] }),
@@ -70,6 +75,16 @@ test("a machine that restarts gets no installer, and an agent that asks is refus
   const { session } = await agent.register(released.uuid, released.macs[0]);
   const attempt = { orderId: recordsOf(await site.server(released)).wipe.id, runId: crypto.randomUUID() };
   expect(await refusalOf(agent.rpc.beginWipe({ attempt }, session))).toMatch(/^FailedPrecondition.*observe-only/);
+
+  const sessionManager = new Http2SessionManager(`http://${site.stack.addresses.http}`);
+  const stock = createClient(legacy.Agent, createGrpcTransport({ baseUrl: sessionManager.authority, sessionManager }));
+  const hardware = { system: { uuid: released.uuid }, network: { interfaces: [{ mac: released.macs[0] }] } };
+  const bmcInfo = { ip: "127.0.0.1", user: "sidero", pass: "secret" };
+  const refusals = await Promise.all(
+    [stock.createServer({ hardware }), stock.updateBMCInfo({ uuid: released.uuid, bmcInfo })].map(refusalOf),
+  );
+  sessionManager.abort();
+  expect(refusals).toEqual([expect.stringContaining("observe-only"), expect.stringContaining("observe-only")]);
 });
 
 test("power-service holds back by itself, while the controller asks for a restart", async () => {

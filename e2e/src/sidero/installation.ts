@@ -27,7 +27,7 @@ export class Sidero {
   async apply(...items: object[]): Promise<void> {
     const list = JSON.stringify({ apiVersion: "v1", kind: "List", items });
     await this.#cluster.run(
-      ["apply", "--server-side", "--field-manager=clusterctl", "--validate=false", "-f", "-"],
+      ["apply", "--server-side", "--force-conflicts", "--field-manager=clusterctl", "--validate=false", "-f", "-"],
       list,
     );
   }
