@@ -141,6 +141,11 @@ describe("additions", () => {
   });
 });
 
+test("a Talos config that was pasted from a web page is refused, and not served bare", () => {
+  const rendering = render("version:\u00a0v1alpha1\nmachine: {}\n", [], { nodeLabel });
+  expect(rendering).toEqual(refusal("ConfigNotPatchable", "line 1: a no-break space"));
+});
+
 describe("faults", () => {
   test.each([
     ['machine:\n  token: "hunter2', "not valid YAML at line 2"],

@@ -17,7 +17,7 @@ export const isTalos = (root: Mapping): boolean => textAt(root, "version") === "
 /** For bytes that do not parse. A script or a cloud-config may quote a Talos config without being one. */
 export function looksLikeTalos(bytes: Uint8Array): boolean {
   const text = Buffer.from(bytes).toString("utf8");
-  return !/^\ufeff?#(?:!|cloud-config)/.test(text) && /^\ufeff?version:[ \t]+["']?v1alpha1\b/m.test(text);
+  return !/^\ufeff?#(?:!|cloud-config)/.test(text) && /^\ufeff?version:\s*["']?v1alpha1\b/m.test(text);
 }
 
 export function addNodeLabel(root: Mapping, label: string): void {

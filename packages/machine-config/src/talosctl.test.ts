@@ -71,7 +71,7 @@ async function compare({ role, documents, patches }: Trial): Promise<"changed" |
   return theirs === undefined ? "failed" : theirs === config ? "unchanged" : "changed";
 }
 
-const seeded = Map.groupBy(await trials(Number(process.env.INGOT_PATCH_SEED ?? 6902), 20), ({ rule }) => rule);
+const seeded = Map.groupBy(await trials(6902, 20), ({ rule }) => rule);
 const outcomes: string[] = [];
 
 test.each([...seeded.keys()])("patches agree with talosctl's: %s", async (rule) => {

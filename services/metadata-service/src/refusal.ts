@@ -1,5 +1,4 @@
 const statuses = {
-  UuidMissing: 400,
   TokenMissing: 401,
   TokenInvalid: 401,
   TokenStale: 403,
@@ -19,6 +18,8 @@ const statuses = {
   ConfigNotPatchable: 422,
   StrategicPatchesUnsupported: 422,
   RateLimited: 429,
+  // Only with --config-auth=none, so it has Sidero's status.
+  UuidMissing: 500,
   InternalError: 500,
   KubernetesUnavailable: 503,
   ObserveOnly: 503,
@@ -26,7 +27,6 @@ const statuses = {
 
 /** What Sidero answers with 500. With --config-auth=none so does Ingot, for the scripts that were written against it. */
 const errorsToSidero = new Set<keyof typeof statuses>([
-  "UuidMissing",
   "TokenStale",
   "OwnerUnsupported",
   "OwnerMissing",
