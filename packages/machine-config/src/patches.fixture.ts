@@ -288,13 +288,13 @@ export interface Trial {
 }
 
 const yamlOf = (value: unknown): string => stringify(value, { version: "1.1", aliasDuplicateObjects: false });
-const spelled = (documents: unknown[], asJson: boolean): string =>
+const spelled = (documents: readonly unknown[], asJson: boolean): string =>
   documents.map((each) => (asJson ? `${JSON.stringify(each)}\n` : yamlOf(each))).join("---\n");
 
 /** `count` trials of each rule, the same for the same seed. */
 export async function trials(seed: number, count: number): Promise<Trial[]> {
   const role = oneOf<Trial["role"]>("controlplane", "worker");
-  const text = (documents: fc.Arbitrary<unknown[]>): fc.Arbitrary<string> =>
+  const text = (documents: fc.Arbitrary<readonly unknown[]>): fc.Arbitrary<string> =>
     fc.tuple(documents, fc.boolean()).map(([each, asJson]) => spelled(each, asJson));
   const operations = text(fc.array(operation, { minLength: 1, maxLength: 2 }).map((list) => [list]));
 
@@ -310,7 +310,7 @@ export async function trials(seed: number, count: number): Promise<Trial[]> {
   ];
   const made: Trial[] = [];
   for (const [index, [rule, documents, patches]] of rules.entries()) {
-    const drawn = await fc.sample(fc.record({ role, patches }), { seed: seed + index, numRuns: count, unbiased: true });
+    const drawn = await fc.sample(fc.record({ role, patches }), { seed: seed + index, numRuns: count });
     made.push(...drawn.map((trial) => ({ ...trial, rule, documents })));
   }
   return made;
