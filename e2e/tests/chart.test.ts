@@ -159,6 +159,7 @@ describe("rendering", () => {
     expect(containerOf(full, "boot-service").args).toEqual(
       expect.arrayContaining([
         "--siderolink=true",
+        "--legacy-agent-upstream=ingot-agent-api.metal.svc:8084",
         "--link-upstream=ingot-link-service.metal.svc:8085",
         "--wireguard-upstream=ingot-link-service-wireguard.metal.svc:51821",
       ]),

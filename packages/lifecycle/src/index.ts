@@ -17,10 +17,10 @@ export { describeCause, explain } from "./explain.ts";
 export * from "./identity.ts";
 export {
   agentCommandLine,
+  checkedArgs,
   environmentCommandLine,
   KernelArgsError,
   kernelArgsFault,
-  plainWords,
 } from "./kernel-args.ts";
 export * from "./observe.ts";
 export type { MachineVariables } from "./kernel-variables.ts";

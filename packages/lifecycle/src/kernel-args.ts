@@ -24,14 +24,14 @@ export class KernelArgsError extends Error {
 // iPXE has no quoting, and it expands ${...} again in whatever an expansion yields, so these cannot be escaped.
 const syntax: [RegExp, string][] = [
   [/[^\x20-\x7e]/, "has a line break or another character that is not printable ASCII"],
-  [/\$\{/, `has a variable that cannot be filled in. An Environment may use ${variablesHelp}`],
+  [/\$\{/, `has a variable other than ${variablesHelp}`],
   [/(^| )(\|\||&&|;)( |$)/, "has ||, && or ; as a word, which would start another iPXE command"],
   [/(^| )#/, "has a word that starts with #, which would start an iPXE comment"],
   [/\\( |$)/, "has a word that ends in a backslash, which could join two lines of the iPXE script"],
 ];
 
 /** Splits arguments into the words that the kernel sees, and refuses any that iPXE would not take as text. */
-export function plainWords(args: readonly string[]): string[] {
+function plainWords(args: readonly string[]): string[] {
   return args.flatMap((arg, index) => {
     // A setting that turns out empty joins what is on either side of it.
     const [, fault] = syntax.find(([pattern]) => pattern.test(afterIpxe(arg, ""))) ?? [];
@@ -42,6 +42,16 @@ export function plainWords(args: readonly string[]): string[] {
     }
     return arg.match(/(?:[^ "]|"[^"]*")+/g) ?? [];
   });
+}
+
+function filledWords(args: readonly string[], variables: MachineVariables): string[] {
+  return plainWords(args.map((arg) => fillVariables(arg, variables)));
+}
+
+/** Gives the arguments back, or throws if some machine could not be booted with them. */
+export function checkedArgs(args: string[]): string[] {
+  filledWords(args, noVariables);
+  return args;
 }
 
 function keyOf(word: string): string {
@@ -58,10 +68,11 @@ export interface AgentArgs {
   token: string;
   /** A key here replaces every built-in value of that key. */
   extra: readonly string[];
+  variables: MachineVariables;
 }
 
-export function agentCommandLine({ mac, endpoint, api, pins, token, extra }: AgentArgs): string {
-  const extraWords = plainWords(extra);
+export function agentCommandLine({ mac, endpoint, api, pins, token, extra, variables }: AgentArgs): string {
+  const extraWords = filledWords(extra, variables);
   const replaced = new Set(extraWords.map(keyOf));
   const builtIn = plainWords([
     ...baseKernelArgs,
@@ -82,7 +93,7 @@ export interface EnvironmentArgs extends Services {
 }
 
 export function environmentCommandLine({ args, hasInitrd, variables, ...services }: EnvironmentArgs): string {
-  const own = plainWords(args.map((arg) => fillVariables(arg, variables))).map((word) => withToken(word, services));
+  const own = filledWords(args, variables).map((word) => withToken(word, services));
   return commandLine(own, plainWords(serviceArgs(services)), hasInitrd);
 }
 

@@ -1,7 +1,7 @@
 import { isIPv4 } from "node:net";
 import { bootFromDiskMethods } from "@ingot/api";
 import { observeOnlyFlag, siderolinkFlag } from "@ingot/fleet";
-import { plainWords } from "@ingot/lifecycle";
+import { checkedArgs } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
 
 function parseEndpoint(text: string): string {
@@ -38,7 +38,8 @@ export const flags = {
     required: true,
     env: ["API_ENDPOINT"],
     placeholder: "HOST",
-    parse: parseEndpoint,
+    // Sidero's manifests write "-" to mean the variable.
+    parse: (text: string) => parseEndpoint(text === "-" ? (process.env.API_ENDPOINT ?? "") : text),
   }),
   endpointAliases: flag.custom({
     description:
@@ -81,7 +82,7 @@ export const flags = {
     default: "",
     placeholder: "ARGS",
     // Sidero's manifests write "-" for none.
-    parse: (text: string) => (text === "-" ? [] : plainWords([text])),
+    parse: (text: string) => (text === "-" ? [] : checkedArgs([text])),
   }),
   observeOnly: observeOnlyFlag,
   bootFromDiskMethod: flag.enum({

@@ -5,7 +5,6 @@ import { joinToken, linkSecret } from "@ingot/fleet";
 import { secretData, secrets } from "@ingot/kube";
 import { eventually, reservePort } from "@ingot/local-cluster";
 import { verifyToken } from "@ingot/pki/tokens";
-import { kubeconfigFor } from "@ingot/stack/rbac";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { type Origin, startOrigin } from "./testing/origin.ts";
 import { type Replica, startReplica } from "./testing/replica.ts";
@@ -31,8 +30,7 @@ beforeAll(async () => {
     "embed-script": "false",
     "cache-dir": join(site.dir, "cache"),
   };
-  const kubeconfig = await kubeconfigFor(site.kubernetes, "boot-service");
-  replica = await startReplica({ ...site.flags, ...flags, kubeconfig });
+  replica = await startReplica({ ...site.flags, ...flags });
 });
 
 afterAll(async () => {

@@ -77,7 +77,7 @@ export const wipedDisk = z.object({
   outcome: z.enum(["Wiped", "Skipped", "Failed"]).describe("What happened to it."),
   method: text("How it was wiped: Quick or Full."),
   verifiedBytes: z.int().optional().describe("How much was read back and found to be zero."),
-  reason: text("Why it was skipped, or what failed."),
+  reason: text("Why it was skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent."),
 });
 
 export const wipeCause = z.enum(["Accepted", "Released", "Requested", "FoundBlank"]);
@@ -87,7 +87,7 @@ export const serverStatus = z.object({
   phaseSince: timestamp.optional().describe("When it entered that phase."),
   ready: flag("Whether the server is clean or in use, with no fault."),
   inUse: flag("Whether the server is allocated, or still holds the data of an allocation that was never released."),
-  isClean: flag("Whether every disk was wiped and read back, with no doubt raised since."),
+  isClean: flag("Whether every disk was wiped, with no doubt raised since."),
   owner: text("The namespace/name of the claim that holds the server."),
   power: text("What the BMC last said: on, off or unknown. Absent without a BMC."),
   addresses: addresses.describe("The addresses that the machine had in the agent."),

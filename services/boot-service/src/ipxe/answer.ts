@@ -83,6 +83,7 @@ function bootAgent({ files, keys, addresses, settings }: Context, query: BootQue
     pins,
     token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot),
     extra: settings.extraAgentKernelArgs,
+    variables: query,
   });
   return { target: "agent", status: 200, body: kernelScript(name, commandLine, true), detail: name, allocation };
 }

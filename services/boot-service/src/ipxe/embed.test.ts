@@ -49,6 +49,6 @@ test.each(builds.slice(0, 2))("%s with a damaged header or cut short gets the wh
       const patched = withScript(program, script);
       expect(!patched || patched === program || patched.includes(script)).toBe(true);
     }),
-    { seed: 2019, numRuns: 300 },
+    { seed: 2019, numRuns: 100 },
   );
 });

@@ -150,9 +150,21 @@ describe("Talos's arguments", () => {
 });
 
 test("an extra agent argument replaces every built-in value of its key", () => {
-  const extra = ["console=ttyS1,115200", "debug"];
-  const words = agentCommandLine({ mac: "", endpoint: "e", api: "a", pins: ["p", "q"], token: "T", extra }).split(" ");
-  expect(words.filter((word) => /^(console=|debug|ingot.pins)/.test(word))).toEqual(["ingot.pins=p,q", ...extra]);
+  const extra = ["console=ttyS1,115200", "debug=${hostname}"];
+  const words = agentCommandLine({
+    mac: "",
+    endpoint: "e",
+    api: "a",
+    pins: ["p", "q"],
+    token: "T",
+    extra,
+    variables,
+  }).split(" ");
+  expect(words.filter((word) => /^(console=|debug|ingot.pins)/.test(word))).toEqual([
+    "ingot.pins=p,q",
+    extra[0],
+    "debug=node-1",
+  ]);
 });
 
 test("the bootstrap script stays under 1,000 bytes with the longest host name", () => {

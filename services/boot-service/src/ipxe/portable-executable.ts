@@ -44,11 +44,13 @@ export class PortableExecutable {
     return last;
   }
 
-  /** Whether it is unsigned, is linked for address 0, and ends with its last section. */
+  /** Whether it is unsigned, is linked for address 0 with a sound alignment, and ends with its last section. */
   get extensible(): boolean {
     const { fileOffset, fileSize } = this.#last();
     const signed = this.#file.readUInt32LE(this.#directory(certificates) + 4) > 0;
     const base = this.#file.readBigUInt64LE(this.#optional + 24);
+    const alignments = [32, 36].map((offset) => this.#file.readUInt32LE(this.#optional + offset));
+    if (alignments.some((alignment) => alignment === 0 || alignment > 65_536)) return false;
     return !signed && base === 0n && fileOffset + fileSize === this.#file.length;
   }
 

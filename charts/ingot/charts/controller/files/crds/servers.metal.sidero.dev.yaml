@@ -285,7 +285,7 @@ spec:
                   description: Whether the server is allocated, or still holds the data of an allocation that was never released.
                   type: boolean
                 isClean:
-                  description: Whether every disk was wiped and read back, with no doubt raised since.
+                  description: Whether every disk was wiped, with no doubt raised since.
                   type: boolean
                 power:
                   description: "What the BMC last said: on, off or unknown. Absent without a BMC."
@@ -785,7 +785,7 @@ spec:
                   description: Whether the server is allocated, or still holds the data of an allocation that was never released.
                   type: boolean
                 isClean:
-                  description: Whether every disk was wiped and read back, with no doubt raised since.
+                  description: Whether every disk was wiped, with no doubt raised since.
                   type: boolean
                 owner:
                   description: The namespace/name of the claim that holds the server.
@@ -885,7 +885,7 @@ spec:
                             description: How much was read back and found to be zero.
                             type: integer
                           reason:
-                            description: Why it was skipped, or what failed.
+                            description: Why it was skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent.
                             type: string
                         required:
                           - deviceName
