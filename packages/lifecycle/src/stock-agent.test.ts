@@ -50,6 +50,10 @@ test("a clean machine waits a minute for its BMC, and is then handed out without
   expect(statusOf(clean, [])).toMatchObject({ isClean: true, restingSince: undefined });
   expect(whyNotAllocatable(clean)).toContain("a minute to set up the BMC");
   expect([59, 60].map((seconds) => maySetStockBmc(clean, after(seconds)))).toEqual([true, false]);
+  expect([299, 300].map((seconds) => reportStockWipe(clean, after(seconds)))).toMatchObject([
+    { kind: "allowed", change: {} },
+    { kind: "refused" },
+  ]);
   expect(advance(clean, policy, { now: after(59), id: "x" })).toEqual({ kind: "wait", forMs: 1000 });
 
   const late = changed(clean, advance(clean, policy, { now: after(60), id: "x" }).change);

@@ -12,6 +12,9 @@ export const uninspected = "disks that it cannot inspect, being Sidero's stock a
 /** It sets up the BMC after its report, which takes seconds. */
 const bmcSetupMs = 60_000;
 
+/** How long it repeats a call that got no answer. */
+const retryMs = 5 * 60_000;
+
 /** Whether the machine has any business running an agent. The stock one has no token to show that with. */
 export function isDueInAgent(machine: Machine): boolean {
   return !machine.binding && bootTarget(machine) === "agent";
@@ -64,7 +67,9 @@ export function stockAttempt(
 export function reportStockWipe(machine: Machine, now: Date): Verdict<{ failure: string | undefined }> {
   const { server, binding } = machine;
   // The answer to an earlier report may have been lost on its way.
-  if (recordsOf(server).clean?.stock && !binding) return { kind: "allowed", change: {}, failure: undefined };
+  const { clean } = recordsOf(server);
+  const isRepeat = clean?.stock && !binding && now.getTime() - Date.parse(clean.time) < retryMs;
+  if (isRepeat) return { kind: "allowed", change: {}, failure: undefined };
   const attempt = stockAttempt(machine);
   if (attempt.kind === "refused") return attempt;
 

@@ -26,7 +26,7 @@ function hardwareOf({ system, compute, memory, storage, network }: Registration[
       totalSize: `${Math.floor(storage.totalSize / 2 ** 30)} GB`,
       devices: storage.devices.map(({ type, model, serial, ...rest }) => ({
         ...rest,
-        type: legacy.StorageTypeSchema.value[type]?.name ?? "Unknown",
+        type: legacy.StorageTypeSchema.values.find(({ number }) => number === type)?.name ?? "Unknown",
         productName: model,
         serialNumber: serial,
       })),

@@ -8,6 +8,10 @@ export interface Reply {
   trailers?: IncomingHttpHeaders;
 }
 
+/** Whether headers say how the call ended. gRPC clients also take an HTTP error, such as 404 for an unknown method. */
+const isFinal = (headers: IncomingHttpHeaders): boolean =>
+  "grpc-status" in headers || Number(headers[":status"]) >= 400;
+
 /** Sends the caller's request on, and collects the answer. Every forwarded method is unary. */
 export async function callUpstream(
   upstream: HostPort,
@@ -26,7 +30,7 @@ export async function callUpstream(
       const chunks: Buffer[] = [];
       const finish = (): void => {
         if (reply.trailers) resolve({ ...reply, body: Buffer.concat(chunks) });
-        else if (reply.headers[":status"] && chunks.length === 0) resolve(reply);
+        else if (isFinal(reply.headers)) resolve(reply);
         else reject(Object.assign(new Error("The answer broke off."), { code: "ECONNRESET" }));
       };
       outgoing

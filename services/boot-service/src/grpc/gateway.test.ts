@@ -84,10 +84,10 @@ test.each([
   expect(await call(path)).toEqual({ status, message: expect.stringMatching(message), reply: "" });
 });
 
-test("an answer that breaks off is not passed on", async () => {
+test.each(["", "half"])("an answer that breaks off after %j is not passed on", async (body) => {
   const { call } = await front((stream) => {
     stream.respond(grpc);
-    stream.write("half", () => stream.session?.destroy());
+    stream.end(body);
   });
   expect(await call()).toMatchObject({ status: "14", reply: "" });
 });
