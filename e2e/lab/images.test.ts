@@ -60,7 +60,7 @@ async function unpack(service: Service): Promise<Image> {
 /** The arguments of `env` that run a command in an image, as its user and with its variables. */
 function inside(service: Service, args: string[], variables: string[] = []): string[] {
   const { root, config } = images[service];
-  return ["-i", ...config.Env, ...variables, "chroot", `--userspec=${config.User}`, root, ...args];
+  return ["-i", ...config.Env, ...variables, "/usr/sbin/chroot", `--userspec=${config.User}`, root, ...args];
 }
 
 beforeAll(async () => {
