@@ -7,7 +7,7 @@ import { assess, type Machine } from "./situation.ts";
 // that record the controller would restart the machine, and whatever wrote it once would at once write it again.
 
 /** Long enough to reset, restart and install a slow server. */
-export const reopenWindowMs = 60 * 60_000;
+const reopenWindowMs = 60 * 60_000;
 
 export interface ReopenStep {
   kind: "change";
