@@ -26,7 +26,7 @@ export async function findClusterApiManifests(): Promise<string> {
 }
 
 /** From 1.21 on, Go fetches a newer toolchain itself if a module needs one. */
-export async function findGo(): Promise<string> {
+async function findGo(): Promise<string> {
   for (const path of onPath("go")) {
     if (Number(/ go1\.(\d+)/.exec(await printedBy(path, ["version"]))?.[1]) >= 21) return path;
   }
