@@ -306,16 +306,22 @@ describe("with Cluster API installed", () => {
     await site.runs(machine, drawn);
   });
 
-  test.concurrent("what Sidero allocated is kept as it is, and wiped when it is deleted", async () => {
+  test.concurrent.each([
+    ["live", undefined],
+    ["restored", "an-earlier-uid"],
+  ])("what Sidero allocated (%s) is kept as it is, and wiped when it is deleted", async (name, earlierUid) => {
     const machine = await site.discovered({ disks });
     const [server, evidence] = [await nameOf(machine), await evidenceOf(machine)];
     const member = await site.kube.create(metalMachines, {
-      metadata: { namespace: "default", name: "old", finalizers: ["metalmachine.infrastructure.cluster.x-k8s.io"] },
+      metadata: { namespace: "default", name, finalizers: ["metalmachine.infrastructure.cluster.x-k8s.io"] },
       spec: { serverRef: { kind: "Server", name: server }, providerID: `sidero://${server}` },
     });
     const binding = await site.kube.create(serverBindings, {
       metadata: { name: server },
-      spec: { metalMachineRef: { ...refOf(member), uid: member.metadata.uid }, serverClassRef: { name: "any" } },
+      spec: {
+        metalMachineRef: { ...refOf(member), uid: earlierUid ?? member.metadata.uid },
+        serverClassRef: { name: "any" },
+      },
     });
     await says(member, "Allocated", { status: "True" });
     await site.accept(machine);
@@ -340,6 +346,9 @@ test("idle, it writes nothing; Cluster API's removal wipes nothing; and one that
   const before = await writes();
   await polledAgain(story.machine);
   expect(await writes()).toEqual(before);
+  const metrics = await (await fetch(`http://${site.stack.services.controller.health}/metrics`)).text();
+  expect(metrics).toMatch(/^ingot_metal_machines\{ready="true",reason="Installed"\} [1-9]/m);
+  expect(metrics).toMatch(/^ingot_workload_clusters\{state="reachable"\} [1-9]/m);
 
   await site.kubectl("delete", "crd", "clusters.cluster.x-k8s.io", "machines.cluster.x-k8s.io");
   await site.kube.delete(metalMachines, story.member);

@@ -24,7 +24,11 @@ test("the published chart pulls Ingot's images from where they were published, a
   await using out = tempDir();
   const repository = "localhost:5000/team/ingot";
   const chart = await packageChart(repository, out.path);
-  const rendered = await runTool(await findProgram("helm"), ["template", chart, "--set=global.endpoint=192.0.2.1"]);
+  const rendered = await runTool(await findProgram("helm"), [
+    "template",
+    chart,
+    "--set=global.endpoint=192.0.2.1,global.siderolink.enabled=true",
+  ]);
 
   const images = new Set([...rendered.matchAll(/^[ -]*image: "?([^"\s]+)/gm)].map(([, image = ""]) => image));
   const ours = SERVICES.map((service) => `${repository}/${service}:${version()}`);

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "@jest/globals";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { eventually } from "@ingot/local-cluster";
 import { connectForeign, KubeconfigError } from "./foreign.ts";
 import { customResourceDefinitions, namespaces } from "./kinds.ts";

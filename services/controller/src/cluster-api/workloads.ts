@@ -1,5 +1,5 @@
 import type { MetalMachine } from "@ingot/api";
-import { done, findCondition, keyOf, KubeconfigError, recheckIn, secrets, secretText } from "@ingot/kube";
+import { done, findCondition, KubeconfigError, recheckIn, secrets, secretText } from "@ingot/kube";
 import type { Controller, Outcome } from "@ingot/kube";
 import type { Part } from "@ingot/service";
 import type { Context } from "../context.ts";
