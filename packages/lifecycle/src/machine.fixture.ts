@@ -66,7 +66,7 @@ export function machine(sketch: Sketch = {}): Machine {
       kind: "ServerBinding",
       metadata: { ...metadata, uid: "binding-uid" },
       spec: {
-        metalMachineRef: { namespace: "team", name: "web" },
+        metalMachineRef: { kind: "ServerClaim", namespace: "team", name: "web" },
         allocation: "a1",
         serverUID: uid,
         ...sketch.binding,
