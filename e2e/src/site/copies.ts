@@ -34,10 +34,12 @@ export async function createCopies(kube: Client, copies: readonly Copy[]): Promi
     const { status: _, metadata, ...content } = object;
     const { name, namespace, labels, finalizers } = metadata;
     const ownerReferences = metadata.ownerReferences?.map((each) => ({ ...each, uid: uids.get(each.uid) ?? each.uid }));
-    const made = await kube.create(kind, {
+    const draft = {
       ...content,
       metadata: { name, namespace, labels, annotations: metadata.annotations, finalizers, ownerReferences },
-    });
+    };
+    // link-service makes a Secret of its own in an empty cluster, which the copy replaces.
+    const made = await (kind === secrets ? kube.apply(kind, draft) : kube.create(kind, draft));
     uids.set(metadata.uid, made.metadata.uid);
   }
 }
