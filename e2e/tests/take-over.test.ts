@@ -136,6 +136,10 @@ test("Ingot started on Sidero's objects without the command wipes nothing, and t
   await expectToBootFromDisk(spare);
   const restarted = await witness([spare]);
 
+  await site.kubectl("delete", "validatingwebhookconfigurations", "--all");
+  await site.reaches(spare, "Provisioned");
+  expect(await configStatus(spare)).toBe(401);
+
   await migrate("sidero", "second.json");
   for (const machine of inUse) await site.reaches(machine, "Provisioned");
   await site.claimReaches(claim, "Provisioned");
