@@ -13,10 +13,10 @@ const infrastructure = "infrastructure.cluster.x-k8s.io";
 
 type Manager = "sidero" | "caps";
 
-const certificateOf = (manager: Manager) => ({
+const certificateOf = (manager: Manager): object => ({
   "cert-manager.io/inject-ca-from": `${sideroNamespace}/${manager}-serving-cert`,
 });
-const serviceOf = (manager: Manager, path: string) => ({
+const serviceOf = (manager: Manager, path: string): object => ({
   service: { name: `${manager}-webhook-service`, namespace: sideroNamespace, path, port: 443 },
 });
 
@@ -24,7 +24,7 @@ function fields(names: string): object {
   return { type: "object", properties: Object.fromEntries(names.split(" ").map((name) => [name, anything])) };
 }
 
-function crd(group: string, kind: string, plural: string, versions: string[], spec: string, status?: string) {
+function crd(group: string, kind: string, plural: string, versions: string[], spec: string, status?: string): object {
   const manager = group === metal ? "sidero" : "caps";
   const properties = { spec: fields(spec), ...(status && { status: fields(status) }) };
   return {

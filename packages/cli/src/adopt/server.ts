@@ -42,6 +42,8 @@ export async function powerSpecOf(
   if (!secretText(secret, "user") || !secretText(secret, "pass")) {
     throw new Error(`There is no Secret ${keyOf(bmcSecret)} with the keys user and pass. Put the BMC's login there.`);
   }
-  const from = (key: string) => ({ secretKeyRef: { namespace: bmcSecret.namespace ?? "", name: bmcSecret.name, key } });
+  const from = (key: string): { secretKeyRef: Required<Ref> & { key: string } } => ({
+    secretKeyRef: { namespace: bmcSecret.namespace ?? "", name: bmcSecret.name, key },
+  });
   return { bmc: { endpoint: bmc.host, port: bmc.port, userFrom: from("user"), passFrom: from("pass") } };
 }
