@@ -68,7 +68,7 @@ beforeAll(async () => {
   });
   await kube.create(environments, {
     metadata: { name: "odd" },
-    spec: { kernel: { sha512: "00", args: ["a=${mac}"] } },
+    spec: { kernel: { sha512: "00", args: ["quiet && shell"] } },
   });
   await sidero.stop();
   original = await installation();

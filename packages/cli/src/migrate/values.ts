@@ -53,6 +53,8 @@ export function helmValues(manager: Deployment | undefined): string {
     const text = flags.get(name);
     if (text !== undefined) set(path, convert(text));
   }
+  const apiPort = flags.get("api-port") ?? "8081";
+  if (apiPort !== "8081") set("link-service.flags.api-port", asNumber(apiPort));
   if (manager?.spec.template.spec.hostNetwork) {
     set("boot-service.exposure", "hostNetwork", "Pin it to the endpoint's node with nodeSelector.");
   } else if (manager) {
