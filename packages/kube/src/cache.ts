@@ -40,6 +40,7 @@ const retry = { firstMs: 100, maxMs: 5000 };
 const optionalRetry = { firstMs: 100, maxMs: 30_000 };
 const brokenGraceMs = 5000;
 const silenceGraceMs = 10_000;
+const refusalGraceMs = 10_000;
 
 const isNotServed = (error: unknown): boolean => error instanceof ApiError && error.reason === "KindNotServed";
 
@@ -172,12 +173,15 @@ export class Cache<T extends KubeObject, I extends string = never> {
     const { optional, foreign } = this.#options;
     let failures = 0;
     let refusal = 0;
+    // An API server that is starting refuses everything for a moment, so only a first or a lasting refusal is news.
+    let latest: { code: number; newsAt: number } | undefined;
     const stopped = (): boolean => signal.aborted;
     while (!stopped()) {
       this.#nudge = new AbortController();
       try {
         // Any failure leads to a new list. Resuming would be cheaper, but hangs if etcd has been restored.
         await this.#list(signal);
+        latest = { code: 200, newsAt: 0 };
         onFilled();
         if (failures > 0 && !optional) this.#owner.log.info({ cache: this.name }, "The cache is current again");
         while (true) await this.#watch(signal, () => (failures = refusal = 0));
@@ -187,13 +191,15 @@ export class Cache<T extends KubeObject, I extends string = never> {
         failures++;
         this.#fault = messageOf(error);
         if (optional && isNotServed(error)) this.#empty();
-        const routine = error instanceof ApiError && error.code === 410;
+        const code = error instanceof ApiError ? error.code : 0;
+        if (code !== latest?.code) latest = { code, newsAt: this.#clock.now() + (latest ? refusalGraceMs : 0) };
+        const routine = code === 410;
         const fields = { cache: this.name, error: messageOf(error) };
         const level = !routine && failures % 12 === 1 ? "warn" : "debug";
         if (!optional) this.#owner.log[level](fields, "The cache is cut off; retrying");
         // Outages are reported by the caches that matter. A refusal is said once, until a watch works again.
-        else if (error instanceof ApiError && [403, 404, 500].includes(error.code) && error.code !== refusal) {
-          refusal = error.code;
+        else if ([403, 404, 500].includes(code) && code !== refusal && this.#clock.now() >= latest.newsAt) {
+          refusal = code;
           const expected = foreign && isNotServed(error);
           this.#owner.log[expected ? "info" : "warn"](fields, "Going on without this cache until it can be read");
         }
