@@ -42,7 +42,9 @@ export class TalosPeer implements AsyncDisposable {
     await (ownSockets ??= command("mount", ["-t", "tmpfs", "wireguard", SOCKETS]));
     await network.addHost(name);
     const peer = new TalosPeer(name);
-    await peer.#wireguard.ready(async () => void (await peer.run("wg", "show", name)));
+    await peer.#wireguard.ready(async () => {
+      await peer.run("wg", "show", name);
+    });
     return peer;
   }
 

@@ -4,11 +4,13 @@ import type { Peer } from "@ingot/dhcp";
 
 export const relayLimits = { sessions: 20_000, unanswered: 2000, unansweredMs: 10_000, idleMs: 180_000 };
 
+type Drop = "busy" | "malformed" | "upstream";
+
 interface RelayOptions {
   /** link-service's WireGuard port. */
   port: number;
   reply: (data: Buffer, to: Peer) => void;
-  onDrop: (reason: "busy" | "malformed" | "upstream") => void;
+  onDrop: (reason: Drop) => void;
 }
 
 interface Session {
@@ -49,16 +51,22 @@ export class WireguardRelay {
   }
 
   receive(data: Buffer, from: Peer): void {
-    const { port, onDrop } = this.#options;
-    if (!isWireguard(data)) return onDrop("malformed");
-    if (this.replicas.length === 0) return onDrop("upstream");
+    const fault = this.#pass(data, from);
+    if (fault) this.#options.onDrop(fault);
+  }
+
+  #pass(data: Buffer, from: Peer): Drop | undefined {
+    const { port } = this.#options;
+    if (!isWireguard(data)) return "malformed";
+    if (this.replicas.length === 0) return "upstream";
     const key = `${from.address}:${from.port}`;
     const session = this.#sessions.get(key) ?? this.#open(key, from);
-    if (!session) return onDrop("busy");
+    if (!session) return "busy";
 
     const { socket, leader, expiry } = session;
     if (leader) expiry.refresh();
     for (const address of leader && !beginsHandshake(data) ? [leader] : this.replicas) socket.send(data, port, address);
+    return undefined;
   }
 
   close(): void {
