@@ -261,6 +261,38 @@ describe("logs", () => {
     await eventually(async () => expect(await timelineOf(name)).toContain(`MACHINE_LOG ${told}`));
   });
 
+  test.concurrent("beyond the burst are delayed and not lost", async () => {
+    const { name, log } = await linked();
+    const lines = Array.from({ length: 85 }, (_, seq) => JSON.stringify({ seq, padding: " ".repeat(62 * 1024) }));
+    await log(lines.join(""));
+    await eventually(async () => {
+      const printed = (await linkLog()).split("\n").filter((line) => line.includes(`"server_uuid":"${name}"`));
+      expect(printed.length).toBe(lines.length);
+    });
+  });
+
+  test.concurrent("lose their oldest connection to a ninth, and the rest with the allocation", async () => {
+    const { name, allocation, address } = await linked();
+    const dial = await dialler("logs", address);
+    const sockets: Socket[] = [];
+    while (sockets.length < 9) {
+      sockets.push(
+        dial()
+          .resume()
+          .on("error", () => undefined),
+      );
+      await once(sockets.at(-1)!, "connect");
+    }
+    const closed = () => sockets.flatMap((socket, index) => (socket.destroyed ? [index] : []));
+    await eventually(() => expect(closed()).toEqual([0]));
+
+    await orderWipe(name, allocation);
+    await eventually(() => {
+      for (const socket of sockets) socket.write("{}");
+      expect(closed()).toHaveLength(9);
+    });
+  });
+
   test.concurrent("end at bad JSON, and are not taken from a stranger", async () => {
     await (await linked()).log('{"msg":"before the fault"}{"msg":oops}{"msg":"after the fault"}', { end: false });
     await sender("127.84.0.9").log('{"msg":"from a stranger"}', { end: false });
