@@ -5,7 +5,7 @@ import { secrets, secretText } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import type { Machine } from "@ingot/simulator";
 import { alertRules, dashboardQueries } from "../src/monitoring-files.ts";
-import { Site } from "../src/site/index.ts";
+import { joinTokenOf, newWireguardKey, provision, Site } from "../src/site/index.ts";
 
 const config = "password: nobody-may-log-this\n";
 let site: Site;
@@ -33,6 +33,12 @@ beforeAll(async () => {
 
   const [{ machine }, waiting] = await Promise.all([site.provisioned({}, { config }), site.discovered()]);
   installed = machine;
+  const joinToken = await joinTokenOf(site.kube, machine.uuid);
+  await provision(site.stack.addresses.http, {
+    nodeUuid: machine.uuid,
+    nodePublicKey: newWireguardKey().publicKey,
+    joinToken,
+  });
   await site.edit(waiting, { spec: { bmc: { ...(await site.server(machine)).spec.bmc, port: waiting.bmc.port } } });
   await site.claimReaches(await site.claimMachine(waiting), "Pending", "ServerNotAvailable");
   await eventually(async () => expect(await metricsOf("power-service")).toContain("ingot_bmc_errors_total{"));
@@ -46,7 +52,7 @@ test("verbose logs follow the machine, and hold no secret", async () => {
     "boot-service": `"mac":"${installed.macs[0]}"`,
     "metadata-service": '"route":"/installed"',
     "power-service": '"operation":"pxe"',
-    "link-service": '"controller":"tunnel"',
+    "link-service": '"msg":"Provisioned a tunnel"',
   };
   for (const name of services) expect(await logOf(name)).toContain(told[name]);
 

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { bindAddressFlag, flag } from "@ingot/service";
+import { bindAddressFlag, flag, type FlagValues, type Service } from "@ingot/service";
 import { Subnet } from "./subnet.ts";
 
 function parseHost(text: string): string {
@@ -61,3 +61,5 @@ export const flags = {
     parse: parseSubnets,
   }),
 };
+
+export type LinkService = Service<FlagValues<typeof flags>>;

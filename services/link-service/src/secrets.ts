@@ -1,7 +1,7 @@
 import { linkSecret } from "@ingot/fleet";
 import { messageOf, sameJson, secretData, secrets, type Cache, type Controller, type Secret } from "@ingot/kube";
 import { formatHostPort, type Part } from "@ingot/service";
-import type { LinkService } from "./context.ts";
+import type { LinkService } from "./flags.ts";
 import { installationIn, installationSecret, type Installation } from "./installation.ts";
 import { randomKey } from "./keys.ts";
 
