@@ -48,6 +48,8 @@ test("50 claims racing for 20 servers never share one, and each is served in the
     expect(new Set(holders.map(({ status }) => status.serverName)).size).toBe(holders.length);
     for (const { status, config } of holders) {
       const machine = machines.find(({ uuid }) => uuid === status.serverName);
+      // Released sooner, its own reboot and the release's restart would each bring it to the agent.
+      await isIn(machine, "running");
       expect(await machine.disks[0].installedSystem()).toEqual({ config });
     }
     await Promise.all(holders.map((claim) => site.release(claim)));
@@ -91,7 +93,11 @@ describe("classes", () => {
   });
 
   test.concurrent("say what is wrong with a selector", async () => {
-    await createClass("broken", { selector: { matchExpressions: [{ key: "zone", operator: "In" }] } });
+    // The webhook would refuse it, but Sidero's classes never met the webhook.
+    await site.kubectl("delete", "validatingwebhookconfiguration", "ingot");
+    await eventually(() =>
+      createClass("broken", { selector: { matchExpressions: [{ key: "zone", operator: "In" }] } }),
+    );
     await site.claimReaches(await site.claim({ serverClassRef: { name: "broken" } }), "Pending", "ClassInvalid");
     await eventually(async () => {
       expect((await site.kube.get(serverClasses, "broken")).status.conditions[0].message).toContain(

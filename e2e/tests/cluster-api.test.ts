@@ -252,7 +252,28 @@ describe("with Cluster API installed", () => {
     await copyOf(capiMachines("v1beta2"), owner);
     const copy = await copyOf(metalMachines, member, { ownerReferences: member.metadata.ownerReferences });
     await site.kube.delete(metalMachines, copy);
-    await expectKept(story, "no Machine had taken over");
+    await expectKept(story, "it was a copy");
+  });
+
+  test.concurrent.each([
+    ["without its Node, as from a stale backup, wipes nothing", "stale", false],
+    ["whose Node is there wipes when it is deleted", "faithful", true],
+  ])("a copy under a living Machine %s", async (_, name, hasNode) => {
+    const story = await running(name);
+    const { cluster, member, server } = story;
+    if (!hasNode) {
+      await site.kube.delete(nodes, `node-${server}`);
+      await cluster.reaches(member, "ProviderSet", "False");
+    }
+    await site.kube.patch(metalMachines, member, { metadata: { annotations: { "cluster.x-k8s.io/paused": "" } } });
+    await site.kube.delete(metalMachines, member);
+    await expectKept(story, "it was paused");
+
+    const copy = await copyOf(metalMachines, member, { ownerReferences: member.metadata.ownerReferences });
+    await cluster.reaches(copy, "ProviderSet", hasNode ? "True" : "False");
+    await site.kube.delete(metalMachines, copy);
+    if (hasNode) await site.reaches(story.machine, "Available");
+    else await expectKept(story, "it was a copy");
   });
 
   test.concurrent("deleted with its namespace, it wipes nothing", async () => {
@@ -309,33 +330,36 @@ describe("with Cluster API installed", () => {
   test.concurrent.each([
     ["live", undefined],
     ["restored", "an-earlier-uid"],
-  ])("what Sidero allocated (%s) is kept as it is, and wiped when it is deleted", async (name, earlierUid) => {
-    const machine = await site.discovered({ disks });
-    const [server, evidence] = [await nameOf(machine), await evidenceOf(machine)];
-    const member = await site.kube.create(metalMachines, {
-      metadata: { namespace: "default", name, finalizers: ["metalmachine.infrastructure.cluster.x-k8s.io"] },
-      spec: { serverRef: { kind: "Server", name: server }, providerID: `sidero://${server}` },
-    });
-    const binding = await site.kube.create(serverBindings, {
-      metadata: { name: server },
-      spec: {
-        metalMachineRef: { ...refOf(member), uid: earlierUid ?? member.metadata.uid },
-        serverClassRef: { name: "any" },
-      },
-    });
-    await says(member, "Allocated", { status: "True" });
-    await site.accept(machine);
-    await site.reaches(machine, "Provisioned");
-    expect(await site.kube.get(serverBindings, server)).toMatchObject({
-      metadata: { uid: binding.metadata.uid },
-      spec: { serverClassRef: { name: "any" }, allocation: binding.metadata.uid },
-    });
-    expect((await evidenceOf(machine)).digests).toEqual(evidence.digests);
+  ])(
+    "what Sidero allocated (%s) is kept as it is, and its deletion wipes unless it is a copy",
+    async (name, earlierUid) => {
+      const machine = await site.discovered({ disks });
+      const [server, evidence] = [await nameOf(machine), await evidenceOf(machine)];
+      const member = await site.kube.create(metalMachines, {
+        metadata: { namespace: "default", name, finalizers: ["metalmachine.infrastructure.cluster.x-k8s.io"] },
+        spec: { serverRef: { kind: "Server", name: server }, providerID: `sidero://${server}` },
+      });
+      const binding = await site.kube.create(serverBindings, {
+        metadata: { name: server },
+        spec: {
+          metalMachineRef: { ...refOf(member), uid: earlierUid ?? member.metadata.uid },
+          serverClassRef: { name: "any" },
+        },
+      });
+      await says(member, "Allocated", { status: "True" });
+      await site.accept(machine);
+      await site.reaches(machine, "Provisioned");
+      expect(await site.kube.get(serverBindings, server)).toMatchObject({
+        metadata: { uid: binding.metadata.uid },
+        spec: { serverClassRef: { name: "any" }, allocation: binding.metadata.uid },
+      });
+      expect((await evidenceOf(machine)).digests).toEqual(evidence.digests);
 
-    await site.kube.delete(metalMachines, member);
-    await site.reaches(machine, "Available");
-    expect(await isBlank(machine)).toBe(true);
-  });
+      await site.kube.delete(metalMachines, member);
+      await site.reaches(machine, earlierUid ? "Held" : "Available");
+      expect(await isBlank(machine)).toBe(!earlierUid);
+    },
+  );
 });
 
 test("idle, it writes nothing; Cluster API's removal wipes nothing; and one that serves only v1beta1 works", async () => {

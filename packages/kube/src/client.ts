@@ -63,6 +63,12 @@ export class Client {
     return [...this.#caches];
   }
 
+  /** Such as "v1.34.3". */
+  async serverVersion(): Promise<string> {
+    const request = { method: "GET", what: "get the version", resource: "version", path: "/version" } as const;
+    return (await this.#transport.json<{ gitVersion: string }>(request)).gitVersion;
+  }
+
   /** Asks the API server, never a cache. */
   async get<T extends KubeObject>(kind: Kind<T>, target: Target<T>, options: Cancellable = {}): Promise<T | undefined> {
     try {

@@ -33,6 +33,9 @@ export type Choice = z.infer<typeof choice>;
 
 export const choiceAnnotation = "records.ingot.dev/allocation";
 
+/** On a MetalMachine: its UID when it was last known to be the server's true owner. In a copy it is another object's. */
+export const ownedAnnotation = "records.ingot.dev/owned";
+
 export function choiceOf({ metadata }: Claimant): Choice | undefined {
   try {
     return choice.parse(JSON.parse(metadata.annotations?.[choiceAnnotation] ?? ""));

@@ -27,6 +27,7 @@ test.each([
   ["the Server's", "http-404", "ipxe-sanboot", "http-404"],
   ["then the class's", "", "ipxe-sanboot", "ipxe-sanboot"],
   ["then the flag", undefined, undefined, "ipxe-exit"],
+  ["iPXE's exit if Sidero stored an unknown one", undefined, "floppy", "ipxe-exit"],
 ])("the way to the disk is %s", (_, own, ofClass, method) => {
   const sketch = { ...provisioned, spec: { bootFromDiskMethod: own } };
   expect(boot(sketch, { bootFromDiskMethod: ofClass })).toEqual({ kind: "disk", method });

@@ -1,4 +1,10 @@
-import { defaultEnvironmentName, type BootFromDiskMethod, type Server, type ServerClass } from "@ingot/api";
+import {
+  bootFromDiskMethods,
+  defaultEnvironmentName,
+  type BootFromDiskMethod,
+  type Server,
+  type ServerClass,
+} from "@ingot/api";
 import { isDueToInstall } from "./observe.ts";
 import { recordsOf } from "./records.ts";
 import { isReopened } from "./reopen.ts";
@@ -80,7 +86,9 @@ export function decideBoot({ machine, serverClass, stale, defaultMethod, observe
   // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.
   if (target === "disk" || stale || (observeOnly && isDueToInstall(machine))) {
     const method = firstSet(server.spec.bootFromDiskMethod, serverClass?.spec.bootFromDiskMethod);
-    return { kind: "disk", method: method ?? defaultMethod };
+    // Sidero stored any word in a class, and took an unknown one for this.
+    const known = bootFromDiskMethods.find((each) => each === (method ?? defaultMethod));
+    return { kind: "disk", method: known ?? "ipxe-exit" };
   }
 
   const asked = binding?.spec.environmentRef?.name;

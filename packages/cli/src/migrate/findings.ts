@@ -22,6 +22,13 @@ export function serverFindings(server: Server): string[] {
   return findings;
 }
 
+/** For a Server without a binding. */
+export function unboundOwnerFindings({ metadata }: Server, { metalMachines }: Survey): string[] {
+  return metalMachines
+    .filter(({ spec }) => spec.serverRef?.name === metadata.name)
+    .map((owner) => `It MAY BE IN USE: MetalMachine ${keyOf(owner)} names it. See "To check" for how to adopt it.`);
+}
+
 function classFindings(serverClass: ServerClass): string[] {
   const fault = selectorFault(serverClass);
   return [

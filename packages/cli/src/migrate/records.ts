@@ -1,7 +1,7 @@
 import { metalMachines, serverBindings, servers, type Server, type ServerBinding } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
 import { type Client } from "@ingot/kube";
-import { choiceAnnotation, choiceOf, ownerOf, type Machine } from "@ingot/lifecycle";
+import { choiceAnnotation, choiceOf, ownedAnnotation, ownerOf, type Machine } from "@ingot/lifecycle";
 import { listIfServed, retryingConflicts } from "../cluster.ts";
 import { fateOf } from "./fate.ts";
 
@@ -25,7 +25,8 @@ export function adoptServer(kube: Client, name: string): Promise<void> {
     const { records, choice } = fateOf(machine, owner, new Date());
     await writeRecords(kube, machine.server, records);
     if (owner && choice && choiceOf(owner)?.allocation !== choice.allocation) {
-      await kube.swap(metalMachines, owner, { annotations: { [choiceAnnotation]: JSON.stringify(choice) } });
+      const annotations = { [choiceAnnotation]: JSON.stringify(choice), [ownedAnnotation]: owner.metadata.uid };
+      await kube.swap(metalMachines, owner, { annotations });
     }
   });
 }

@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { fateOf } from "./fate.ts";
 import { handbackOf } from "./handback.ts";
 import type { Deployment } from "./kinds.ts";
+import { checkVersion } from "./survey.ts";
 import { helmValues } from "./values.ts";
 
 const now = new Date(0);
@@ -55,4 +56,9 @@ test("any text in one of Sidero's flags reaches the values as that text", () => 
     const manager = { spec: { template: { spec: { containers: [{ args }] } } } } as Deployment;
     expect(parse(helmValues(manager))["boot-service"].flags).toEqual({ "extra-agent-kernel-args": text });
   }
+});
+
+test("a cluster that the chart would refuse is refused first", () => {
+  for (const version of ["v1.9.0", "v1.29.4+k3s1"]) expect(() => checkVersion(version)).toThrow("needs 1.30 or newer");
+  for (const version of ["v1.30.0", "v1.34.3-eks-1"]) expect(() => checkVersion(version)).not.toThrow();
 });

@@ -6,7 +6,7 @@ import { hasBackup, writeBackup } from "./backup.ts";
 import { confirm, indented, refuseWhileRunning, say, section, type MigrateOptions } from "./confirm.ts";
 import { crdChanges, installCrds } from "./crds.ts";
 import { fateOf } from "./fate.ts";
-import { otherFindings, serverFindings } from "./findings.ts";
+import { otherFindings, serverFindings, unboundOwnerFindings } from "./findings.ts";
 import { removableKindOf } from "./kinds.ts";
 import { adoptServer, machinesOf } from "./records.ts";
 import { survey, type Survey } from "./survey.ts";
@@ -20,7 +20,10 @@ function printPlan(found: Survey, options: TakeOverOptions, isSaved: boolean): v
   const owners = new Map(found.metalMachines.map((each) => [keyOf(each), each]));
   const servers = machinesOf(found.servers, found.bindings).flatMap((machine) => {
     const { state, outcome } = fateOf(machine, machine.binding && owners.get(ownerOf(machine.binding)), new Date());
-    const notes = serverFindings(machine.server).map((finding) => `Note: ${finding}`);
+    const notes = [
+      ...serverFindings(machine.server),
+      ...(machine.binding ? [] : unboundOwnerFindings(machine.server, found)),
+    ].map((finding) => `Note: ${finding}`);
     return [`${machine.server.metadata.name}  ${state}`, ...indented([outcome, ...notes])];
   });
   section(`Servers (${found.servers.length}):`, servers.map(printable));
@@ -71,7 +74,9 @@ export function migrateSidero(options: TakeOverOptions): Promise<void> {
     const [release, namespace] = [shellWord(options.release), shellWord(options.namespace)];
     say(
       "Done. Put the values above into values.yaml, and install Ingot unless it is there already:",
-      `  helm install ${release} CHART --namespace ${namespace} --create-namespace --values values.yaml`,
+      `  kubectl create namespace ${namespace}`,
+      `  kubectl label namespace ${namespace} pod-security.kubernetes.io/enforce=privileged`,
+      `  helm install ${release} CHART --namespace ${namespace} --values values.yaml`,
       `Do not start Sidero again without: ingot migrate back --backup ${shellWord(options.backup)}`,
     );
   });

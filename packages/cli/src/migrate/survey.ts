@@ -45,7 +45,19 @@ async function listObjects<T extends KubeObject>(kube: Client, kind: Kind<T>): P
   }
 }
 
+/** The chart's kubeVersion. Helm would refuse only once Sidero had been dismantled. */
+const oldestMinor = 30;
+
+export function checkVersion(version: string): void {
+  if (Number(/^v?1\.(\d+)/.exec(version)?.[1]) < oldestMinor) {
+    throw new Error(
+      `This cluster runs Kubernetes ${version}, and Ingot needs 1.${oldestMinor} or newer. Upgrade it first.`,
+    );
+  }
+}
+
 export async function survey(kube: Client): Promise<Survey> {
+  checkVersion(await kube.serverVersion());
   const found = await liveCrds(kube);
   if (!found.some(({ spec }) => spec.group === servers.group)) {
     throw new Error(`This cluster has no CRD of ${servers.group}, so no Sidero. Check --kubeconfig and --context.`);

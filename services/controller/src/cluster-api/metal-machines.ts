@@ -1,6 +1,6 @@
 import { finalizers, metalMachines, servers, type MetalMachine } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
-import { recordsOf, type Machine } from "@ingot/lifecycle";
+import { ownedAnnotation, recordsOf, type Machine } from "@ingot/lifecycle";
 import { checkSecret } from "../claims/allocate.ts";
 import { providerIdOf, runsOn, type ClaimKind, type Obstacle } from "../claims/kind.ts";
 import { isCrdDeleted } from "../claims/release.ts";
@@ -9,9 +9,6 @@ import { capiOwnerOf, isProvisioned, pausedCondition, type Core } from "./core.t
 import { holding, report, waiting } from "./machine-status.ts";
 import { linkNode } from "./node.ts";
 import type { Workloads } from "./workloads.ts";
-
-/** The MetalMachine's UID when it was last seen under a living Machine. In a copy it is another object's. */
-const ownedAnnotation = "records.ingot.dev/owned";
 
 const obstacle = (reason: string, message: string): Obstacle => ({ reason, message });
 
@@ -54,30 +51,34 @@ async function whyNotReady(context: Context, core: Core, object: MetalMachine): 
 
 async function whyNotReleased({ kube }: Context, core: Core, object: MetalMachine): Promise<string | undefined> {
   if ((await core.readClusterOf(object))?.spec?.paused) return "its Cluster was paused";
-  if (!capiOwnerOf(object, "Machine")) return undefined;
-
   const { uid, annotations } = object.metadata;
-  // The garbage collector deletes a restored object whose owner came back with a new UID.
-  if ((annotations?.[ownedAnnotation] ?? uid) !== uid) return "it was a copy that no Machine had taken over";
+  // Nobody need have asked: the garbage collector deletes a copy whose owner came back with a new UID, and a health
+  // check one from a stale backup, whose machine may be another's by now.
+  if ((annotations?.[ownedAnnotation] ?? uid) !== uid) return "it was a copy whose Machine and Node had not been seen";
+  if (!capiOwnerOf(object, "Machine")) return undefined;
   const crds = await Promise.all([core.clusters, core.machines].map(({ kind }) => isCrdDeleted(kube, kind)));
   return crds.includes(true) ? "Cluster API's CRDs were deleted" : undefined;
 }
 
 /** Writes which server it has, and restores that if it was cleared. */
-async function writeSpec({ kube }: Context, core: Core, object: MetalMachine, name: string): Promise<MetalMachine> {
+async function writeSpec({ kube }: Context, object: MetalMachine, name: string): Promise<MetalMachine> {
   const { metadata, spec } = object;
-  const owner = core.machineOf(object);
   const providerID = providerIdOf(name);
-  const newlyOwned =
-    owner !== undefined &&
-    !owner.metadata.deletionTimestamp &&
-    metadata.annotations?.[ownedAnnotation] !== metadata.uid;
+  const newlyOwned = metadata.annotations?.[ownedAnnotation] === undefined;
   const isNamed = spec.serverRef?.name === name;
   if (isNamed && spec.providerID === providerID && !newlyOwned) return object;
   return kube.swap(metalMachines, object, {
     ...(newlyOwned && { annotations: { [ownedAnnotation]: metadata.uid } }),
     spec: { providerID, serverRef: isNamed ? undefined : { kind: servers.kind, name } },
   });
+}
+
+/** For one whose Node has been found. Under a living Machine, a copy then counts as the original. */
+async function confirmCopy({ kube }: Context, core: Core, object: MetalMachine): Promise<MetalMachine> {
+  const { uid, annotations } = object.metadata;
+  const owner = core.machineOf(object);
+  if (annotations?.[ownedAnnotation] === uid || !owner || owner.metadata.deletionTimestamp) return object;
+  return kube.swap(metalMachines, object, { annotations: { [ownedAnnotation]: uid } });
 }
 
 export function metalMachineKind(context: Context, core: Core, workloads: Workloads): ClaimKind<MetalMachine> {
@@ -90,9 +91,10 @@ export function metalMachineKind(context: Context, core: Core, workloads: Worklo
       await writeRecords(kube, machine.server, { holder: { ...holder, kind: seen.kind } });
       return;
     }
-    const object = await writeSpec(context, core, seen, machine.server.metadata.name);
+    const object = await writeSpec(context, seen, machine.server.metadata.name);
     const providerSet = await linkNode(context, workloads.of(object), machine);
-    await report(kube, object, holding(machine, providerSet));
+    const confirmed = providerSet?.status === "True" ? await confirmCopy(context, core, object) : object;
+    await report(kube, confirmed, holding(machine, providerSet));
   }
 
   return {
