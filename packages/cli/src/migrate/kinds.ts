@@ -56,7 +56,7 @@ export const webhookKinds: Kind<Webhooks>[] = [
 ];
 
 /** The kinds of the objects that a take-over deletes, and the way back makes again. */
-export const removableKinds: Kind<KubeObject>[] = [providers, ...webhookKinds];
+const removableKinds: Kind<KubeObject>[] = [providers, ...webhookKinds];
 
 export function removableKindOf(object: { kind: string }): Kind<KubeObject> | undefined {
   return removableKinds.find((each) => each.kind === object.kind);
