@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -27,18 +28,28 @@ const unknown = names.find((name) => !suites.includes(name));
 if (unknown !== undefined) stop(`There is no lab suite ${JSON.stringify(unknown)}.\n${usage}`);
 if (process.getuid?.() !== 0) stop("The lab makes network namespaces and installs packages. Run it as root.");
 
-const chosen = names.length > 0 ? names : suites;
+// The programs of cluster-api take minutes to build, so it goes last, and they are built while the others run.
+const isLast = (name: string): number => Number(name === "cluster-api");
+const chosen = (names.length > 0 ? names : suites).toSorted((a, b) => isLast(a) - isLast(b));
 const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const agentDir = await prepare({ withCluster, withImages }).catch((error: unknown) => stop((error as Error).message));
-if (chosen.includes("cluster-api"))
-  await findClusterApiPrograms().catch((error: unknown) => stop((error as Error).message));
+const clusterApiFault = chosen.some(isLast)
+  ? findClusterApiPrograms().then(
+      () => undefined,
+      (error: unknown) => (error as Error).message,
+    )
+  : undefined;
 
 const interrupted = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());
 
+const interruption = once(interrupted.signal, "abort").then(() => undefined);
+
 const total = { passed: 0, failed: 0 };
 for (const name of chosen) {
+  const fault = isLast(name) && !interrupted.signal.aborted && (await Promise.race([clusterApiFault, interruption]));
+  if (fault) stop(fault);
   if (interrupted.signal.aborted) break;
   const dir = await mkdtemp(join(tmpdir(), `ingot-lab-${name}-`));
   console.log(`Running the suite ${name}. Logs and consoles are in ${dir}`);
@@ -50,4 +61,6 @@ for (const name of chosen) {
 }
 
 console.log(`${total.passed} passed, ${total.failed} failed`);
-process.exitCode = total.failed > 0 || interrupted.signal.aborted ? 1 : 0;
+// A build that is still under way would keep an interrupted run alive.
+if (interrupted.signal.aborted) process.exit(1);
+process.exitCode = total.failed > 0 ? 1 : 0;
