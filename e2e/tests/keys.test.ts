@@ -92,7 +92,7 @@ describe("the webhook", () => {
     ["agent-amd64", { kernel: { url } }, "belongs to the built-in agent"],
     ["ftp", { kernel: { url: "ftp://user:hush@127.0.0.1/vmlinuz" } }, "spec.kernel.url"],
     ["bare", { kernel: { url }, initrd: { url: "initrd.xz" } }, "spec.initrd.url"],
-    ["syntax", { kernel: { url, args: ["quiet", "hush=${ip}"] } }, "Kernel argument 2 has ${"],
+    ["syntax", { kernel: { url, args: ["quiet", "hush=${password}"] } }, "Kernel argument 2 has a variable"],
     ["long", { kernel: { url, args: ["hush".repeat(400)] } }, "Shorten the kernel arguments"],
     ["good", { kernel: { url, args: ['a="b c"'] }, initrd: { url: "" } }, "allowed"],
     ["empty", undefined, "allowed"],
