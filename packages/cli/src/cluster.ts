@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Kind, KubeObject } from "@ingot/api";
-import { connect, isConflict, isNotFound, type Client } from "@ingot/kube";
+import { connect, isNotFound, type Client } from "@ingot/kube";
 
 export interface ClusterOptions {
   kubeconfig?: string;
@@ -33,18 +33,5 @@ export async function listIfServed<T extends KubeObject>(kube: Client, kind: Kin
   } catch (error) {
     if (isNotFound(error)) return [];
     throw error;
-  }
-}
-
-const conflictAttempts = 5;
-
-/** Runs a read and a compare-and-swap, again if Ingot's controller wrote in between. */
-export async function retryingConflicts<T>(work: () => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isConflict(error) || attempt === conflictAttempts) throw error;
-    }
   }
 }

@@ -4,6 +4,7 @@ export type { Cache, CacheOptions, ChangeHandler } from "./cache.ts";
 export { connect, type Client, type ClientOptions } from "./client.ts";
 export type { Backoff, Clock } from "./clock.ts";
 export { findCondition, removeConditions, setConditions, type WantedCondition } from "./conditions.ts";
+export { retryingConflicts } from "./conflicts.ts";
 export { controller, done, recheckIn, Stalled } from "./controller.ts";
 export type { Controller, ControllerMetrics, ControllerOptions, Outcome } from "./controller.ts";
 export { conversion } from "./conversion.ts";

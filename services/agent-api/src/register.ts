@@ -1,7 +1,7 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { finalizers, servers, type Server } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import { isAlreadyExists } from "@ingot/kube";
+import { isAlreadyExists, retryingConflicts } from "@ingot/kube";
 import { annotationsFor, isCurrentSession, matchMachine, namesFor, parseMac } from "@ingot/lifecycle";
 import { recordInspection, uuidKey, type Identity } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
@@ -9,7 +9,7 @@ import type { Context } from "./context.ts";
 import { identityOf, sightingOf, type Sighting } from "./hardware.ts";
 import { addInterfaces, storeInventory } from "./inventory.ts";
 import type { Inventory } from "./requests.ts";
-import { retryingConflicts, sessionToken, type BootToken } from "./session.ts";
+import { sessionToken, type BootToken } from "./session.ts";
 
 /** Each lookup that the API server contradicts corrects the cache, so few are needed. */
 const lookups = 5;

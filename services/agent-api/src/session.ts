@@ -1,7 +1,7 @@
 import { Code, ConnectError, type HandlerContext } from "@connectrpc/connect";
 import type { Server } from "@ingot/api";
 import { readMachine, tokenLifetimes } from "@ingot/fleet";
-import { isConflict } from "@ingot/kube";
+import { retryingConflicts } from "@ingot/kube";
 import { isCurrentSession, type Machine } from "@ingot/lifecycle";
 import { signToken, TokenError, verifyToken, type VerifiedClaims } from "@ingot/pki/tokens";
 import { RateLimiter } from "@ingot/service";
@@ -11,7 +11,6 @@ export type Session = VerifiedClaims<"session">;
 export type BootToken = VerifiedClaims<"boot">;
 
 export const callsPerMachine = { perSecond: 20, burst: 100, maxKeys: 50_000 };
-const conflictAttempts = 5;
 
 /** Checks a call's token, and holds each machine to its rate. */
 export class Gate {
@@ -63,17 +62,6 @@ export function isSubject(machine: Machine | undefined, session: Session): machi
 
 export function serverGone(session: Session): ConnectError {
   return new ConnectError(`Server ${session.server} no longer exists. Register again.`, Code.NotFound);
-}
-
-/** Runs work that ends in a compare-and-swap, again if it lost a race. */
-export async function retryingConflicts<T>(work: () => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isConflict(error) || attempt === conflictAttempts) throw error;
-    }
-  }
 }
 
 /** Acts on an uncached read of the session's machine, if the session still speaks for it. */

@@ -8,7 +8,6 @@ import type { Context } from "./context.ts";
 const maxRequestBytes = 256 * 1024;
 const maxStreamsPerConnection = 256;
 const quietRequestMs = 30_000;
-const writeAttempts = 8;
 
 /** The address at the other end of a call's connection. */
 export const peerAddress = createContextKey("");
@@ -54,15 +53,4 @@ export function grpcServer(context: Context, routes: (router: ConnectRouter) => 
     request.setTimeout(quietRequestMs, () => request.stream.destroy());
     handler(request, response);
   });
-}
-
-/** Runs a read, decision and write again when another writer got in between. */
-export async function despiteConflicts<T>(work: () => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isConflict(error) || attempt === writeAttempts) throw error;
-    }
-  }
 }

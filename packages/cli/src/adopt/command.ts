@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { metalMachines, serverClaims, servers, type Server } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
-import { keyOf, messageOf, type Client, type Ref } from "@ingot/kube";
+import { keyOf, messageOf, type Client, type Ref, retryingConflicts } from "@ingot/kube";
 import { annotationsFor, choiceOf, recordAdoption, recordsOf, whyNotAdoptable } from "@ingot/lifecycle";
 import type { Identity, Machine } from "@ingot/lifecycle";
-import { retryingConflicts, withCluster, type ClusterOptions } from "../cluster.ts";
+import { withCluster, type ClusterOptions } from "../cluster.ts";
 import { describeOwner, isStillOwned, readOwner, recordChoice, type Owner } from "./owner.ts";
 import { hardwareOf, nameOf, powerSpecOf, type Description } from "./server.ts";
 

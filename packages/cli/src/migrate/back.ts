@@ -1,8 +1,8 @@
 import { serverBindings, serverClaims, servers } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
-import { customResourceDefinitions, keyOf, messageOf, type Client } from "@ingot/kube";
+import { customResourceDefinitions, keyOf, messageOf, type Client, retryingConflicts } from "@ingot/kube";
 import { annotationsFor, revokePermissions } from "@ingot/lifecycle";
-import { retryingConflicts, withCluster } from "../cluster.ts";
+import { withCluster } from "../cluster.ts";
 import { printable } from "../terminal.ts";
 import { readBackup, type SavedObject } from "./backup.ts";
 import { confirm, refuseWhileRunning, say, section, type MigrateOptions } from "./confirm.ts";

@@ -1,6 +1,5 @@
 import { controllerService, crdsWith, type Crd } from "@ingot/api";
-import { customResourceDefinitions, sameJson, type Client, type Operation } from "@ingot/kube";
-import { retryingConflicts } from "../cluster.ts";
+import { customResourceDefinitions, sameJson, type Client, type Operation, retryingConflicts } from "@ingot/kube";
 import type { SavedObject } from "./backup.ts";
 import type { LiveCrd } from "./kinds.ts";
 import { convertsWithSidero } from "./survey.ts";

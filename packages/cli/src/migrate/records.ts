@@ -1,8 +1,8 @@
 import { metalMachines, serverBindings, servers, type Server, type ServerBinding } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
-import { type Client } from "@ingot/kube";
+import { type Client, retryingConflicts } from "@ingot/kube";
 import { choiceAnnotation, choiceOf, ownedAnnotation, ownerOf, type Machine } from "@ingot/lifecycle";
-import { listIfServed, retryingConflicts } from "../cluster.ts";
+import { listIfServed } from "../cluster.ts";
 import { fateOf } from "./fate.ts";
 
 export function machinesOf(all: readonly Server[], bindings: readonly ServerBinding[]): Machine[] {

@@ -58,7 +58,7 @@ export const catalog = {
   ipmitool: { probe: ["-V"], prints: /^ipmitool version \d/m, sources: [debian("ipmitool")] },
   ipmi_sim: { probe: ["--help"], prints: /--command-file/, sources: [debian("openipmi")] },
   actionlint: { probe: ["-version"], prints: /^v?1\.7\.\d/m, sources: [conda("actionlint", "1.7.12")] },
-  talosctl: { probe: ["version", "--client"], prints: /v?1\.1[2-9]\./, sources: [conda("talosctl", "1.12.6")] },
+  talosctl: { probe: ["version", "--client"], prints: /\bv?1\.12\./, sources: [conda("talosctl", "1.12.6")] },
   grpcurl: { probe: ["-version"], prints: /^grpcurl/m, sources: [conda("grpcurl", "1.9.3")] },
   promtool: {
     probe: ["--version"],

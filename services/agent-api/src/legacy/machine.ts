@@ -1,10 +1,10 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { readMachine } from "@ingot/fleet";
+import { retryingConflicts } from "@ingot/kube";
 import { parseUuid, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { requireFreshCache } from "../register.ts";
 import { invalid } from "../requests.ts";
-import { retryingConflicts } from "../session.ts";
 
 const unknown = (): ConnectError =>
   new ConnectError("No Server has this UUID. Call CreateServer first.", Code.NotFound);

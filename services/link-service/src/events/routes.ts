@@ -2,12 +2,13 @@ import type { Any } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError, type ConnectRouter } from "@connectrpc/connect";
 import { serverBindings } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
+import { retryingConflicts } from "@ingot/kube";
 import { allocationOf } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { EventSinkService } from "@ingot/proto/sidero";
 import { RateLimiter } from "@ingot/service";
 import type { Context } from "../context.ts";
-import { despiteConflicts, peerAddress } from "../grpc.ts";
+import { peerAddress } from "../grpc.ts";
 import { isLive, type Bound } from "../nodes.ts";
 import type { Subnet } from "../subnet.ts";
 import { changesFor } from "./changes.ts";
@@ -67,7 +68,7 @@ export function eventRoutes(context: Context, subnet: Subnet): (router: ConnectR
 
     if (Object.keys(changesFor(machine, meaning)).length > 0) {
       if (!writes.allow(source)) throw tooMany();
-      await despiteConflicts(() => record(context, machine, meaning, signal));
+      await retryingConflicts(() => record(context, machine, meaning, signal));
     } else if (meaning.network) return;
 
     const server = machine.server.metadata.name;

@@ -2,13 +2,13 @@ import { lookup } from "node:dns/promises";
 import { Code, ConnectError, type ConnectRouter, type HandlerContext } from "@connectrpc/connect";
 import { serverBindings, type ServerBinding } from "@ingot/api";
 import { readMachine, serverInJoinToken } from "@ingot/fleet";
-import { sameJson } from "@ingot/kube";
+import { sameJson, retryingConflicts } from "@ingot/kube";
 import { allocationOf, parseUuid } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { ProvisionService, type ProvisionRequest } from "@ingot/proto/sidero";
 import { formatHostPort, RateLimiter } from "@ingot/service";
 import type { Context } from "../context.ts";
-import { despiteConflicts, peerAddress } from "../grpc.ts";
+import { peerAddress } from "../grpc.ts";
 import type { Installation } from "../installation.ts";
 import { isWireguardKey } from "../keys.ts";
 import { addressOf } from "../nodes.ts";
@@ -45,7 +45,7 @@ class Provisioner {
     const likely = admit(name === undefined ? undefined : nodes.machine(name), applicant, policy);
     this.#limit(likely instanceof ConnectError ? undefined : likely.binding, call);
 
-    return despiteConflicts(async () => {
+    return retryingConflicts(async () => {
       // A cache could let a released machine back in.
       const machine = name === undefined ? undefined : await readMachine(kube, name, call.signal);
       const verdict = admit(machine, applicant, policy);
