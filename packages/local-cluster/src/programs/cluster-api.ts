@@ -42,7 +42,7 @@ export async function findClusterApiPrograms(): Promise<{ manager: string; clust
   const home = homeOf(`cluster-api-${process.arch}`, clusterApi);
   await installOnce(home, "Cluster API's programs, which Go must build", async (dir) => {
     const packages = [`${path}@${version}`, `${path}/cmd/clusterctl@${version}`];
-    // It runs beside other suites, and takes only the time that they leave.
+    // It runs beside other suites, which should come first.
     const command = ["-n", "19", await findGo(), "install", "-ldflags=-s -w", ...packages];
     await runTool("nice", command, { cwd: dir, env: { GOBIN: dir } });
   });
