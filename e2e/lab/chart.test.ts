@@ -9,15 +9,8 @@ import { type Claim, type Cluster, type FloatingAddress, type Load, type Release
 import { floatAddress, Hall, packageChart, serveEnvironment, startCluster } from "../src/lab/cluster/index.ts";
 import { confinementOf, isReady, natsAnswer, servedPin, supportImage, underLoad } from "../src/lab/cluster/index.ts";
 import { afterBoot, buildInstaller, createVm, ingot, MIB, serverOf, soon, startNetwork } from "../src/lab/index.ts";
-import {
-  labContext,
-  type LabNetwork,
-  makeTunDevice,
-  story,
-  TalosPeer,
-  uefiMachine,
-  type Vm,
-} from "../src/lab/index.ts";
+import { labContext, type LabNetwork, makeTunDevice, story, uefiMachine, type Vm } from "../src/lab/index.ts";
+import { expectTalosConfigOn, talosConfig, TalosPeer } from "../src/lab/index.ts";
 import { evidenceOf, isBlank, joinTokenOf, powerLogOf } from "../src/site/index.ts";
 
 /** NET_BIND_SERVICE and NET_ADMIN. */
@@ -140,7 +133,6 @@ describe("the packaged chart", () => {
 
 describe("a QEMU machine with a BMC", () => {
   const claim = { namespace: "default", name: "worker" };
-  const config = "version: v1alpha1\nmachine:\n  type: worker\n  token: only-for-this-machine\n";
   let vm: Vm;
 
   const reaches = (status: Record<string, unknown>): Promise<Server> =>
@@ -176,7 +168,7 @@ describe("a QEMU machine with a BMC", () => {
   test(
     "is powered on by a claim, and installs its config",
     step(async () => {
-      await kube.create(secrets, { metadata: claim, data: secretData({ value: config }) });
+      await kube.create(secrets, { metadata: claim, data: secretData({ value: talosConfig }) });
       await kube.create(serverClaims, {
         metadata: claim,
         spec: {
@@ -187,7 +179,7 @@ describe("a QEMU machine with a BMC", () => {
       });
       await reaches({ phase: "Provisioned", inUse: true, power: "on" });
       expect(vm.bmc.orders).toEqual(["power 0", "boot pxe", "power 1"]);
-      expect((await vm.disk("NVME").read()).toString("latin1", 0, config.length + 1)).toBe(`${config}\0`);
+      await expectTalosConfigOn(vm.disk("NVME"), vm.spec.uuid, endpoint.address);
     }),
   );
 

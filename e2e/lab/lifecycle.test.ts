@@ -3,6 +3,7 @@ import { type Server, serverClaims, servers } from "@ingot/api";
 import { secretData, secrets, secretText } from "@ingot/kube";
 import { afterBoot, buildInstaller, createVm, MIB, startLabStack, startNetwork, story } from "../src/lab/index.ts";
 import { type LabNetwork, type LabStack, twinMachine, uefiMachine, type Vm } from "../src/lab/index.ts";
+import { expectTalosConfigOn, talosConfig } from "../src/lab/index.ts";
 
 const parts: AsyncDisposable[] = [];
 let network: LabNetwork;
@@ -101,7 +102,6 @@ describe("two BIOS machines with one UUID and no BMC", () => {
 describe("a UEFI machine with a BMC", () => {
   const step = story();
   const claim = { namespace: "default", name: "worker" };
-  const config = "version: v1alpha1\nmachine:\n  type: worker\n  token: only-for-this-machine\n";
   const inScope = ["NVME", "SATA", "VIRTIO", "STICK"];
   const outOfScope = ["DVD", "LOCKED", "MEDIA"];
   let vm: Vm;
@@ -202,7 +202,7 @@ describe("a UEFI machine with a BMC", () => {
   test(
     "a claim powers it on over IPMI, and it boots the Environment and installs its config",
     step(async () => {
-      await stack.kube.create(secrets, { metadata: claim, data: secretData({ value: config }) });
+      await stack.kube.create(secrets, { metadata: claim, data: secretData({ value: talosConfig }) });
       await stack.kube.create(serverClaims, {
         metadata: claim,
         spec: { serverRef: { name: uefiMachine.uuid }, configSecretRef: { name: claim.name, key: "value" } },
@@ -215,7 +215,7 @@ describe("a UEFI machine with a BMC", () => {
 
       expect(vm.bmc.orders).toEqual(["power 0", "boot pxe", "power 1"]);
       expect(await vm.kernelBoots()).toBe(2);
-      expect((await vm.disk("NVME").read()).toString("latin1", 0, config.length + 1)).toBe(`${config}\0`);
+      await expectTalosConfigOn(vm.disk("NVME"), vm.spec.uuid, network.host);
     }),
   );
 
