@@ -31,6 +31,7 @@ jobs:
         with:
           persist-credentials: false
       - run: npm test
+      - run: npm run test:sidero
       - name: Install the command from a tarball and from git
         run: |
           git config --global --add safe.directory '*'

@@ -59,13 +59,23 @@ async function jest(args, summarize = summaryOf) {
   const report = join(dir, "results.json");
   try {
     const flags = ["--json", `--outputFile=${report}`, ...(workersChosen ? [] : [`--maxWorkers=${workers}`])];
-    const code = await handOver(pnpm, ["--silent", "run", "jest", ...flags, ...args], root);
+    // A run starts hundreds of short-lived services and API servers, which would otherwise spend much of their time
+    // compiling the same bundles and collecting garbage.
+    const tuning = { NODE_COMPILE_CACHE: join(dir, "compiled"), GOGC: "400" };
+    const code = await handOver(pnpm, ["--silent", "run", "jest", ...flags, ...args], root, tuning);
     const results = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {};
     if ("numPassedTests" in results) console.log(summarize(results));
     return code;
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
+}
+
+/** @type {Command} */
+async function testSidero(args) {
+  await build();
+  await findPrograms();
+  return jest(["--config=e2e/sidero/jest.config.js", ...args], plainSummaryOf);
 }
 
 /** @type {Command} */
@@ -128,9 +138,10 @@ async function runPnpm(args) {
  * @param {string} command
  * @param {string[]} args
  * @param {string} cwd
+ * @param {NodeJS.ProcessEnv} [defaults] Variables to set, unless the user has.
  */
-async function handOver(command, args, cwd) {
-  return (await run(command, args, { cwd, env: { ...env, PWD: cwd } })).code;
+async function handOver(command, args, cwd, defaults) {
+  return (await run(command, args, { cwd, env: { ...defaults, ...env, PWD: cwd } })).code;
 }
 
 /** @type {Map<string, Command>} */
@@ -138,6 +149,7 @@ export const commands = new Map([
   ["start", (args) => ingot(["demo", ...args])],
   ["ingot", ingot],
   ["test", test],
+  ["test:sidero", testSidero],
   ["test:lab", lab],
   ["test:install", testInstall],
   ["prepare", prepare],
