@@ -13,7 +13,7 @@ export async function expectTalosConfigOn(disk: DiskImage, server: string, endpo
   const documents = parseAllDocuments(bytes.toString("utf8", 0, bytes.indexOf(0)));
   const kubelet = { extraArgs: { "node-labels": `metal.sidero.dev/uuid=${server}` } };
   const apiUrl = `grpc://${endpoint}:8081?jointoken=${server}.`;
-  expect(documents.map((document): unknown => document.toJS())).toMatchObject([
+  expect(documents.map((document) => document.toJS() as unknown)).toMatchObject([
     { ...worker, machine: { ...worker.machine, kubelet } },
     { kind: "SideroLinkConfig", apiUrl: expect.stringContaining(apiUrl) },
     { kind: "EventSinkConfig" },
