@@ -13,10 +13,11 @@ export async function expectTalosConfigOn(disk: DiskImage, server: string, endpo
   const documents = parseAllDocuments(bytes.toString("utf8", 0, bytes.indexOf(0)));
   const kubelet = { extraArgs: { "node-labels": `metal.sidero.dev/uuid=${server}` } };
   const apiUrl = `grpc://${endpoint}:8081?jointoken=${server}.`;
-  expect(documents.map((document) => document.toJS() as unknown)).toMatchObject([
+  const apiVersion = "v1alpha1";
+  expect(documents.map((document) => document.toJS() as unknown)).toEqual([
     { ...worker, machine: { ...worker.machine, kubelet } },
-    { kind: "SideroLinkConfig", apiUrl: expect.stringContaining(apiUrl) },
-    { kind: "EventSinkConfig" },
-    { kind: "KmsgLogConfig" },
+    { apiVersion, kind: "SideroLinkConfig", apiUrl: expect.stringContaining(apiUrl) },
+    { apiVersion, kind: "EventSinkConfig", endpoint: expect.stringMatching(/:4002$/) },
+    { apiVersion, kind: "KmsgLogConfig", name: "remote-log", url: expect.stringMatching(/^tcp:.*:4001$/) },
   ]);
 }
