@@ -516,6 +516,9 @@ importers:
       '@ingot/agent':
         specifier: workspace:*
         version: link:../../services/agent
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
       '@ingot/bundle':
         specifier: workspace:*
         version: link:../bundle

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Condition, Kind, KubeObject } from "./object.ts";
+import type { Condition, Kind, KubeObject, OwnerReference } from "./object.ts";
 import type * as schemas from "./schemas/cluster-api.ts";
 
 export interface MetalCluster extends KubeObject {
@@ -53,4 +53,8 @@ export function capiClusters(version: string): Kind<CapiCluster> {
 
 export function capiMachines(version: string): Kind<CapiMachine> {
   return { group: capiGroup, version, kind: "Machine", plural: "machines", namespaced: true };
+}
+
+export function capiOwnerOf({ metadata }: KubeObject, kind: "Cluster" | "Machine"): OwnerReference | undefined {
+  return metadata.ownerReferences?.find((each) => each.kind === kind && each.apiVersion.startsWith(`${capiGroup}/`));
 }

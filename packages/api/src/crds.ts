@@ -2,6 +2,7 @@ import { z } from "zod";
 import { metalMachines } from "./cluster-api.ts";
 import { definitions, type Definition } from "./definitions.ts";
 import { servers } from "./kinds.ts";
+import { moveLabel } from "./names.ts";
 import { carriedField } from "./versions/carried.ts";
 import type { OlderVersion } from "./versions/older-version.ts";
 import type { ClientConfig } from "./webhooks.ts";
@@ -53,7 +54,6 @@ function withoutMarks(schema: JsonSchema): unknown {
   return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (key === "x-ingot-shared" ? undefined : value)));
 }
 
-const moveLabel = { "clusterctl.cluster.x-k8s.io/move": "" };
 const providerLabels = {
   // clusterctl adds this to what it installs, and `clusterctl move` overlooks a kind without it.
   "clusterctl.cluster.x-k8s.io": "",

@@ -38,3 +38,15 @@ export const baseKernelArgs: readonly string[] = [
   "console=ttyS0",
   "initrd=initramfs.xz",
 ];
+
+export const serviceNames = [
+  "controller",
+  "agent-api",
+  "boot-service",
+  "metadata-service",
+  "power-service",
+  "link-service",
+] as const;
+
+/** Labels an object, or a CRD's objects, that `clusterctl move` is to take along. */
+export const moveLabel = { "clusterctl.cluster.x-k8s.io/move": "" };

@@ -1,15 +1,9 @@
 import { join } from "node:path";
+import { serviceNames } from "@ingot/api/names";
 
 export const CHECKOUT = join(import.meta.dirname, "../../..");
 
-export const SERVICES = [
-  "controller",
-  "agent-api",
-  "boot-service",
-  "metadata-service",
-  "power-service",
-  "link-service",
-] as const;
+export const SERVICES = serviceNames;
 export type Service = (typeof SERVICES)[number];
 
 /** By the name that Debian and the OCI give each. */

@@ -69,3 +69,11 @@ export function whyNotReleased(claim: Claimant, { namespaceDeleted, crdDeleted }
   if (crdDeleted) return "its CRD was deleted";
   return undefined;
 }
+
+export const providerIdOf = (server: string): string => `sidero://${server}`;
+
+/** The server that a MetalMachine has been running on, by its own spec, which outlives every record. */
+export function runsOn({ spec }: Claimant): string | undefined {
+  if (!("providerID" in spec) || !spec.providerID) return undefined;
+  return /^sidero:\/\/(.+)$/.exec(spec.providerID)?.[1] ?? spec.serverRef?.name;
+}

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { serviceNames } from "@ingot/api";
 
-const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service", "link-service"];
 const commands = [[], ["demo"], ["timeline"], ["adopt"], ["migrate", "sidero"], ["migrate", "back"]];
 
 async function help(root: string, program: string, args: string[]): Promise<string> {
@@ -16,7 +16,7 @@ const block = (text: string): string => ["```text", text, "```"].join("\n");
 
 /** Each service's `--help`, by name. */
 export async function serviceHelps(root: string): Promise<Map<string, string>> {
-  const helps = services.map(async (name) => [name, await help(root, `services/${name}`, [])] as const);
+  const helps = serviceNames.map(async (name) => [name, await help(root, `services/${name}`, [])] as const);
   return new Map(await Promise.all(helps));
 }
 

@@ -1,11 +1,6 @@
-export const serviceNames = [
-  "controller",
-  "agent-api",
-  "boot-service",
-  "metadata-service",
-  "power-service",
-  "link-service",
-] as const;
+import { serviceNames } from "@ingot/api/names";
+
+export { serviceNames };
 
 export type ServiceName = (typeof serviceNames)[number];
 

@@ -1,5 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
-import type { Server } from "@ingot/api";
+import { moveLabel, type Server } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import { sameJson, secretData, secrets } from "@ingot/kube";
 import { running, type AttemptRef } from "@ingot/lifecycle";
@@ -35,7 +35,7 @@ export async function storeLogin(context: Context, server: Server, user: string,
   await context.kube.apply(secrets, {
     metadata: {
       ...secretOf(context, server),
-      labels: { "clusterctl.cluster.x-k8s.io/move": "" },
+      labels: moveLabel,
       ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }],
     },
     data: secretData({ user, pass }),

@@ -1,14 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { clusterNameLabel, environments, metalMachines, serverClaims, serverClasses } from "@ingot/api";
+import { capiOwnerOf, clusterNameLabel, environments, metalMachines, serverClaims, serverClasses } from "@ingot/api";
 import type { Environment, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
 import type { Timeline } from "@ingot/events";
 import { Fleet, timelineOf } from "@ingot/fleet";
 import type { Cache } from "@ingot/kube";
-import { choiceOf, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
+import { choiceOf, runsOn, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
-import { runsOn } from "./claims/kind.ts";
 import { ClassIndex } from "./classes/class-index.ts";
-import { capiOwnerOf } from "./cluster-api/core.ts";
 import { Locks } from "./locks.ts";
 import { fleetMetrics, type Metrics } from "./metrics.ts";
 

@@ -1,3 +1,4 @@
+import { moveLabel } from "@ingot/api";
 import { linkSecret } from "@ingot/fleet";
 import { messageOf, sameJson, secretData, secrets, type Cache, type Controller, type Secret } from "@ingot/kube";
 import { formatHostPort, type Part } from "@ingot/service";
@@ -6,7 +7,6 @@ import { installationIn, installationSecret, type Installation } from "./install
 import { randomKey } from "./keys.ts";
 
 const label = "Secret default/siderolink";
-const movesWithClusterctl = { "clusterctl.cluster.x-k8s.io/move": "" };
 
 /** Follows the installation's Secret, which a move or a restore may replace at any time, and publishes `ingot-link`. */
 export class Secrets {
@@ -68,7 +68,7 @@ export class Secrets {
       // A deleted Secret comes back as it was: a new one would cut off every installed machine.
       const { id = randomKey(), privateKey = randomKey() } = this.installation ?? {};
       await kube.create(secrets, {
-        metadata: { ...installationSecret.ref, labels: movesWithClusterctl },
+        metadata: { ...installationSecret.ref, labels: moveLabel },
         data: secretData({ [installationSecret.id]: id, [installationSecret.privateKey]: privateKey }),
       });
     }

@@ -1,4 +1,4 @@
-import { capiGroup, type CapiMachine, capiMachines, capiVersions, type KubeObject } from "@ingot/api";
+import { type CapiMachine, capiMachines, capiOwnerOf, capiVersions, type KubeObject } from "@ingot/api";
 import { type MetalMachine, metalMachines, type ServerBinding, serverClaims } from "@ingot/api";
 import { type Client, keyOf } from "@ingot/kube";
 import { Refusal } from "./refusal.ts";
@@ -18,17 +18,15 @@ function isLiving<T extends KubeObject>(owner: T | undefined, uid: string | unde
 
 async function machineOwning(
   kube: Client,
-  { metadata }: MetalMachine,
+  metalMachine: MetalMachine,
   signal: AbortSignal,
 ): Promise<CapiMachine | undefined> {
-  const owner = metadata.ownerReferences?.find(
-    ({ kind, apiVersion }) => kind === "Machine" && apiVersion.startsWith(`${capiGroup}/`),
-  );
+  const owner = capiOwnerOf(metalMachine, "Machine");
   if (!owner) return undefined;
   // A reference outlives the version that it names, when Cluster API is upgraded.
   const named = /^[^/]+\/(v[a-z\d]+)$/.exec(owner.apiVersion)?.slice(1) ?? [];
   for (const version of new Set([...named, ...capiVersions])) {
-    const ref = { namespace: metadata.namespace, name: owner.name };
+    const ref = { namespace: metalMachine.metadata.namespace, name: owner.name };
     const machine = await kube.get(capiMachines(version), ref, { signal });
     if (machine) return machine;
   }

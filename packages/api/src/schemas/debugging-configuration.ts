@@ -1,14 +1,6 @@
 import { z } from "zod";
+import { serviceNames } from "../names.ts";
 import { conditions } from "./common.ts";
-
-const components = [
-  "controller",
-  "agent-api",
-  "boot-service",
-  "metadata-service",
-  "power-service",
-  "link-service",
-] as const;
 
 /** From the least said to the most. */
 export const logLevels = ["LogLevelNotSet", "LogLevelInfo", "LogLevelDebug", "LogLevelVerbose"] as const;
@@ -17,7 +9,7 @@ export const debuggingConfigurationSpec = z.object({
   configuration: z
     .array(
       z.object({
-        component: z.enum(components).describe("The service. Every replica of it follows."),
+        component: z.enum(serviceNames).describe("The service. Every replica of it follows."),
         logLevel: z
           .enum(logLevels)
           .optional()

@@ -1,21 +1,18 @@
-import { finalizers, metalMachines, serverClaims } from "@ingot/api";
-import type { Kind, MetalMachine, ServerClaim } from "@ingot/api";
+import { finalizers, metalMachines, serverClaims, type Kind } from "@ingot/api";
 import { hasFinalizer, keyOf, namespaces, type Client, type Ref } from "@ingot/kube";
-import { choiceAnnotation, choiceOf, type Choice } from "@ingot/lifecycle";
-
-type Owned = ServerClaim | MetalMachine;
+import { choiceAnnotation, choiceOf, runsOn, type Choice, type Claimant } from "@ingot/lifecycle";
 
 /** Who is to get the machine. `existing` is undefined for a claim that is yet to be made. */
 export interface Owner {
-  kind: Kind<Owned>;
+  kind: Kind<Claimant>;
   ref: Ref;
-  existing: Owned | undefined;
+  existing: Claimant | undefined;
 }
 
 export const describeOwner = ({ kind, ref }: Owner): string => `${kind.kind} ${keyOf(ref)}`;
 
 /** Reads the owner, and fails unless it is free to take this server. */
-export async function readOwner(kube: Client, kind: Kind<Owned>, ref: Ref, server: string): Promise<Owner> {
+export async function readOwner(kube: Client, kind: Kind<Claimant>, ref: Ref, server: string): Promise<Owner> {
   const existing = await kube.get(kind, ref);
   const owner = { kind, ref, existing };
   const refuse = (why: string): never => {
@@ -28,9 +25,7 @@ export async function readOwner(kube: Client, kind: Kind<Owned>, ref: Ref, serve
     return owner;
   }
   if (existing.metadata.deletionTimestamp) refuse("is being deleted, which would wipe the machine. Name another.");
-  const runsOn =
-    "providerID" in existing.spec ? /^sidero:\/\/(.+)$/.exec(existing.spec.providerID ?? "")?.[1] : undefined;
-  const other = [choiceOf(existing)?.server, existing.spec.serverRef?.name, runsOn].find(
+  const other = [choiceOf(existing)?.server, existing.spec.serverRef?.name, runsOn(existing)].find(
     (name) => name && name !== server,
   );
   if (other) refuse(`has or asks for Server ${other}. Name another.`);

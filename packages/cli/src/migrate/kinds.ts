@@ -1,13 +1,9 @@
-import type { Kind, KubeObject } from "@ingot/api";
-import { validatingWebhookConfigurations, type CustomResourceDefinition } from "@ingot/kube";
-
-interface ClientConfig {
-  service?: { name: string; namespace: string };
-}
-
-export interface Webhooks extends KubeObject {
-  webhooks?: { clientConfig: ClientConfig }[];
-}
+import type { ClientConfig, Kind, KubeObject } from "@ingot/api";
+import {
+  mutatingWebhookConfigurations,
+  validatingWebhookConfigurations,
+  type CustomResourceDefinition,
+} from "@ingot/kube";
 
 export interface LiveCrd extends CustomResourceDefinition {
   spec: CustomResourceDefinition["spec"] & {
@@ -48,12 +44,7 @@ export const providers: Kind<Provider> = {
   namespaced: true,
 };
 
-const { group, version, kind, plural } = validatingWebhookConfigurations;
-
-export const webhookKinds: Kind<Webhooks>[] = [
-  { group, version, kind, plural, namespaced: false },
-  { group, version, kind: "MutatingWebhookConfiguration", plural: "mutatingwebhookconfigurations", namespaced: false },
-];
+export const webhookKinds = [validatingWebhookConfigurations, mutatingWebhookConfigurations];
 
 /** The kinds of the objects that a take-over deletes, and the way back makes again. */
 const removableKinds: Kind<KubeObject>[] = [providers, ...webhookKinds];

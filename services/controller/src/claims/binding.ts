@@ -2,8 +2,8 @@ import { metalMachines, serverBindings, serverClasses } from "@ingot/api";
 import type { Server, ServerBinding } from "@ingot/api";
 import type { Fleet } from "@ingot/fleet";
 import type { Client } from "@ingot/kube";
-import { allocationOf, claimKey, ownerKindOf, ownerOf, type Choice, type Claimant } from "@ingot/lifecycle";
-import { environmentRefOf, runsOn } from "./kind.ts";
+import { allocationOf, claimKey, ownerKindOf, ownerOf, runsOn, type Choice, type Claimant } from "@ingot/lifecycle";
+import { environmentRefOf } from "./kind.ts";
 
 /** The fields of a binding that follow its claim. */
 export function claimFields(claim: Claimant): ServerBinding["spec"] {

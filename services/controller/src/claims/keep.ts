@@ -1,13 +1,13 @@
 import { annotations, serverBindings } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
 import { sameJson } from "@ingot/kube";
-import { assess, explain, holdsDataOf, isOccupied, markInstalled, ownerOf, recordsOf } from "@ingot/lifecycle";
+import { assess, explain, holdsDataOf, isOccupied, markInstalled, ownerOf, recordsOf, runsOn } from "@ingot/lifecycle";
 import type { Choice, Claimant, Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "../context.ts";
 import { claimFields, claimLabels, createBinding, isBindingOf } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
-import { runsOn, type ClaimKind, type Obstacle } from "./kind.ts";
+import { type ClaimKind, type Obstacle } from "./kind.ts";
 
 type Standing =
   | { kind: "held"; machine: Machine }

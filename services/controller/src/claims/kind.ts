@@ -27,14 +27,6 @@ export interface ClaimKind<T extends Claimant> {
   whyNotReleased?(claim: T): Promise<string | undefined>;
 }
 
-export const providerIdOf = (server: string): string => `sidero://${server}`;
-
-/** The server that a MetalMachine has been running on, by its own spec, which outlives every record. */
-export function runsOn({ spec }: Claimant): string | undefined {
-  if (!("providerID" in spec) || !spec.providerID) return undefined;
-  return /^sidero:\/\/(.+)$/.exec(spec.providerID)?.[1] ?? spec.serverRef?.name;
-}
-
 export function environmentRefOf({ spec }: Claimant): ObjectReference | undefined {
   return "environmentRef" in spec ? spec.environmentRef : undefined;
 }

@@ -1,11 +1,11 @@
 import { done, hasFinalizer, keyOf, recheckIn, type Controller, type Outcome } from "@ingot/kube";
-import { choiceOf, type Claimant } from "@ingot/lifecycle";
+import { choiceOf, runsOn, type Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { allocate, noServerFree, whyPromised } from "./allocate.ts";
 import { choiceByBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
 import { keep } from "./keep.ts";
-import { runsOn, type ClaimKind, type Obstacle } from "./kind.ts";
+import { type ClaimKind, type Obstacle } from "./kind.ts";
 import { release } from "./release.ts";
 import { WaitingRoom } from "./waiting-room.ts";
 

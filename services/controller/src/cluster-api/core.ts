@@ -1,18 +1,16 @@
-import { annotations, capiClusters, capiGroup, capiMachines, capiVersions, clusterNameLabel } from "@ingot/api";
-import type { CapiCluster, CapiMachine, KubeObject, MetalMachine, OwnerReference } from "@ingot/api";
+import { annotations, capiClusters, capiMachines, capiOwnerOf, capiVersions, clusterNameLabel } from "@ingot/api";
+import type { CapiCluster, CapiMachine, KubeObject, MetalMachine } from "@ingot/api";
 import { keyOf, type Cache, type Client, type WantedCondition } from "@ingot/kube";
 import { isPaused } from "@ingot/lifecycle";
 
-export function capiOwnerOf({ metadata }: KubeObject, kind: "Cluster" | "Machine"): OwnerReference | undefined {
-  return metadata.ownerReferences?.find((each) => each.kind === kind && each.apiVersion.startsWith(`${capiGroup}/`));
-}
+export const notPaused: WantedCondition = { type: "Paused", status: "False", reason: "NotPaused" };
 
 export function pausedCondition(object: KubeObject, cluster: CapiCluster | undefined): WantedCondition {
   const paused = (message: string): WantedCondition => ({ type: "Paused", status: "True", reason: "Paused", message });
   if (isPaused(object))
     return paused(`It has the annotation ${annotations.clusterApiPaused} or ${annotations.paused}.`);
   if (cluster?.spec?.paused) return paused(`Cluster ${cluster.metadata.name} has spec.paused set.`);
-  return { type: "Paused", status: "False", reason: "NotPaused" };
+  return notPaused;
 }
 
 export function isProvisioned({ status }: CapiCluster): boolean {

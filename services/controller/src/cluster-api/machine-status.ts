@@ -3,11 +3,10 @@ import { setConditions, type Client, type WantedCondition } from "@ingot/kube";
 import type { Machine } from "@ingot/lifecycle";
 import type { Obstacle } from "../claims/kind.ts";
 import { allocated, condition } from "../claims/status.ts";
+import { notPaused } from "./core.ts";
 
 type Status = NonNullable<MetalMachine["status"]>;
 type Progress = Omit<Status, "conditions"> & { conditions: WantedCondition[] };
-
-const notPaused: WantedCondition = { type: "Paused", status: "False", reason: "NotPaused" };
 
 /** `ready` is left alone: Cluster API takes it to mean that provisioning was done once, not that all is well. */
 export function waiting({ reason, message }: Obstacle): Progress {

@@ -1,8 +1,8 @@
-import { finalizers, metalClusters, type MetalCluster } from "@ingot/api";
+import { capiOwnerOf, finalizers, metalClusters, type MetalCluster } from "@ingot/api";
 import { keyOf, setConditions, type Cache, type Controller, type WantedCondition } from "@ingot/kube";
 import { condition } from "../claims/status.ts";
 import type { Context } from "../context.ts";
-import { capiOwnerOf, pausedCondition, type Core } from "./core.ts";
+import { pausedCondition, type Core } from "./core.ts";
 
 /** By Cluster API's contract, the provider leaves an object with this annotation to someone else. */
 const managedElsewhere = "cluster.x-k8s.io/managed-by";

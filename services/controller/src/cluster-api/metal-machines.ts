@@ -1,11 +1,11 @@
-import { finalizers, metalMachines, servers, type MetalMachine } from "@ingot/api";
+import { capiOwnerOf, finalizers, metalMachines, servers, type MetalMachine } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
-import { ownedAnnotation, recordsOf, type Machine } from "@ingot/lifecycle";
+import { ownedAnnotation, providerIdOf, recordsOf, runsOn, type Machine } from "@ingot/lifecycle";
 import { checkSecret } from "../claims/allocate.ts";
-import { providerIdOf, runsOn, type ClaimKind, type Obstacle } from "../claims/kind.ts";
+import { type ClaimKind, type Obstacle } from "../claims/kind.ts";
 import { isCrdDeleted } from "../claims/release.ts";
 import type { Context } from "../context.ts";
-import { capiOwnerOf, isProvisioned, pausedCondition, type Core } from "./core.ts";
+import { isProvisioned, pausedCondition, type Core } from "./core.ts";
 import { holding, report, waiting } from "./machine-status.ts";
 import { linkNode } from "./node.ts";
 import type { Workloads } from "./workloads.ts";

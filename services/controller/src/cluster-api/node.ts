@@ -1,9 +1,8 @@
 import { nodeServerLabel } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import type { Node, WantedCondition } from "@ingot/kube";
-import { markInstalled, recordsOf, type Holder, type Machine } from "@ingot/lifecycle";
+import { markInstalled, providerIdOf, recordsOf, type Holder, type Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
-import { providerIdOf } from "../claims/kind.ts";
 import type { Context } from "../context.ts";
 import type { Workload } from "./workload.ts";
 

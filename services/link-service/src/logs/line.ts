@@ -1,8 +1,7 @@
-import { serverClaims, type KubeObject, type ServerBinding } from "@ingot/api";
+import { clusterNameLabel, serverClaims, type KubeObject, type ServerBinding } from "@ingot/api";
 import { withoutSecrets } from "../redact.ts";
 import type { JsonObject } from "./json-stream.ts";
 
-const clusterLabel = "cluster.x-k8s.io/cluster-name";
 const secretField = /(?:token|password|passphrase|secret|private_?key|authorization)$/i;
 
 /** The object as one line, with whose it is. A field of ours is never the machine's to set, even where we have no value. */
@@ -13,7 +12,7 @@ export function lineFor(object: JsonObject, binding: ServerBinding, metalMachine
   const ours = {
     service: "machine",
     server_uuid: binding.metadata.name,
-    cluster: binding.metadata.labels?.[clusterLabel] ?? owner?.labels?.[clusterLabel],
+    cluster: binding.metadata.labels?.[clusterNameLabel] ?? owner?.labels?.[clusterNameLabel],
     namespace,
     metal_machine: isClaim ? undefined : name,
     machine: owner?.ownerReferences?.find((reference) => reference.kind === "Machine")?.name,
