@@ -2,8 +2,8 @@ export default {
   testEnvironment: "node",
   roots: ["packages", "services", "e2e"],
   testMatch: ["**/*.test.ts"],
-  // The lab needs root, and the install and Sidero tests take minutes, so each has its own command.
-  testPathIgnorePatterns: ["/node_modules/", "/dist/", "<rootDir>/e2e/(lab|install|sidero)/"],
+  // The lab needs root, and the other groups take minutes, so each has its own command.
+  testPathIgnorePatterns: ["/node_modules/", "/dist/", "<rootDir>/e2e/(lab|install|sidero|racks)/"],
   modulePathIgnorePatterns: ["/dist/"],
   extensionsToTreatAsEsm: [".ts"],
   transform: {

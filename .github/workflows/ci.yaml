@@ -32,6 +32,7 @@ jobs:
           persist-credentials: false
       - run: npm test
       - run: npm run test:sidero
+      - run: npm run test:racks
       - name: Install the command from a tarball and from git
         run: |
           git config --global --add safe.directory '*'

@@ -15,22 +15,24 @@ function stop(message: string): never {
   process.exit(2);
 }
 
-const suites = (await readdir(SUITES_DIR)).flatMap((file) =>
-  file.endsWith(SUFFIX) ? [file.slice(0, -SUFFIX.length)] : [],
-);
+// A suite is a file, or a folder of parts that each need a network of their own.
+const suites = (await readdir(SUITES_DIR, { recursive: true }))
+  .flatMap((file) => (file.endsWith(SUFFIX) ? [file.slice(0, -SUFFIX.length)] : []))
+  .toSorted();
+const named = (name: string): string[] => suites.filter((each) => each === name || each.startsWith(`${name}/`));
 const usage = `Usage: npm run test:lab [-- NAME...]\nSuites: ${suites.join(", ")}`;
 const names = process.argv.slice(2);
 if (names.includes("--help")) {
   console.log(usage);
   process.exit(0);
 }
-const unknown = names.find((name) => !suites.includes(name));
+const unknown = names.find((name) => named(name).length === 0);
 if (unknown !== undefined) stop(`There is no lab suite ${JSON.stringify(unknown)}.\n${usage}`);
 if (process.getuid?.() !== 0) stop("The lab makes network namespaces and installs packages. Run it as root.");
 
 // The programs of cluster-api take minutes to build, so it goes last, and they are built while the others run.
 const isLast = (name: string): number => Number(name === "cluster-api");
-const chosen = (names.length > 0 ? names : suites).toSorted((a, b) => isLast(a) - isLast(b));
+const chosen = (names.length > 0 ? names.flatMap(named) : suites).toSorted((a, b) => isLast(a) - isLast(b));
 const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const agentDir = await prepare({ withCluster, withImages }).catch((error: unknown) => stop((error as Error).message));
@@ -51,7 +53,7 @@ for (const name of chosen) {
   const fault = isLast(name) && !interrupted.signal.aborted && (await Promise.race([clusterApiFault, interruption]));
   if (fault) stop(fault);
   if (interrupted.signal.aborted) break;
-  const dir = await mkdtemp(join(tmpdir(), `ingot-lab-${name}-`));
+  const dir = await mkdtemp(join(tmpdir(), `ingot-lab-${name.replace("/", "-")}-`));
   console.log(`Running the suite ${name}. Logs and consoles are in ${dir}`);
   const { passed, failed } = await runSuite(join(SUITES_DIR, name + SUFFIX), { dir, agentDir }, interrupted.signal);
   total.passed += passed;

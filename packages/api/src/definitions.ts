@@ -7,6 +7,8 @@ import {
   serverClaims,
   serverClasses,
   servers,
+  subnetAddresses,
+  subnets,
 } from "./kinds.ts";
 import type { Kind, KubeObject } from "./object.ts";
 import * as provider from "./schemas/cluster-api.ts";
@@ -16,6 +18,7 @@ import { serverSpec, serverStatus } from "./schemas/server.ts";
 import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
 import { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
 import { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
+import { subnetAddressSpec, subnetAddressStatus, subnetSpec, subnetStatus } from "./schemas/subnet.ts";
 import * as v1alpha2 from "./versions/infrastructure-v1alpha2.ts";
 import { environmentV1alpha1, serverClassV1alpha1, serverV1alpha1 } from "./versions/metal-v1alpha1.ts";
 import type { OlderVersion } from "./versions/older-version.ts";
@@ -149,6 +152,32 @@ export const definitions: Definition[] = [
       column("Ready", ready("status")),
       column("Reason", ready("reason")),
       wide("Class", ".spec.serverClassRef.name"),
+    ],
+  },
+  {
+    kind: subnets,
+    description: "An IPv4 network on which Ingot serves DHCP, hands static addresses to claims, or both.",
+    spec: subnetSpec,
+    status: subnetStatus,
+    columns: [
+      column("CIDR", ".spec.cidr"),
+      column("Leased", ".status.leased"),
+      column("Claimed", ".status.claimed"),
+      column("Free", ".status.free"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+    ],
+  },
+  {
+    kind: subnetAddresses,
+    description: "The lock on the address that it is named after. boot-service and the controller make and remove it.",
+    spec: subnetAddressSpec,
+    status: subnetAddressStatus,
+    columns: [
+      column("Subnet", ".spec.subnet"),
+      column("Use", ".spec.use"),
+      column("MAC", ".spec.mac"),
+      column("Owner", ".spec.owner"),
     ],
   },
   {

@@ -12,17 +12,12 @@ export {
 } from "./schemas/common.ts";
 export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
 export type { Hardware } from "./schemas/hardware.ts";
-export {
-  serverPhases,
-  wipeCause,
-  wipedDisk,
-  type PowerRequest,
-  type ServerPhase,
-  type WipeCause,
-  type WipedDisk,
-} from "./schemas/server.ts";
+export { releasePolicy, type ReleasePolicy } from "./schemas/release-policy.ts";
+export { serverPhases, type PowerRequest, type ServerPhase } from "./schemas/server.ts";
+export { uefiPrograms, type UefiProgram } from "./schemas/server-boot.ts";
 export { claimPhases } from "./schemas/server-claim.ts";
 export type { LabelSelector } from "./schemas/server-class.ts";
+export * from "./schemas/wipe.ts";
 export { carriedAnnotation, carriedField } from "./versions/carried.ts";
 export { convert, withNewerFields } from "./versions/convert.ts";
 export * from "./webhooks.ts";

@@ -6,6 +6,7 @@ import type { serverSpec, serverStatus } from "./schemas/server.ts";
 import type { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
 import type { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
 import type { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
+import type { subnetAddressSpec, subnetAddressStatus, subnetSpec, subnetStatus } from "./schemas/subnet.ts";
 
 export type ServerStatus = z.infer<typeof serverStatus>;
 export type ServerClaimStatus = z.infer<typeof serverClaimStatus>;
@@ -42,6 +43,17 @@ export interface DebuggingConfiguration extends KubeObject {
   status?: z.infer<typeof debuggingConfigurationStatus>;
 }
 
+export interface Subnet extends KubeObject {
+  spec: z.infer<typeof subnetSpec>;
+  status?: z.infer<typeof subnetStatus>;
+}
+
+/** Named after its address, so creating it is the lock. */
+export interface SubnetAddress extends KubeObject {
+  spec: z.infer<typeof subnetAddressSpec>;
+  status?: z.infer<typeof subnetAddressStatus>;
+}
+
 const metal = { group: "metal.sidero.dev", version: "v1alpha2", namespaced: false };
 
 export const servers: Kind<Server> = { ...metal, kind: "Server", plural: "servers" };
@@ -71,3 +83,8 @@ export const debuggingConfigurations: Kind<DebuggingConfiguration> = {
   plural: "debuggingconfigurations",
   namespaced: false,
 };
+
+const ingot = { group: "ingot.dev", version: "v1alpha1", namespaced: false };
+
+export const subnets: Kind<Subnet> = { ...ingot, kind: "Subnet", plural: "subnets" };
+export const subnetAddresses: Kind<SubnetAddress> = { ...ingot, kind: "SubnetAddress", plural: "subnetaddresses" };

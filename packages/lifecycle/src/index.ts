@@ -32,3 +32,4 @@ export { serverConditionTypes, statusOf } from "./status.ts";
 export * from "./stock-agent.ts";
 export type { LinkArgs } from "./talos-args.ts";
 export * from "./wipe.ts";
+export * from "./wipe-policy.ts";

@@ -1,10 +1,13 @@
-import { annotations, wipeCause, wipedDisk, type Server } from "@ingot/api";
+import { annotations, diskSelector, wipeCause, wipedDisk, wipePolicy, type Server } from "@ingot/api";
 import { z } from "zod";
 
 // Records live in a Server's annotations, because status is lost in a move or a restore. `server` is the UID
 // of the Server that a record was written on. Loose objects keep the fields that a newer release adds.
 const server = z.string();
 const time = z.iso.datetime();
+
+// Several classes' disks to keep may add up to more than one may list.
+const classWipePolicy = wipePolicy.extend({ keep: z.array(diskSelector).optional() });
 
 const schemas = {
   /** The agent ran on the machine while it was unaccepted, so accepting it is a cause to wipe. Used up by that wipe. */
@@ -56,6 +59,8 @@ const schemas = {
     overdueAt: time.optional(),
     /** Why the controller gave up. */
     quarantine: z.string().optional(),
+    /** What the machine's classes asked for, taken together. */
+    policy: classWipePolicy.optional(),
   }),
   /** The agent's latest try at the wipe. */
   attempt: z.looseObject({
@@ -83,6 +88,8 @@ const schemas = {
     /** That agent is still setting up the BMC, so the machine does not come to rest before this. */
     bmcUntil: time.optional(),
   }),
+  /** A wipe left disks alone that may hold the data of an owner in this namespace. No other gets the server. */
+  kept: z.looseObject({ namespace: z.string() }),
   /** The clean machine was found powered on. A later inspection settles it. */
   doubt: z.looseObject({ id: z.string() }),
 };
@@ -143,6 +150,7 @@ function read(object: Server): Records {
   const installed = stored(object, "installed");
   const inspection = stored(object, "inspection");
   const doubt = stored(object, "doubt");
+  const kept = stored(object, "kept");
   const order = own(stored(object, "wipe"));
   const wipe = order?.allocation === (holder?.allocation ?? "") ? order : undefined;
   const attempt = stored(object, "attempt");
@@ -159,6 +167,7 @@ function read(object: Server): Records {
     wipe,
     attempt: wipe && attempt?.order === wipe.id ? attempt : undefined,
     clean: holder || wipe ? undefined : own(stored(object, "clean")),
+    kept: kept === null ? { namespace: "an unknown namespace" } : kept,
     doubt: doubt === null ? { id: "unreadable" } : doubt,
   };
 }

@@ -71,11 +71,16 @@ async function jest(args, summarize = summaryOf) {
   }
 }
 
-/** @type {Command} */
-async function testSidero(args) {
-  await build();
-  await findPrograms();
-  return jest(["--config=e2e/sidero/jest.config.js", ...args], plainSummaryOf);
+/**
+ * @param {string} folder In e2e.
+ * @returns {Command}
+ */
+function testGroup(folder) {
+  return async (args) => {
+    await build();
+    await findPrograms();
+    return jest([`--config=e2e/${folder}/jest.config.js`, ...args], plainSummaryOf);
+  };
 }
 
 /** @type {Command} */
@@ -149,7 +154,8 @@ export const commands = new Map([
   ["start", (args) => ingot(["demo", ...args])],
   ["ingot", ingot],
   ["test", test],
-  ["test:sidero", testSidero],
+  ["test:sidero", testGroup("sidero")],
+  ["test:racks", testGroup("racks")],
   ["test:lab", lab],
   ["test:install", testInstall],
   ["prepare", prepare],

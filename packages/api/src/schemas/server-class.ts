@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { bootSettings, conditions } from "./common.ts";
 import { hardware } from "./hardware.ts";
+import { releasePolicy } from "./release-policy.ts";
+import { wipePolicy } from "./wipe.ts";
 
 const labels = z.record(z.string(), z.string());
 
@@ -35,6 +37,8 @@ export const serverClassSpec = z.object({
     })
     .optional()
     .describe("Further tests that members must pass."),
+  wipePolicy: wipePolicy.optional().describe("How members are wiped."),
+  releasePolicy: releasePolicy.optional().describe("What must happen before a released member is wiped."),
   ...bootSettings,
 });
 

@@ -1,36 +1,15 @@
 import { z } from "zod";
-import { addresses, bootSettings, conditions, failure, flag, sharedAs, text, timestamp } from "./common.ts";
+import { bmc } from "./bmc.ts";
+import { addresses, bootSettings, conditions, failure, flag, text, timestamp } from "./common.ts";
 import { hardware } from "./hardware.ts";
-
-const credentialSource = z
-  .object({
-    secretKeyRef: z
-      .object({
-        namespace: z.string().describe("The Secret's namespace."),
-        name: z.string().describe("The Secret's name."),
-        key: z.string().describe("The key that holds the value."),
-      })
-      .optional()
-      .describe("A key of a Secret."),
-  })
-  .meta(sharedAs("CredentialSource"));
-
-const bmc = z.object({
-  endpoint: z.string().describe("The BMC's host name or address."),
-  port: z.int32().min(0).max(65_535).optional().meta({ description: "UDP port. Unset or 0 is 623.", format: "int32" }),
-  interface: text("The protocol: lanplus, which is IPMI 2.0 and the default, or lan, which is IPMI 1.5."),
-  cipherSuite: z.literal([3, 17]).optional().meta({
-    type: "integer",
-    description: "Pins the IPMI cipher suite. Unset tries 17, then 3.",
-  }),
-  user: text("The login. It beats userFrom."),
-  pass: text("The password, readable by everyone who can read Servers. It beats passFrom."),
-  userFrom: credentialSource.optional().describe("Where to read the login."),
-  passFrom: credentialSource.optional().describe("Where to read the password."),
-});
+import { serverBoot } from "./server-boot.ts";
+import { wipeCause, wipedDisk, wipePolicy } from "./wipe.ts";
 
 export const serverSpec = z.object({
-  accepted: z.boolean().describe("Lets Ingot manage the machine. Accepting one that Ingot discovered wipes its disks."),
+  accepted: z
+    .boolean()
+    .default(false)
+    .describe("Lets Ingot manage the machine. Accepting one that Ingot discovered wipes its disks."),
   cordoned: flag("Keeps new claims away. A claim that holds the server keeps it."),
   pxeBootAlways: flag("Boots the Environment at every start, also after the machine is marked installed."),
   hostname: text("The host name that the machine had in the agent."),
@@ -44,6 +23,8 @@ export const serverSpec = z.object({
     .enum(["", "bios", "uefi"])
     .optional()
     .describe("The firmware mode that IPMI asks for with a network boot. Unset takes power-service's flag."),
+  boot: serverBoot.optional().describe("How this machine is booted, where that is not the usual way."),
+  wipePolicy: wipePolicy.optional().describe("Its method and usb beat a class's. Its disks to keep add to a class's."),
   ...bootSettings,
 });
 
@@ -60,27 +41,24 @@ export const serverPhases = [
 const powerRequest = z.object({
   number: z.int().describe("Grows with every request."),
   action: z
-    .enum(["read", "off", "on", "cycle"])
-    .describe("read only looks; on starts a machine that is off from the network; cycle restarts it from the network."),
-  purpose: z.string().describe("The wipe or allocation that the request serves. It is void once that has ended."),
+    .enum(["read", "off", "on", "cycle", "shutdown", "locate", "unlocate", "inspect"])
+    .describe(
+      "read only looks; on starts a machine that is off from the network; cycle restarts it from the network. The rest are operators' actions.",
+    ),
+  purpose: z
+    .string()
+    .describe("The wipe, allocation or action that the request serves. It is void once that has ended."),
 });
 
 const powerControl = z.object({
   claimed: z.int().optional().describe("The last power cycle that a replica took on. None is started twice."),
   done: z.int().optional().describe("The last request that was carried out and confirmed."),
   error: failure.optional().describe("Why the BMC cannot be used. Absent while it works."),
+  failed: failure
+    .extend({ number: z.int().describe("The request.") })
+    .optional()
+    .describe("The last request of an operator's that a working BMC could not carry out. It is not tried again."),
 });
-
-export const wipedDisk = z.object({
-  deviceName: z.string().describe("The disk's name during the wipe."),
-  serialNumber: text("The disk's serial number."),
-  outcome: z.enum(["Wiped", "Skipped", "Failed"]).describe("What happened to it."),
-  method: text("How it was wiped: Quick or Full."),
-  verifiedBytes: z.int().optional().describe("How much was read back and found to be zero."),
-  reason: text("Why it was skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent."),
-});
-
-export const wipeCause = z.enum(["Accepted", "Released", "Requested", "FoundBlank"]);
 
 export const serverStatus = z.object({
   phase: z.enum(serverPhases).optional().describe("Where the machine is in its life."),
@@ -111,5 +89,3 @@ export const serverStatus = z.object({
 
 export type ServerPhase = (typeof serverPhases)[number];
 export type PowerRequest = z.infer<typeof powerRequest>;
-export type WipedDisk = z.infer<typeof wipedDisk>;
-export type WipeCause = z.infer<typeof wipeCause>;

@@ -8,19 +8,23 @@ import { convert, withNewerFields } from "./convert.ts";
 const runs = { seed: 20_261_225, numRuns: 200 };
 const [v1alpha1, v1alpha2] = ["metal.sidero.dev/v1alpha1", "metal.sidero.dev/v1alpha2"];
 
+const samples = ["", "a", "52:54:00:00:00:01", "ab".repeat(32)];
+
 /** Few distinct values, so that items of a list are often alike. */
 function valuesOf(schema: JsonSchema): fc.Arbitrary<unknown> {
   if (schema.enum) return fc.constantFrom(...schema.enum);
   if (schema.minLength) return fc.constant("a");
-  if (schema.pattern) return fc.constant("");
+  if (schema.pattern) return fc.constant(samples.find((each) => new RegExp(schema.pattern).test(each)));
   if (schema.type === "string") return fc.constantFrom("", "a", "b", 'é"\n');
-  if (schema.type === "integer") return fc.constantFrom(0, 1, 623);
+  if (schema.type === "integer") return fc.constantFrom(...[0, 1, 623].filter((n) => n >= (schema.minimum ?? 0)));
   if (schema.type === "boolean") return fc.boolean();
   if (schema.type === "array") return fc.array(valuesOf(schema.items), { maxLength: 3 });
   if (schema.type !== "object") return fc.constantFrom(null, 1, "x", { a: [1] });
   if (schema.additionalProperties) return fc.dictionary(fc.constantFrom("k", "l"), fc.constant("v"));
   const fields = Object.entries(schema.properties ?? {}).map(([name, field]) => [name, valuesOf(field)]);
-  return fc.record(Object.fromEntries(fields), { requiredKeys: schema.required ?? [] });
+  // The API server fills in defaults before it converts.
+  const defaulted = Object.keys(schema.properties ?? {}).filter((name) => "default" in schema.properties[name]);
+  return fc.record(Object.fromEntries(fields), { requiredKeys: [...(schema.required ?? []), ...defaulted] });
 }
 
 const asJson = (value: unknown) => JSON.parse(JSON.stringify(value));

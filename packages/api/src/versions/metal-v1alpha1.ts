@@ -23,7 +23,11 @@ export const serverV1alpha1: OlderVersion = {
     .pick({ accepted: true, cordoned: true, pxeBootAlways: true, hostname: true, managementApi: true, pxeMode: true })
     .extend({
       ...serverSpec.pick(bootSettings).shape,
-      bmc: serverSpec.shape.bmc.unwrap().omit({ cipherSuite: true }).optional().describe("How to reach the BMC."),
+      bmc: serverSpec.shape.bmc
+        .unwrap()
+        .omit({ cipherSuite: true, tls: true })
+        .optional()
+        .describe("How to reach the BMC."),
       system: systemInformation.optional().describe("Stored as hardware.system."),
       cpu: cpuInformation.optional().describe("Stored as the first of hardware.compute.processors."),
     })

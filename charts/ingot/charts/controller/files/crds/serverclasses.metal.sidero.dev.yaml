@@ -492,6 +492,73 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                wipePolicy:
+                  description: How members are wiped.
+                  type: object
+                  properties:
+                    method:
+                      description: quick clears signatures, zero writes every byte, and secure has the disk erase itself.
+                      type: string
+                      enum:
+                        - quick
+                        - zero
+                        - secure
+                    keep:
+                      description: A disk that has every value of one entry is not written.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          serialNumber:
+                            description: Its serial number.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          wwid:
+                            description: Its world-wide identifier.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          productName:
+                            description: Its model.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          type:
+                            description: Its type.
+                            type: string
+                            enum:
+                              - SSD
+                              - HDD
+                              - NVMe
+                              - SD
+                          minSizeGiB:
+                            description: It is at least this large.
+                            type: integer
+                            minimum: 1
+                            maximum: 9007199254740991
+                          maxSizeGiB:
+                            description: It is at most this large.
+                            type: integer
+                            minimum: 1
+                            maximum: 9007199254740991
+                        minProperties: 1
+                    usb:
+                      description: Wipes USB disks too.
+                      type: boolean
+                releasePolicy:
+                  description: What must happen before a released member is wiped.
+                  type: object
+                  properties:
+                    delayMinutes:
+                      description: How long a released server keeps running before it is wiped. A year at most.
+                      type: integer
+                      minimum: 0
+                      maximum: 525600
+                    requireApproval:
+                      description: A released server keeps running until an operator asks for its wipe.
+                      type: boolean
                 environmentRef:
                   description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
                   type: object

@@ -85,8 +85,9 @@ spec:
               type: object
               properties:
                 accepted:
-                  type: boolean
+                  default: false
                   description: Lets Ingot manage the machine. Accepting one that Ingot discovered wipes its disks.
+                  type: boolean
                 cordoned:
                   description: Keeps new claims away. A claim that holds the server keeps it.
                   type: boolean
@@ -181,15 +182,15 @@ spec:
                   properties:
                     endpoint:
                       type: string
-                      description: The BMC's host name or address.
+                      description: The BMC's host name or address. For Redfish, also a URL, which may name one System.
                     port:
-                      description: UDP port. Unset or 0 is 623.
+                      description: Unset or 0 is 623, or 443 for Redfish.
                       format: int32
                       type: integer
                       minimum: 0
                       maximum: 65535
                     interface:
-                      description: "The protocol: lanplus, which is IPMI 2.0 and the default, or lan, which is IPMI 1.5."
+                      description: "The protocol: lanplus, which is IPMI 2.0 and the default; lan, which is IPMI 1.5; or redfish."
                       type: string
                     user:
                       description: The login. It beats userFrom.
@@ -273,8 +274,6 @@ spec:
                     version:
                       description: Its model.
                       type: string
-              required:
-                - accepted
             status:
               type: object
               properties:
@@ -403,8 +402,9 @@ spec:
               type: object
               properties:
                 accepted:
-                  type: boolean
+                  default: false
                   description: Lets Ingot manage the machine. Accepting one that Ingot discovered wipes its disks.
+                  type: boolean
                 cordoned:
                   description: Keeps new claims away. A claim that holds the server keeps it.
                   type: boolean
@@ -607,15 +607,15 @@ spec:
                   properties:
                     endpoint:
                       type: string
-                      description: The BMC's host name or address.
+                      description: The BMC's host name or address. For Redfish, also a URL, which may name one System.
                     port:
-                      description: UDP port. Unset or 0 is 623.
+                      description: Unset or 0 is 623, or 443 for Redfish.
                       format: int32
                       type: integer
                       minimum: 0
                       maximum: 65535
                     interface:
-                      description: "The protocol: lanplus, which is IPMI 2.0 and the default, or lan, which is IPMI 1.5."
+                      description: "The protocol: lanplus, which is IPMI 2.0 and the default; lan, which is IPMI 1.5; or redfish."
                       type: string
                     cipherSuite:
                       type: integer
@@ -623,6 +623,43 @@ spec:
                       enum:
                         - 3
                         - 17
+                    tls:
+                      description: How a Redfish BMC's certificate is verified. Unset trusts the public CAs.
+                      type: object
+                      properties:
+                        caFrom:
+                          description: Where to read the CA certificates, as PEM.
+                          type: object
+                          properties:
+                            secretKeyRef:
+                              description: A key of a Secret.
+                              type: object
+                              properties:
+                                namespace:
+                                  type: string
+                                  description: The Secret's namespace.
+                                name:
+                                  type: string
+                                  description: The Secret's name.
+                                key:
+                                  type: string
+                                  description: The key that holds the value.
+                              required:
+                                - namespace
+                                - name
+                                - key
+                        fingerprint:
+                          description: The SHA-256 of the BMC's own certificate, in hex, with or without colons.
+                          type: string
+                          maxLength: 95
+                          pattern: ^[0-9a-fA-F]{2}(:?[0-9a-fA-F]{2}){31}$
+                        insecureSkipVerify:
+                          description: Takes any certificate, so whoever can pose as the BMC gets its password.
+                          type: boolean
+                      x-kubernetes-validations:
+                        - rule: "[has(self.caFrom), has(self.fingerprint), has(self.insecureSkipVerify) && self.insecureSkipVerify].filter(x,
+                            x).size() <= 1"
+                          message: set only one of caFrom, fingerprint and insecureSkipVerify
                     user:
                       description: The login. It beats userFrom.
                       type: string
@@ -689,6 +726,114 @@ spec:
                     - ""
                     - bios
                     - uefi
+                boot:
+                  description: How this machine is booted, where that is not the usual way.
+                  type: object
+                  properties:
+                    method:
+                      description: virtualMedia has a Redfish BMC boot an ISO made for this Server. Unset is network.
+                      type: string
+                      enum:
+                        - network
+                        - virtualMedia
+                    uefiProgram:
+                      description: "What UEFI firmware is given: iPXE on the firmware's NIC driver (snp) or its own (ipxe), or shim and GRUB
+                        for Secure Boot."
+                      type: string
+                      enum:
+                        - snp
+                        - ipxe
+                        - shim
+                    mac:
+                      description: The interface on the boot network. Unset is the one that the machine boots from.
+                      type: string
+                      maxLength: 17
+                      pattern: ^[0-9a-fA-F]{2}([-:][0-9a-fA-F]{2}){5}$
+                    vlan:
+                      description: The boot network's tag on that interface.
+                      type: integer
+                      minimum: 1
+                      maximum: 4094
+                      format: int32
+                    address:
+                      description: A static address with its prefix length, in the place of DHCP.
+                      type: string
+                      maxLength: 49
+                      x-kubernetes-validations:
+                        - rule: isCIDR(self)
+                          message: must be an address with its prefix length, such as 10.0.0.5/24
+                    router:
+                      description: The default route that goes with address.
+                      type: string
+                      maxLength: 45
+                      x-kubernetes-validations:
+                        - rule: isIP(self)
+                          message: must be an IP address, such as 10.0.0.1
+                    dns:
+                      description: The name servers that go with address.
+                      maxItems: 3
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 45
+                        x-kubernetes-validations:
+                          - rule: isIP(self)
+                            message: must be an IP address, such as 10.0.0.1
+                wipePolicy:
+                  description: Its method and usb beat a class's. Its disks to keep add to a class's.
+                  type: object
+                  properties:
+                    method:
+                      description: quick clears signatures, zero writes every byte, and secure has the disk erase itself.
+                      type: string
+                      enum:
+                        - quick
+                        - zero
+                        - secure
+                    keep:
+                      description: A disk that has every value of one entry is not written.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          serialNumber:
+                            description: Its serial number.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          wwid:
+                            description: Its world-wide identifier.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          productName:
+                            description: Its model.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          type:
+                            description: Its type.
+                            type: string
+                            enum:
+                              - SSD
+                              - HDD
+                              - NVMe
+                              - SD
+                          minSizeGiB:
+                            description: It is at least this large.
+                            type: integer
+                            minimum: 1
+                            maximum: 9007199254740991
+                          maxSizeGiB:
+                            description: It is at most this large.
+                            type: integer
+                            minimum: 1
+                            maximum: 9007199254740991
+                        minProperties: 1
+                    usb:
+                      description: Wipes USB disks too.
+                      type: boolean
                 environmentRef:
                   description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
                   type: object
@@ -758,8 +903,6 @@ spec:
                     - ipxe-exit
                     - http-404
                     - ipxe-sanboot
-              required:
-                - accepted
             status:
               type: object
               properties:
@@ -875,17 +1018,22 @@ spec:
                             type: string
                             enum:
                               - Wiped
+                              - Kept
                               - Skipped
                               - Failed
                             description: What happened to it.
                           method:
                             description: "How it was wiped: Quick or Full."
                             type: string
+                          time:
+                            description: When its wipe ended.
+                            type: string
+                            format: date-time
                           verifiedBytes:
                             description: How much was read back and found to be zero.
                             type: integer
                           reason:
-                            description: Why it was skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent.
+                            description: Why it was kept or skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent.
                             type: string
                         required:
                           - deviceName
@@ -916,10 +1064,15 @@ spec:
                         - "off"
                         - "on"
                         - cycle
-                      description: read only looks; on starts a machine that is off from the network; cycle restarts it from the network.
+                        - shutdown
+                        - locate
+                        - unlocate
+                        - inspect
+                      description: read only looks; on starts a machine that is off from the network; cycle restarts it from the network. The
+                        rest are operators' actions.
                     purpose:
                       type: string
-                      description: The wipe or allocation that the request serves. It is void once that has ended.
+                      description: The wipe, allocation or action that the request serves. It is void once that has ended.
                   required:
                     - number
                     - action
@@ -947,6 +1100,23 @@ spec:
                       required:
                         - reason
                         - message
+                    failed:
+                      description: The last request of an operator's that a working BMC could not carry out. It is not tried again.
+                      type: object
+                      properties:
+                        reason:
+                          type: string
+                          description: A stable word for programs.
+                        message:
+                          type: string
+                          description: The cause and the remedy, for people.
+                        number:
+                          type: integer
+                          description: The request.
+                      required:
+                        - reason
+                        - message
+                        - number
                 restingSince:
                   description: The wipe or inspection after which the clean machine came to rest. Power after that is unasked.
                   type: string

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { flag, sharedAs, text, timestamp } from "./common.ts";
+
+/** From the weakest to the strongest. */
+export const wipeMethods = ["quick", "zero", "secure"] as const;
+
+const fact = (description: string): z.ZodOptional<z.ZodString> =>
+  z.string().min(1).max(256).optional().describe(description);
+
+export const diskSelector = z
+  .object({
+    serialNumber: fact("Its serial number."),
+    wwid: fact("Its world-wide identifier."),
+    productName: fact("Its model."),
+    type: z.enum(["SSD", "HDD", "NVMe", "SD"]).optional().describe("Its type."),
+    minSizeGiB: z.int().min(1).optional().describe("It is at least this large."),
+    maxSizeGiB: z.int().min(1).optional().describe("It is at most this large."),
+  })
+  .meta({ minProperties: 1, ...sharedAs("DiskSelector") });
+
+export const wipePolicy = z
+  .object({
+    method: z
+      .enum(wipeMethods)
+      .optional()
+      .describe("quick clears signatures, zero writes every byte, and secure has the disk erase itself."),
+    keep: z.array(diskSelector).max(32).optional().describe("A disk that has every value of one entry is not written."),
+    usb: flag("Wipes USB disks too."),
+  })
+  .meta(sharedAs("WipePolicy"));
+
+export const wipedDisk = z.object({
+  deviceName: z.string().describe("The disk's name during the wipe."),
+  serialNumber: text("The disk's serial number."),
+  outcome: z.enum(["Wiped", "Kept", "Skipped", "Failed"]).describe("What happened to it."),
+  method: text("How it was wiped: Quick or Full."),
+  time: timestamp.optional().describe("When its wipe ended."),
+  verifiedBytes: z.int().optional().describe("How much was read back and found to be zero."),
+  reason: text("Why it was kept or skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent."),
+});
+
+export const wipeCause = z.enum(["Accepted", "Released", "Requested", "FoundBlank"]);
+
+export type DiskSelector = z.infer<typeof diskSelector>;
+export type WipePolicy = z.infer<typeof wipePolicy>;
+export type WipedDisk = z.infer<typeof wipedDisk>;
+export type WipeCause = z.infer<typeof wipeCause>;
