@@ -28,11 +28,15 @@ export interface LabNetwork extends AsyncDisposable {
 
 export const ip = (line: string): Promise<string> => command("ip", line.split(" "));
 
-/**
- * One switch, with a site's DHCP server on it: dnsmasq, in a second namespace, giving addresses and nothing to boot.
- * `dnsmasqArgs` are added to its own.
- */
-export async function startNetwork({ dnsmasqArgs = [] }: { dnsmasqArgs?: string[] } = {}): Promise<LabNetwork> {
+interface NetworkOptions {
+  /** False leaves the network with no DHCP server: dnsmasq then sends only IPv6 router advertisements. */
+  dhcp?: boolean;
+  /** Added to dnsmasq's own. */
+  dnsmasqArgs?: string[];
+}
+
+/** One switch, with a site's DHCP server on it: dnsmasq, in a second namespace, giving addresses and nothing to boot. */
+export async function startNetwork({ dhcp = true, dnsmasqArgs = [] }: NetworkOptions = {}): Promise<LabNetwork> {
   const { dir } = labContext();
   const host = `${SUBNET}.1`;
   for (const line of [
@@ -58,14 +62,16 @@ export async function startNetwork({ dnsmasqArgs = [] }: { dnsmasqArgs?: string[
     log,
     args: [
       ...["netns", "exec", DHCP_NAMESPACE, "dnsmasq", "--no-daemon", "--conf-file=/dev/null", "--port=0", "--no-ping"],
-      ...["--interface=eth0", `--dhcp-leasefile=${leases}`, `--dhcp-range=${SUBNET}.100,${SUBNET}.150,2m`],
+      ...["--interface=eth0", `--dhcp-leasefile=${leases}`],
+      ...(dhcp ? [`--dhcp-range=${SUBNET}.100,${SUBNET}.150,2m`] : []),
       // Without router advertisements, iPXE waits 13 seconds for IPv6 at every start.
       ...["--enable-ra", "--dhcp-range=fd77::,ra-only"],
       ...dnsmasqArgs,
     ],
   });
   await dnsmasq.ready(() => {
-    if (!dnsmasq.output().includes("IP range")) throw new Error("it has not started to serve");
+    const started = dhcp ? "IP range" : "router advertisement";
+    if (!dnsmasq.output().includes(started)) throw new Error("it has not started to serve");
   });
 
   let ports = 0;
