@@ -1,6 +1,7 @@
 export * from "./cluster-api.ts";
 export { crds, crdsWith, jsonSchemaOf, type Crd, type JsonSchema } from "./crds.ts";
 export { definitions, type Definition } from "./definitions.ts";
+export { totalsOf } from "./hardware-totals.ts";
 export * from "./kinds.ts";
 export * from "./names.ts";
 export type * from "./object.ts";
@@ -11,7 +12,7 @@ export {
   type ObjectReference,
 } from "./schemas/common.ts";
 export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
-export type { Hardware } from "./schemas/hardware.ts";
+export { hardwareLimits, type Hardware } from "./schemas/hardware.ts";
 export { releasePolicy, type ReleasePolicy } from "./schemas/release-policy.ts";
 export { serverPhases, type PowerRequest, type ServerPhase } from "./schemas/server.ts";
 export { uefiPrograms, type UefiProgram } from "./schemas/server-boot.ts";

@@ -22,6 +22,8 @@ export type Fields<T> = { [K in keyof T]?: T[K] | null };
 export interface Swap<T> {
   /** Null deletes an annotation. Those not named are kept. */
   annotations?: Record<string, string | null>;
+  /** The same for labels. Those not named may change meanwhile. */
+  labels?: Record<string, string | null>;
   /** The whole new list. */
   finalizers?: string[];
   spec?: Fields<SpecOf<T>>;
@@ -89,6 +91,7 @@ export function swapOperations<T extends KubeObject>(seen: T, change: Swap<T>): 
     const kept = Object.entries({ ...annotations, ...change.annotations }).filter(([, value]) => value !== null);
     operations.push(...set("/metadata/annotations", Object.fromEntries(kept)));
   }
+  operations.push(...merge("/metadata/labels", seen.metadata.labels, change.labels));
   if (change.finalizers && !sameJson(change.finalizers, finalizers ?? [])) {
     operations.push(...finalizerOperations(seen, change.finalizers));
   }

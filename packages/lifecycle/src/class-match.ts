@@ -54,9 +54,8 @@ function covers(actual: unknown, wanted: unknown): boolean {
   return Object.entries(wanted).every(([field, value]) => covers(fields[field], value));
 }
 
-/** Sidero's membership test, quirks included. The class's selector must be free of faults. */
-export function isMember({ metadata, spec }: Server, serverClass: ServerClass): boolean {
-  if (!spec.accepted || spec.cordoned) return false;
+/** Sidero's tests, quirks included. The class's selector must be free of faults. */
+export function matchesClass({ metadata, spec }: Server, serverClass: ServerClass): boolean {
   const labels = metadata.labels ?? {};
   const { hardware = [], labelSelectors = [] } = serverClass.spec.qualifiers ?? {};
   return (
@@ -66,4 +65,8 @@ export function isMember({ metadata, spec }: Server, serverClass: ServerClass): 
     (labelSelectors.length === 0 ||
       labelSelectors.some((pairs) => Object.entries(pairs).some(([key, value]) => labels[key] === value)))
   );
+}
+
+export function isMember(server: Server, serverClass: ServerClass): boolean {
+  return server.spec.accepted && !server.spec.cordoned && matchesClass(server, serverClass);
 }

@@ -3,7 +3,7 @@ export * from "./advance.ts";
 export * from "./allocation.ts";
 export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
-export { isMember, selectorFault } from "./class-match.ts";
+export { isMember, matchesClass, selectorFault } from "./class-match.ts";
 export {
   decideConfig,
   finishInstall,
@@ -14,6 +14,7 @@ export {
 } from "./config.ts";
 export { environmentFault, withoutLogin } from "./environment.ts";
 export { describeCause, explain } from "./explain.ts";
+export * from "./hardware-labels.ts";
 export * from "./identity.ts";
 export {
   agentCommandLine,

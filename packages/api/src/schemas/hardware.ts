@@ -1,5 +1,11 @@
 import { z } from "zod";
-import { int32, sharedAs, text } from "./common.ts";
+import { flag, int32, sharedAs, text } from "./common.ts";
+
+/** Every service caches every Server, so these are tight. */
+export const hardwareLimits = { text: 64, pciDevices: 64, gpus: 32 } as const;
+
+const short = (description: string): z.ZodOptional<z.ZodString> =>
+  z.string().max(hardwareLimits.text).optional().describe(description);
 
 const part = {
   manufacturer: text("Who made it."),
@@ -55,10 +61,20 @@ const storage = z.object({
         deviceName: text("Such as /dev/sda. It may change between boots."),
         uuid: text("The disk's UUID."),
         wwid: text("The disk's world-wide identifier."),
+        firmwareVersion: short("The version of its firmware."),
+        unusable: short("Why nothing can be installed on it: Empty, ReadOnly, Optical or VirtualMedia."),
       }),
     )
     .optional()
     .describe("One entry per disk."),
+});
+
+const lldp = z.object({
+  chassisId: short("The switch's identifier, usually a MAC address."),
+  systemName: short("The switch's name."),
+  portId: short("The switch port's identifier, usually its name."),
+  portDescription: short("The switch port's description."),
+  vlan: int32("The port's untagged VLAN."),
 });
 
 const network = z.object({
@@ -72,11 +88,40 @@ const network = z.object({
         mtu: int32("In bytes."),
         mac: text("The MAC address. With the UUID, the MACs identify the machine."),
         addresses: z.array(z.string()).optional().describe("In CIDR form."),
+        speed: int32("The link's speed when it was last seen up, in Mbit/s."),
+        driver: short("The agent's driver for it."),
+        firmwareVersion: short("The version of its firmware."),
+        lldp: lldp.optional().describe("The neighbour that was last heard on this port."),
       }),
     )
     .optional()
     .describe("One entry per interface."),
 });
+
+const pciIdentity = {
+  address: short("Such as 0000:3b:00.0."),
+  vendorId: short("Four hex digits in lower case, such as 10de."),
+  deviceId: short("Four hex digits in lower case."),
+};
+
+const pciDevice = z.object({
+  ...pciIdentity,
+  class: short("Class and subclass as four hex digits, such as 0200 for Ethernet."),
+  driver: short("The driver that was bound to it in the agent."),
+});
+
+const gpu = z.object({ ...pciIdentity, vendor: short("nvidia, amd or intel, or else the vendor's ID.") });
+
+const firmware = z.object({
+  biosVendor: short("Who made the BIOS or UEFI firmware."),
+  biosVersion: short("Its version."),
+  biosDate: short("Its release date, as the firmware writes it."),
+  bmcVersion: short("The version of the BMC's firmware."),
+  bootMode: short("How the agent was booted: uefi or bios."),
+  secureBoot: flag("Whether Secure Boot was on."),
+});
+
+const tpm = z.object({ version: short("2.0 or 1.2.") });
 
 export const hardware = z
   .object({
@@ -85,6 +130,14 @@ export const hardware = z
     memory: memory.optional().describe("Memory."),
     storage: storage.optional().describe("Disks."),
     network: network.optional().describe("Network interfaces."),
+    pciDevices: z
+      .array(pciDevice)
+      .max(hardwareLimits.pciDevices)
+      .optional()
+      .describe("Storage, network, display and accelerator devices. Bridges and chipset functions are left out."),
+    gpus: z.array(gpu).max(hardwareLimits.gpus).optional().describe("GPUs. A BMC's display is not one."),
+    firmware: firmware.optional().describe("Firmware versions and settings."),
+    tpm: tpm.optional().describe("Present if the machine has a TPM that is switched on."),
   })
   .meta(sharedAs("Hardware"));
 

@@ -565,6 +565,14 @@ spec:
                               wwid:
                                 description: The disk's world-wide identifier.
                                 type: string
+                              firmwareVersion:
+                                description: The version of its firmware.
+                                type: string
+                                maxLength: 64
+                              unusable:
+                                description: "Why nothing can be installed on it: Empty, ReadOnly, Optical or VirtualMedia."
+                                type: string
+                                maxLength: 64
                     network:
                       description: Network interfaces.
                       type: object
@@ -601,6 +609,127 @@ spec:
                                 type: array
                                 items:
                                   type: string
+                              speed:
+                                description: The link's speed when it was last seen up, in Mbit/s.
+                                format: int32
+                                type: integer
+                              driver:
+                                description: The agent's driver for it.
+                                type: string
+                                maxLength: 64
+                              firmwareVersion:
+                                description: The version of its firmware.
+                                type: string
+                                maxLength: 64
+                              lldp:
+                                description: The neighbour that was last heard on this port.
+                                type: object
+                                properties:
+                                  chassisId:
+                                    description: The switch's identifier, usually a MAC address.
+                                    type: string
+                                    maxLength: 64
+                                  systemName:
+                                    description: The switch's name.
+                                    type: string
+                                    maxLength: 64
+                                  portId:
+                                    description: The switch port's identifier, usually its name.
+                                    type: string
+                                    maxLength: 64
+                                  portDescription:
+                                    description: The switch port's description.
+                                    type: string
+                                    maxLength: 64
+                                  vlan:
+                                    description: The port's untagged VLAN.
+                                    format: int32
+                                    type: integer
+                    pciDevices:
+                      description: Storage, network, display and accelerator devices. Bridges and chipset functions are left out.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          address:
+                            description: Such as 0000:3b:00.0.
+                            type: string
+                            maxLength: 64
+                          vendorId:
+                            description: Four hex digits in lower case, such as 10de.
+                            type: string
+                            maxLength: 64
+                          deviceId:
+                            description: Four hex digits in lower case.
+                            type: string
+                            maxLength: 64
+                          class:
+                            description: Class and subclass as four hex digits, such as 0200 for Ethernet.
+                            type: string
+                            maxLength: 64
+                          driver:
+                            description: The driver that was bound to it in the agent.
+                            type: string
+                            maxLength: 64
+                    gpus:
+                      description: GPUs. A BMC's display is not one.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          address:
+                            description: Such as 0000:3b:00.0.
+                            type: string
+                            maxLength: 64
+                          vendorId:
+                            description: Four hex digits in lower case, such as 10de.
+                            type: string
+                            maxLength: 64
+                          deviceId:
+                            description: Four hex digits in lower case.
+                            type: string
+                            maxLength: 64
+                          vendor:
+                            description: nvidia, amd or intel, or else the vendor's ID.
+                            type: string
+                            maxLength: 64
+                    firmware:
+                      description: Firmware versions and settings.
+                      type: object
+                      properties:
+                        biosVendor:
+                          description: Who made the BIOS or UEFI firmware.
+                          type: string
+                          maxLength: 64
+                        biosVersion:
+                          description: Its version.
+                          type: string
+                          maxLength: 64
+                        biosDate:
+                          description: Its release date, as the firmware writes it.
+                          type: string
+                          maxLength: 64
+                        bmcVersion:
+                          description: The version of the BMC's firmware.
+                          type: string
+                          maxLength: 64
+                        bootMode:
+                          description: "How the agent was booted: uefi or bios."
+                          type: string
+                          maxLength: 64
+                        secureBoot:
+                          description: Whether Secure Boot was on.
+                          type: boolean
+                    tpm:
+                      description: Present if the machine has a TPM that is switched on.
+                      type: object
+                      properties:
+                        version:
+                          description: 2.0 or 1.2.
+                          type: string
+                          maxLength: 64
                 bmc:
                   description: How to reach the BMC. The agent fills it in during a wipe if it is absent.
                   type: object
