@@ -732,6 +732,15 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  packages/subnet:
+    dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+      '@ingot/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+
   packages/tftp:
     devDependencies:
       '@ingot/local-cluster':

@@ -23,6 +23,7 @@ export {
   KernelArgsError,
   kernelArgsFault,
 } from "./kernel-args.ts";
+export { netmask, type StaticNetwork } from "./network-args.ts";
 export * from "./observe.ts";
 export type { MachineVariables } from "./kernel-variables.ts";
 export * from "./orders.ts";

@@ -8,6 +8,7 @@ import {
   variablesHelp,
   type MachineVariables,
 } from "./kernel-variables.ts";
+import { agentNetworkArgs, type StaticNetwork, withNetwork } from "./network-args.ts";
 import { serviceArgs, withToken, type LinkArgs, type Services } from "./talos-args.ts";
 
 /** Linux keeps 2,047 characters and drops the rest in silence. On UEFI, iPXE puts the kernel's name first. */
@@ -69,19 +70,22 @@ export interface AgentArgs {
   /** A key here replaces every built-in value of that key. */
   extra: readonly string[];
   variables: MachineVariables;
+  network?: StaticNetwork;
 }
 
-export function agentCommandLine({ mac, endpoint, api, pins, token, extra, variables }: AgentArgs): string {
+export function agentCommandLine(args: AgentArgs): string {
+  const { mac, endpoint, api, pins, token, extra, variables, network = {} } = args;
   const extraWords = filledWords(extra, variables);
   const replaced = new Set(extraWords.map(keyOf));
   const builtIn = plainWords([
     ...baseKernelArgs,
     "panic=30",
-    `sidero.mac=${mac}`,
+    `sidero.mac=${network.mac ?? mac}`,
     `sidero.endpoint=${endpoint}`,
     `ingot.api=${api}`,
     `ingot.pins=${pins.join(",")}`,
     `ingot.token=${token}`,
+    ...agentNetworkArgs(network),
   ]);
   return commandLine([...builtIn.filter((word) => !replaced.has(keyOf(word))), ...extraWords], [], true);
 }
@@ -90,11 +94,14 @@ export interface EnvironmentArgs extends Services {
   args: readonly string[];
   hasInitrd: boolean;
   variables: MachineVariables;
+  /** Ignored unless it has a `mac`. */
+  network?: StaticNetwork;
 }
 
-export function environmentCommandLine({ args, hasInitrd, variables, ...services }: EnvironmentArgs): string {
+export function environmentCommandLine(environment: EnvironmentArgs): string {
+  const { args, hasInitrd, variables, network = {}, ...services } = environment;
   const own = filledWords(args, variables).map((word) => withToken(word, services));
-  return commandLine(own, plainWords(serviceArgs(services)), hasInitrd);
+  return commandLine(withNetwork(own, network, plainWords), plainWords(serviceArgs(services)), hasInitrd);
 }
 
 /** Stands for a config token, which is about this long, when checking that the arguments leave room for three. */

@@ -1,0 +1,3 @@
+export { subnetFaults } from "./faults.ts";
+export * from "./ipv4.ts";
+export { AddressPlan, type Layout, type Reservation } from "./plan.ts";
