@@ -401,7 +401,14 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
-  packages/bmc: {}
+  packages/bmc:
+    dependencies:
+      '@ingot/smbios':
+        specifier: workspace:*
+        version: link:../smbios
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/bundle:
     dependencies:
@@ -689,6 +696,9 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+      '@ingot/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@ingot/proto':
         specifier: workspace:*
         version: link:../proto

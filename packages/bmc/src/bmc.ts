@@ -1,10 +1,13 @@
+import type { BmcInventory } from "./inventory.ts";
+
 export type Power = "on" | "off";
 
 /** Which firmware a one-time network boot asks for. */
 export type PxeMode = "bios" | "uefi";
 
 /**
- * One machine's power switch. Calls run one at a time, in order, and fail with a `BmcError`.
+ * One machine's BMC. Calls run one at a time, in order, and fail with a `BmcError`, whose reason is `Unsupported` for
+ * what this driver or this BMC cannot do.
  *
  * There is no "cycle": a cycle that is sent twice reboots the machine twice, while on and off can be repeated freely.
  */
@@ -14,4 +17,14 @@ export interface Bmc extends AsyncDisposable {
   setPower(to: Power): Promise<void>;
   /** Makes the next boot, and only that one, a network boot. */
   bootFromNetworkOnce(mode: PxeMode): Promise<void>;
+  /** Asks the operating system to shut down, which it may ignore. Resolves once the BMC accepts, or if the power is off. */
+  shutDown(): Promise<void>;
+  /** Switches the LED that shows which machine of a rack this is. */
+  setLocator(on: boolean): Promise<void>;
+  /** Changes nothing. */
+  inspect(): Promise<BmcInventory>;
+  /** Puts the ISO at `url` in the virtual CD drive, in place of any other, and makes the next boot one from there. */
+  bootFromMediaOnce(url: string): Promise<void>;
+  /** Empties the drive that `bootFromMediaOnce` uses. */
+  ejectMedia(): Promise<void>;
 }

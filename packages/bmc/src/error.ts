@@ -7,6 +7,9 @@ const transient = {
   Closed: false,
   CredentialsRejected: false,
   InsufficientPrivilege: false,
+  CertificateRejected: false,
+  SystemNotFound: false,
+  Unsupported: false,
   NoCipherSuite: false,
   InvalidSettings: false,
   NoLanChannel: false,
@@ -30,6 +33,11 @@ export class BmcError extends Error {
     this.transient = transient[reason];
     this.retryInMs = retryInMs;
   }
+}
+
+/** A call that a driver never has. */
+export function unsupported(message: string): () => Promise<never> {
+  return () => Promise.reject(new BmcError("Unsupported", message));
 }
 
 export function closedError(): BmcError {

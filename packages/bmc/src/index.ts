@@ -2,6 +2,7 @@ export type { Bmc, Power, PxeMode } from "./bmc.ts";
 export { ipmi } from "./drivers/ipmi.ts";
 export { managementApi } from "./drivers/management-api.ts";
 export { BmcError } from "./error.ts";
+export type { BmcInventory } from "./inventory.ts";
 export type { CipherSuiteId } from "./ipmi/cipher-suites.ts";
 export { openLan } from "./ipmi/lan.ts";
 export { setUpBmc } from "./ipmi/set-up.ts";

@@ -14,6 +14,8 @@ export function restAfter(reason: BmcErrorReason, failures: number): number {
     case "Unreachable":
     case "Busy":
     case "NoCipherSuite":
+    case "CertificateRejected":
+    case "SystemNotFound":
       return failures < 3 ? 0 : Math.min(second * 2 ** (failures - 3), 30 * second);
     default:
       return 0;
@@ -57,6 +59,11 @@ export function queued(driver: Bmc, now: () => number = () => performance.now())
     power: () => enqueue(() => driver.power()),
     setPower: (to) => enqueue(() => driver.setPower(to)),
     bootFromNetworkOnce: (mode) => enqueue(() => driver.bootFromNetworkOnce(mode)),
+    shutDown: () => enqueue(() => driver.shutDown()),
+    setLocator: (on) => enqueue(() => driver.setLocator(on)),
+    inspect: () => enqueue(() => driver.inspect()),
+    bootFromMediaOnce: (url) => enqueue(() => driver.bootFromMediaOnce(url)),
+    ejectMedia: () => enqueue(() => driver.ejectMedia()),
     async [Symbol.asyncDispose]() {
       closed = true;
       await driver[Symbol.asyncDispose]();

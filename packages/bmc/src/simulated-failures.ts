@@ -28,6 +28,11 @@ export function withSimulatedFailures(bmc: Bmc, rates: FailureRates, random: () 
       ),
     setPower: (to) => gamble(() => bmc.setPower(to), nothing),
     bootFromNetworkOnce: (mode) => gamble(() => bmc.bootFromNetworkOnce(mode), nothing),
+    shutDown: () => bmc.shutDown(),
+    setLocator: (on) => bmc.setLocator(on),
+    inspect: () => bmc.inspect(),
+    bootFromMediaOnce: (url) => bmc.bootFromMediaOnce(url),
+    ejectMedia: () => bmc.ejectMedia(),
     [Symbol.asyncDispose]: () => bmc[Symbol.asyncDispose](),
   };
 }

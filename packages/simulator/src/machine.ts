@@ -1,3 +1,4 @@
+import { describeHardware } from "./bmc/describe.ts";
 import { parseEndpoint } from "./boot-context.ts";
 import { boot } from "./boot.ts";
 import { attachDisks, type SimulatedDisk } from "./disks/disk.ts";
@@ -20,6 +21,10 @@ import { withDefaults } from "./with-defaults.ts";
 /** Disposing of a machine stops it and keeps its folder, in which it still counts as on if it was. */
 export interface Machine extends Records, Readonly<Management>, AsyncDisposable {
   readonly state: MachineState;
+  /** Whether the locator LED is lit. */
+  readonly locator: boolean;
+  /** The URL of the image in the virtual CD drive. */
+  readonly media: string | undefined;
   readonly uuid: string;
   readonly hostname: string;
   readonly macs: readonly string[];
@@ -65,7 +70,11 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
     },
     (on) => saved.update({ on }),
   );
-  const management = await startManagement(options, power.chassis(), saved);
+  const chassis = power.chassis({
+    describe: () => describeHardware(hardware, disks),
+    heedsPowerButton: () => !quirks.ignoresShutdown,
+  });
+  const management = await startManagement(options, chassis, saved);
   if (saved.current.on) power.set(true, "resume");
 
   let disposal: Promise<void> | undefined;
@@ -81,6 +90,12 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
     timing,
     get state() {
       return power.state;
+    },
+    get locator() {
+      return power.locator;
+    },
+    get media() {
+      return power.media;
     },
     get uuid() {
       return hardware.smbios.system.uuid;

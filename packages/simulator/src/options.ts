@@ -26,6 +26,8 @@ export interface MachineQuirks {
   talos: boolean;
   /** Rejects for a config that Talos should fail to load. */
   talosChecksConfig: (config: string) => Promise<unknown>;
+  /** What runs on the machine takes no notice of a request to shut down. */
+  ignoresShutdown: boolean;
   installerSkipsFetch: boolean;
   installerSkipsMark: boolean;
   /** The installer waits before this step for as long as the switch names it. */
@@ -73,6 +75,7 @@ export function defaultQuirks(address: string): MachineQuirks {
     agentHangsInWipe: false,
     talos: false,
     talosChecksConfig: () => Promise.resolve(),
+    ignoresShutdown: false,
     installerSkipsFetch: false,
     installerSkipsMark: false,
     installerPausesBefore: "nothing",

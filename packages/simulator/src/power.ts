@@ -1,9 +1,11 @@
-import type { Chassis } from "./bmc/index.ts";
+import type { BootDevice, Chassis } from "./bmc/index.ts";
 import { type MachineState, type PowerEvent, record } from "./records.ts";
 
 export interface BootRequest {
   /** What the BMC asked for, for this boot only. */
-  device: "pxe" | "disk" | undefined;
+  device: BootDevice | undefined;
+  /** The URL of the image in the BMC's virtual CD drive as this boot starts, whatever the device. */
+  media: string | undefined;
   signal: AbortSignal;
   enter: (state: MachineState) => void;
 }
@@ -14,6 +16,9 @@ type Boot = (request: BootRequest) => Promise<PowerEvent["by"]>;
 /** The power supply and reset line: whatever runs on the machine lives and dies by this. */
 export class Power {
   state: MachineState = "off";
+  /** Whether the locator LED is lit. */
+  locator = false;
+  media: string | undefined;
   readonly #log: PowerEvent[];
   readonly #boot: Boot;
   readonly #onSwitch: (on: boolean) => void;
@@ -58,12 +63,18 @@ export class Power {
     await this.#life;
   }
 
-  chassis(): Chassis {
+  chassis(machine: Pick<Chassis, "describe"> & { heedsPowerButton(): boolean }): Chassis {
     // A BMC cycles the power as off and on within one command, and so within one turn of the event loop.
     let justSwitchedOff = false;
     return {
       isOn: () => this.state !== "off",
       setBootDevice: (device) => (this.#nextDevice = device),
+      setLocator: (on) => (this.locator = on),
+      setMedia: (url) => (this.media = url),
+      describe: () => machine.describe(),
+      shutDown: () => {
+        if (machine.heedsPowerButton()) this.set(false, "shutdown");
+      },
       setPower: (on) => {
         this.set(on, "bmc");
         if (on && justSwitchedOff) this.#log.splice(-2, 2, { action: "cycle", by: "bmc", at: new Date() });
@@ -97,7 +108,7 @@ export class Power {
       enter("booting");
       const device = this.#nextDevice;
       this.#nextDevice = undefined;
-      const by = await this.#boot({ device, signal, enter });
+      const by = await this.#boot({ device, media: this.media, signal, enter });
       signal.throwIfAborted();
       record(this.#log, { action: "reboot", by, at: new Date() });
     }

@@ -3,8 +3,8 @@ export type MachineState = "off" | "booting" | "agent" | "installing" | "running
 export interface PowerEvent {
   /** A "cycle" comes from outside, and a "reboot" from what runs on the machine. */
   action: "on" | "off" | "cycle" | "reboot";
-  /** "bmc" covers the HTTP management API. "resume" is the reopening of a machine that was on. */
-  by: "button" | "bmc" | "agent" | "installer" | "ipxe" | "resume";
+  /** "bmc" covers the HTTP management API. "resume" reopens a machine that was on. "shutdown" is a graceful one. */
+  by: "button" | "bmc" | "agent" | "installer" | "ipxe" | "resume" | "shutdown";
   at: Date;
 }
 

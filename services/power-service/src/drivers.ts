@@ -53,6 +53,11 @@ export function connector({ flags, metrics, log }: Context): Connect {
       power: () => measure("read", bmc.power()),
       setPower: (to) => measure(to, bmc.setPower(to)),
       bootFromNetworkOnce: (mode) => measure("pxe", bmc.bootFromNetworkOnce(mode)),
+      shutDown: () => measure("shutdown", bmc.shutDown()),
+      setLocator: (on) => measure("locator", bmc.setLocator(on)),
+      inspect: () => measure("inspect", bmc.inspect()),
+      bootFromMediaOnce: (url) => measure("media", bmc.bootFromMediaOnce(url)),
+      ejectMedia: () => measure("eject", bmc.ejectMedia()),
       [Symbol.asyncDispose]: () => bmc[Symbol.asyncDispose](),
     };
   }

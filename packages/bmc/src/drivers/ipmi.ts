@@ -1,5 +1,7 @@
 import type { Bmc, Power } from "../bmc.ts";
+import { BmcError, unsupported } from "../error.ts";
 import { commands, completion } from "../ipmi/commands.ts";
+import { inspect } from "../ipmi/inspect.ts";
 import { openLan, type LanOptions } from "../ipmi/lan.ts";
 import { call, dataOf, send } from "../ipmi/transport.ts";
 import { queued } from "../queued.ts";
@@ -8,6 +10,9 @@ const bootOption = { progress: 0, acknowledge: 4, flags: 5 } as const;
 const progress = { complete: 0, started: 1, commit: 2 } as const;
 const validOnceFor = { bios: 0x80, uefi: 0xa0 } as const;
 const forcePxe = 0x04;
+const softShutdown = 5;
+const longestIdentifySeconds = 255;
+const noMedia = unsupported("IPMI has no virtual media. Boot from the network, or reach the BMC by Redfish.");
 
 /** IPMI over the LAN. Nothing is sent until the first call. */
 export function ipmi(options: LanOptions): Bmc {
@@ -49,6 +54,32 @@ export function ipmi(options: LanOptions): Bmc {
       await mark(progress.complete);
     },
 
+    async shutDown() {
+      // This is a press of the power button, which on some boards starts a machine that is off.
+      if ((await power()) === "off") return;
+      const response = await send(transport, commands.chassisControl, [softShutdown]);
+      if (response.completionCode === completion.notInThisState && (await power()) === "off") return;
+      if (response.completionCode === completion.invalidField) {
+        throw new BmcError("Unsupported", "The BMC has no soft shutdown. Use the operating system's, or power off.");
+      }
+      dataOf(commands.chassisControl, response);
+    },
+
+    async setLocator(on) {
+      let response = await send(transport, commands.chassisIdentify, on ? [0, 1] : [0]);
+      // "Until further notice" is optional, so settle for the longest time that can be named.
+      if (on && response.completionCode !== completion.ok) {
+        response = await send(transport, commands.chassisIdentify, [longestIdentifySeconds]);
+      }
+      if (response.completionCode === completion.invalidCommand) {
+        throw new BmcError("Unsupported", "The BMC has no locator LED. Find the machine by its serial number.");
+      }
+      dataOf(commands.chassisIdentify, response);
+    },
+
+    inspect: () => inspect(transport),
+    bootFromMediaOnce: noMedia,
+    ejectMedia: noMedia,
     [Symbol.asyncDispose]: () => lan[Symbol.asyncDispose](),
   });
 }

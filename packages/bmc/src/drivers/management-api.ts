@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request, type IncomingMessage } from "node:http";
 import type { Bmc, Power } from "../bmc.ts";
-import { BmcError, closedError } from "../error.ts";
+import { BmcError, closedError, unsupported } from "../error.ts";
 import { queued } from "../queued.ts";
 
 export interface ManagementApiOptions {
@@ -45,6 +45,8 @@ export function managementApi({ endpoint, timeoutMs = 10_000 }: ManagementApiOpt
     }
   };
 
+  const noMedia = unsupported(`${name} has no virtual media. Boot from the network, or use a Redfish BMC.`);
+
   return queued({
     async power() {
       const power = parseStatus(await call("GET", "/status"));
@@ -57,6 +59,11 @@ export function managementApi({ endpoint, timeoutMs = 10_000 }: ManagementApiOpt
     async bootFromNetworkOnce() {
       await call("POST", "/pxeboot");
     },
+    shutDown: unsupported(`${name} cannot shut a machine down. Do that from its operating system, or power it off.`),
+    setLocator: unsupported(`${name} has no locator LED. That takes an IPMI or Redfish BMC.`),
+    inspect: unsupported(`${name} knows nothing of the hardware. Boot the machine into the agent instead.`),
+    bootFromMediaOnce: noMedia,
+    ejectMedia: noMedia,
     [Symbol.asyncDispose]() {
       closing.abort();
       return Promise.resolve();

@@ -7,14 +7,17 @@ export interface Command {
 
 const chassis = 0x00;
 const app = 0x06;
+const storage = 0x0a;
 const transport = 0x0c;
 
 export const commands = {
   getChassisStatus: { name: "Get Chassis Status", netFn: chassis, command: 0x01 },
   chassisControl: { name: "Chassis Control", netFn: chassis, command: 0x02 },
+  chassisIdentify: { name: "Chassis Identify", netFn: chassis, command: 0x04 },
   setBootOptions: { name: "Set System Boot Options", netFn: chassis, command: 0x08 },
   getBootOptions: { name: "Get System Boot Options", netFn: chassis, command: 0x09 },
   getDeviceId: { name: "Get Device ID", netFn: app, command: 0x01 },
+  getSystemGuid: { name: "Get System GUID", netFn: app, command: 0x37 },
   getAuthCapabilities: { name: "Get Channel Authentication Capabilities", netFn: app, command: 0x38 },
   getSessionChallenge: { name: "Get Session Challenge", netFn: app, command: 0x39 },
   activateSession: { name: "Activate Session", netFn: app, command: 0x3a },
@@ -27,6 +30,8 @@ export const commands = {
   getUserName: { name: "Get User Name", netFn: app, command: 0x46 },
   setUserPassword: { name: "Set User Password", netFn: app, command: 0x47 },
   getCipherSuites: { name: "Get Channel Cipher Suites", netFn: app, command: 0x54 },
+  getFruSize: { name: "Get FRU Inventory Area Info", netFn: storage, command: 0x10 },
+  readFruData: { name: "Read FRU Data", netFn: storage, command: 0x11 },
   getLanParameter: { name: "Get LAN Configuration Parameters", netFn: transport, command: 0x02 },
 } as const satisfies Record<string, Command>;
 

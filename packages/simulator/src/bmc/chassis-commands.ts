@@ -4,7 +4,7 @@ import { ok, refuse, type Handler } from "./handler.ts";
 import type { BmcQuirks } from "./quirks.ts";
 
 // By control code: down, up, cycle, hard reset, diagnostic interrupt, soft shutdown.
-const actions: (PowerAction | undefined)[] = ["off", "on", "cycle", "cycle", undefined, "off"];
+const actions: (PowerAction | undefined)[] = ["off", "on", "cycle", "cycle", undefined, "shutdown"];
 const bootFlags = 5;
 
 function bootDeviceIn(data: Buffer): "pxe" | "disk" | undefined {
@@ -12,6 +12,8 @@ function bootDeviceIn(data: Buffer): "pxe" | "disk" | undefined {
   if ((parameter & 0x7f) !== bootFlags || !(validity & 0x80)) return undefined;
   return ((device >> 2) & 0x0f) === 1 ? "pxe" : "disk";
 }
+
+const isLit = ([seconds = 15, force = 0]: Buffer): boolean => seconds > 0 || force === 1;
 
 export function chassisCommands(chassis: Chassis, quirks: BmcQuirks): Handler[] {
   const bootOptions = new Map<number, Buffer>();
@@ -36,6 +38,18 @@ export function chassisCommands(chassis: Chassis, quirks: BmcQuirks): Handler[] 
         if (action === "cycle" && !chassis.isOn()) return refuse(completion.notInThisState);
         if (quirks.ignorePowerCommands > 0) quirks.ignorePowerCommands--;
         else applyPower(chassis, action);
+        return ok();
+      },
+    },
+    {
+      command: commands.chassisIdentify,
+      privilege: privilege.operator,
+      minLength: 0,
+      describe: (data) => `locator ${isLit(data) ? "on" : "off"}`,
+      run(data) {
+        if (quirks.identify === "none") return refuse(completion.invalidCommand);
+        if (quirks.identify === "timed" && data.length > 1) return refuse(completion.badLength);
+        chassis.setLocator(isLit(data));
         return ok();
       },
     },

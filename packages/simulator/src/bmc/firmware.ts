@@ -3,7 +3,10 @@ import { commands, completion, isCommand } from "@ingot/bmc/wire";
 import { refuse, type Handler } from "./handler.ts";
 
 export interface LoggedCommand {
-  /** "power status", "power on", "power off", "power cycle", "boot pxe", "boot disk", or the specification's name. */
+  /**
+   * "power" with "status", "on", "off", "cycle" or "shutdown"; "boot" with "pxe", "disk" or "cd"; "locator" with "on" or
+   * "off"; "media" with "insert" or "eject"; or else the specification's name.
+   */
   name: string;
   via: "lan" | "in-band" | "http";
   /** Whether it is one that alters the machine or the BMC. */
@@ -16,8 +19,8 @@ export interface Firmware {
 }
 
 const maxLogEntries = 10_000;
-const { chassisControl, setBootOptions, setUserAccess, setUserName, setUserPassword } = commands;
-const changing = [chassisControl, setBootOptions, setUserAccess, setUserName, setUserPassword];
+const { chassisControl, chassisIdentify, setBootOptions, setUserAccess, setUserName, setUserPassword } = commands;
+const changing = [chassisControl, chassisIdentify, setBootOptions, setUserAccess, setUserName, setUserPassword];
 
 /** Keeps a long demo's logs from growing for ever. */
 export function append<T>(log: T[], entry: T): void {

@@ -1,4 +1,5 @@
-export type { Chassis } from "./chassis.ts";
+export type { BootDevice, Chassis } from "./chassis.ts";
+export { emptyChassis } from "./chassis.fixture.ts";
 export { startManagementApi, type SimulatedManagementApi } from "./management-api.ts";
 export type { BmcQuirks } from "./quirks.ts";
 export { startSimulatedBmc, type SimulatedBmc, type SimulatedBmcOptions } from "./simulated-bmc.ts";

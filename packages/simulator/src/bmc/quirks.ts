@@ -18,6 +18,11 @@ export interface BmcQuirks {
   ignorePowerCommands: number;
   /** Refuses to power on a machine that is on, or off one that is off. */
   refusesRedundantPower: boolean;
+  /** "timed" lights the locator only for a number of seconds. */
+  identify: "forced" | "timed" | "none";
+  /** How the system GUID is sent: as SMBIOS holds it, as it is written, or backwards as the specification says. */
+  guidOrder: "smbios" | "written" | "ipmi" | "none";
+  hasFru: boolean;
   /** Asked for each datagram. `command` is its name in the command log, if it carries one. */
   dropPacket: (packet: { direction: "request" | "reply"; command?: string }) => boolean;
 }
@@ -34,6 +39,9 @@ export function defaultQuirks(): BmcQuirks {
     dead: false,
     ignorePowerCommands: 0,
     refusesRedundantPower: false,
+    identify: "forced",
+    guidOrder: "smbios",
+    hasFru: true,
     dropPacket: () => false,
   };
 }

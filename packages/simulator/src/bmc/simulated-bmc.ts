@@ -6,6 +6,7 @@ import { channelCommands } from "./channel-commands.ts";
 import { chassisCommands } from "./chassis-commands.ts";
 import type { Chassis } from "./chassis.ts";
 import { append, firmware, type LoggedCommand } from "./firmware.ts";
+import { identityCommands } from "./identity-commands.ts";
 import { lanPort } from "./lan-port.ts";
 import { defaultQuirks, type BmcQuirks } from "./quirks.ts";
 import { Sessions, type Login } from "./sessions.ts";
@@ -55,7 +56,12 @@ export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<S
   const commands: LoggedCommand[] = [];
   const logins: Login[] = [];
   const sessions = new Sessions(users.slots, quirks, (login) => append(logins, login));
-  const handlers = [...chassisCommands(chassis, quirks), ...channelCommands(address, quirks), ...users.handlers];
+  const handlers = [
+    ...chassisCommands(chassis, quirks),
+    ...channelCommands(address, quirks),
+    ...identityCommands(chassis, quirks),
+    ...users.handlers,
+  ];
   const bmc = firmware(handlers, commands);
   const answer = lanPort(sessions, bmc, quirks);
   socket.on("message", (datagram, sender) => {

@@ -5,7 +5,7 @@ import { readMachine } from "@ingot/fleet";
 import { connect, type Client } from "@ingot/kube";
 import { annotationsFor, wantedPower, type RecordChange } from "@ingot/lifecycle";
 import { reservePort, startKubernetes, startProcess, type RunningProcess } from "@ingot/local-cluster";
-import type { Chassis } from "@ingot/simulator";
+import { emptyChassis, type Chassis } from "@ingot/simulator";
 import { kubeconfigFor } from "@ingot/stack/rbac";
 
 /** Each is named for what the rules then want of the machine's power. */
@@ -28,6 +28,7 @@ export interface Rack extends AsyncDisposable {
 /** A chassis that notes what it is told: "on", "off" and "pxe". `isRunning` is its power button. */
 export function chassisThatIs(power: "on" | "off"): Chassis & { log: string[]; isRunning: boolean } {
   return {
+    ...emptyChassis(),
     log: [],
     isRunning: power === "on",
     isOn() {
