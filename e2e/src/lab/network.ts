@@ -107,6 +107,7 @@ export async function startNetwork({ dhcp = true, dnsmasqArgs = [] }: NetworkOpt
       return address;
     },
     async leaseOf(mac) {
+      if (!dhcp) return undefined;
       const rows = (await readFile(leases, "utf8")).split("\n").map((line) => line.split(" "));
       return rows.find((row) => row[1] === mac)?.[2];
     },

@@ -1,11 +1,10 @@
-import { lookup } from "node:dns/promises";
-import { type BootOffer, decideProxyReply, decodeDhcp, type DhcpMessage, DhcpOption, encodeDhcp } from "@ingot/dhcp";
+import { decideProxyReply, decodeDhcp, type DhcpMessage, DhcpOption, encodeDhcp } from "@ingot/dhcp";
 import { type Peer, type ProxyPort, replyAddress } from "@ingot/dhcp";
 import { Step } from "@ingot/proto";
 import type { Part } from "@ingot/service";
-import { advertisedHttpPort } from "../addresses.ts";
 import type { Context } from "../context.ts";
 import { RateLimit } from "../rate-limit.ts";
+import { bootOffers, type OfferFor } from "./boot-offer.ts";
 import { listenerPart } from "./listener-part.ts";
 
 const anyAddress = "0.0.0.0";
@@ -17,24 +16,12 @@ export async function dhcpProxy(context: Context): Promise<Part[]> {
   if (settings.bindAddress !== anyAddress && !settings.bindAddress.startsWith("127.")) {
     log.warn("With --bind-address set, DHCP broadcasts are not heard: only machines behind a relay are answered.");
   }
-  const offer = await offerOf(context);
+  const offerFor = await bootOffers(context);
   const limit = new RateLimit({ perKey: 100, total: 10_000 });
-  return [proxyListener(context, "pxe", offer, limit), proxyListener(context, "dhcp", offer, limit)];
+  return [proxyListener(context, "pxe", offerFor, limit), proxyListener(context, "dhcp", offerFor, limit)];
 }
 
-async function offerOf({ settings, files }: Context): Promise<BootOffer> {
-  // DHCP has room only for an address, and firmware may have no DNS.
-  const { address } = await lookup(settings.apiEndpoint, 4).catch((cause: unknown) => {
-    throw new Error(`--api-endpoint ${settings.apiEndpoint} has no IPv4 address. Give the address itself.`, { cause });
-  });
-  const base = `http://${address}:${advertisedHttpPort(settings)}`;
-  const programs = Object.entries(files.offered).map(
-    ([platform, tftpName]) => [platform, { tftpName, url: `${base}/tftp/${tftpName}` }] as const,
-  );
-  return { serverAddress: address, scriptUrl: `${base}/boot.ipxe`, programs: Object.fromEntries(programs) };
-}
-
-function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limit: RateLimit): Part {
+function proxyListener(context: Context, role: ProxyPort, offerFor: OfferFor, limit: RateLimit): Part {
   const { settings, log, metrics } = context;
   const port = role === "dhcp" ? settings.dhcpPort : settings.pxePort;
   const drop = (reason: string): void => metrics.drops.inc({ protocol: role, reason });
@@ -51,7 +38,10 @@ function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limi
     const address = addressOf(request, from);
     if (address) context.addressBook.note(address, mac);
 
-    const decision = decideProxyReply(request, role, offer);
+    const uuid = uuidOf(request);
+    const match = context.fleet.identify({ uuid, macs: [mac] });
+    const server = match.kind === "known" ? match.server : undefined;
+    const decision = decideProxyReply(request, role, offerFor(server));
     if (decision.kind === "ignore") {
       log.debug({ mac, port, reason: decision.reason }, "Ignored a DHCP message");
       drop(decision.reason);
@@ -66,14 +56,12 @@ function proxyListener(context: Context, role: ProxyPort, offer: BootOffer, limi
 
     metrics.dhcpReplies.inc({ port: role, ...client });
     log.debug({ mac, port, ...client, file: reply.file }, "Offered a boot file");
-    const uuid = uuidOf(request);
     const isWatched = context.offers.open({ mac, uuid, stage: client.loader === "ipxe" ? "script" : "program" });
     if (!isWatched) metrics.offers.inc({ outcome: "unconfirmed" });
-    const match = context.fleet.identify({ uuid, macs: [mac] });
     context.publish({
       step: role === "dhcp" ? Step.DHCP_OFFERED : Step.PXE_ACKNOWLEDGED,
       mac,
-      server: match.kind === "known" ? match.server.metadata.name : undefined,
+      server: server?.metadata.name,
       detail: `${reply.file} for ${client.platform}`,
     });
   }
