@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
-import { cacheDir, findIpxe, findProgram } from "@ingot/local-cluster";
+import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 
 const PACKAGES = [
@@ -31,6 +31,7 @@ export async function prepare({
   installPackages([...PACKAGES, ...(withCluster ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
+  await findShim();
 
   console.log("Building the agent's initramfs");
   // Not the default folder, where a build with the user's firmware may be.

@@ -14,6 +14,10 @@ export interface VmSpec {
   /** The name of its folder of logs and disks. */
   name: string;
   firmware: "uefi" | "bios";
+  /** UEFI only: it starts nothing but what Microsoft's keys vouch for, as a server from the factory does. */
+  secureBoot?: boolean;
+  /** UEFI only: it boots from the network by HTTP, and has no PXE. */
+  httpBoot?: boolean;
   uuid: string;
   serial: string;
   /** 1024 unless given. */
@@ -53,7 +57,7 @@ export function qemuArgs(spec: VmSpec, wiring: Wiring): string[] {
     ["-smbios", `type=1,manufacturer=Ingot,product=Lab machine,serial=${spec.serial}`],
     ["-chardev", `file,id=console,path=${wiring.consoleLog},append=on`],
     ["-serial", "chardev:console"],
-    ...(firmware === "uefi" ? uefi(wiring.uefiVariables) : []),
+    ...(firmware === "uefi" ? uefi(spec, wiring.uefiVariables) : []),
     ...(wiring.bmcPort === undefined ? [] : bmc(wiring.bmcPort)),
     ["-netdev", `tap,id=lan,ifname=${wiring.tap},script=no,downscript=no`],
     // The NIC's ROM is iPXE. Without it UEFI uses its own PXE client, as on a real server.
@@ -67,10 +71,26 @@ export function qemuArgs(spec: VmSpec, wiring: Wiring): string[] {
 
 const device = (description: string): [string, string] => ["-device", description];
 
-function uefi(variables: string): [string, string][] {
+/** The firmware, and the variables that it leaves the factory with. */
+export function ovmfFiles({ secureBoot }: VmSpec): { code: string; variables: string } {
+  const [code, variables] = secureBoot ? ["CODE_4M.secboot", "VARS_4M.ms"] : ["CODE_4M", "VARS_4M"];
+  return { code: `/usr/share/OVMF/OVMF_${code}.fd`, variables: `/usr/share/OVMF/OVMF_${variables}.fd` };
+}
+
+function uefi(spec: VmSpec, variables: string): [string, string][] {
+  const protectedFlash: [string, string][] = [
+    ["-machine", "smm=on"],
+    ["-global", "driver=cfi.pflash01,property=secure,value=on"],
+  ];
+  const noPxe = ["IPv4", "IPv6"].map((ip): [string, string] => [
+    "-fw_cfg",
+    `name=opt/org.tianocore/${ip}PXESupport,string=n`,
+  ]);
   return [
-    ["-drive", "if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE_4M.fd"],
+    ["-drive", `if=pflash,format=raw,readonly=on,file=${ovmfFiles(spec).code}`],
     ["-drive", `if=pflash,format=raw,file=${variables}`],
+    ...(spec.secureBoot ? protectedFlash : []),
+    ...(spec.httpBoot ? noPxe : []),
   ];
 }
 

@@ -5,7 +5,7 @@ import { type Chassis, type LabBmc, startBmc } from "./bmc.ts";
 import { labContext } from "./context.ts";
 import { createDiskImage, type DiskImage } from "./disk-image.ts";
 import type { LabNetwork } from "./network.ts";
-import { qemuArgs, type VmSpec, type Wiring } from "./qemu-args.ts";
+import { ovmfFiles, qemuArgs, type VmSpec, type Wiring } from "./qemu-args.ts";
 
 export interface Vm extends Chassis, AsyncDisposable {
   readonly spec: VmSpec;
@@ -35,7 +35,7 @@ export async function createVm(network: LabNetwork, spec: VmSpec, { withBmc = fa
   const consoleLog = join(dir, "console.log");
   const uefiVariables = join(dir, "uefi-variables.fd");
   await writeFile(consoleLog, "");
-  if (spec.firmware === "uefi") await copyFile("/usr/share/OVMF/OVMF_VARS_4M.fd", uefiVariables);
+  if (spec.firmware === "uefi") await copyFile(ovmfFiles(spec).variables, uefiVariables);
   const tap = await network.addPort();
 
   let qemu: RunningProcess | undefined;

@@ -12,4 +12,5 @@ export { findProgram } from "./programs/find.ts";
 export { installOnce } from "./programs/install.ts";
 export { onPath, runTool } from "./programs/tools.ts";
 export { findIpxe } from "./programs/ipxe.ts";
+export { findShim, shimFiles, shimPackages } from "./programs/shim.ts";
 export type { ProgramName } from "./programs/catalog.ts";

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { type Client, connect } from "@ingot/kube";
-import { findIpxe, findProgram, startKubernetes, startNats } from "@ingot/local-cluster";
+import { findIpxe, findProgram, findShim, startKubernetes, startNats } from "@ingot/local-cluster";
 import type { LocalKubernetes, LocalNats } from "@ingot/local-cluster";
 import { serveAssets, writeStandIns } from "./assets.ts";
 import { ingotNamespace } from "./endpoints.ts";
@@ -60,9 +60,11 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   await options.prepareDir?.(dir);
 
   // The first run downloads these, which is the one step too long to sit out after Ctrl-C.
-  next("Finding etcd, kube-apiserver, kubectl, nats-server and iPXE");
+  next("Finding etcd, kube-apiserver, kubectl, nats-server, iPXE and shim");
   const programs = (["etcd", "kube-apiserver", "kubectl", "nats-server"] as const).map((name) => findProgram(name));
-  const [ipxeDir] = await unlessAborted(Promise.all([findIpxe(), ...programs]), signal);
+  // Only machines with Secure Boot need it, and boot-service says that it is missing.
+  const shim = findShim().catch(() => undefined);
+  const [ipxeDir, shimDir] = await unlessAborted(Promise.all([findIpxe(), shim, ...programs]), signal);
 
   next("Starting Kubernetes and NATS");
   const kubernetes = undo.use(await startKubernetes({ dir: options.dir, audit: options.audit }));
@@ -85,6 +87,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     kubeconfigFor: kubeconfigFor.bind(undefined, kubernetes),
     natsUrl: nats.url,
     ipxeDir,
+    shimDir,
     agentDir,
   };
   const { listeners, flags } = await wire(options, { ...around, environmentUrls: assets.urls });

@@ -13,6 +13,7 @@ export interface Surroundings {
   kubeconfigFor: (service: ServiceName, flags: Flags) => Promise<string>;
   natsUrl: string;
   ipxeDir: string;
+  shimDir: string | undefined;
   agentDir: string;
   environmentUrls: BootFiles;
 }
@@ -63,6 +64,7 @@ export async function wire(
       "metadata-upstream": at(metadata),
       "legacy-agent-upstream": at(legacyAgent),
       "ipxe-dir": around.ipxeDir,
+      ...(around.shimDir !== undefined && { "shim-dir": around.shimDir }),
       "agent-dir": around.agentDir,
       "cache-dir": join(around.dir, "boot-cache"),
     },

@@ -38,7 +38,7 @@ test.each<[string, Change, object, object]>([
   await using dir = tempDir();
   const { ipxeDir, agentDir } = await writeBootFolders(dir.path);
   await change((path) => join(dir.path, path));
-  const files = await loadBootFiles(ipxeDir, agentDir);
+  const files = await loadBootFiles(ipxeDir, agentDir, dir.path);
   expect([files.offered, files.withheld]).toEqual([offered, withheld]);
 });
 
@@ -46,7 +46,7 @@ test("one build of a platform answers to both of its names", async () => {
   await using dir = tempDir();
   const { ipxeDir, agentDir } = await writeBootFolders(dir.path);
   await rm(join(ipxeDir, "arm64/ipxe.efi"));
-  const { programs } = await loadBootFiles(ipxeDir, agentDir);
+  const { programs } = await loadBootFiles(ipxeDir, agentDir, dir.path);
   expect([...programs.keys()].join(" ")).toBe(
     "undionly.kpxe undionly.kpxe.0 snp.efi ipxe.efi snp-arm64.efi ipxe-arm64.efi",
   );

@@ -1,11 +1,12 @@
-import { access, constants, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Platform } from "@ingot/dhcp";
 import { agentName, type Architecture, initrdName, kernelName } from "@ingot/lifecycle";
+import { grubName, loadSignedLoaders, shimName, type SignedLoaders } from "./grub/signed-loaders.ts";
 import { autoexecName, withScript } from "./ipxe/embed.ts";
+import { efiMachineOf, faultOf, type ProgramKind, readProgram } from "./program-file.ts";
 
 export interface BootFiles {
-  /** iPXE builds by their TFTP names. */
+  /** iPXE builds, shim and GRUB by their TFTP names. */
   programs: Map<string, Buffer>;
   /** The folder of each agent that is complete, by its name under /env. */
   agents: Map<string, string>;
@@ -13,14 +14,14 @@ export interface BootFiles {
   offered: Partial<Record<Platform, string>>;
   /** Why each other platform is not offered. */
   withheld: Partial<Record<Platform, string>>;
+  /** For Secure Boot: the loaders of each architecture, or what is wrong with them. */
+  signed: Record<Architecture, SignedLoaders | string>;
 }
 
-interface PlatformFiles {
+interface PlatformFiles extends ProgramKind {
   architecture: Architecture;
   /** Sidero's names and Debian's, the preferred first. SNP builds use the firmware's driver, so they suit any NIC. */
   programs: [tftpName: string, file: string][];
-  expected: string;
-  matches(program: Buffer): boolean;
 }
 
 const platforms: Record<Platform, PlatformFiles> = {
@@ -54,10 +55,9 @@ const platforms: Record<Platform, PlatformFiles> = {
   },
 };
 
-const maxProgramBytes = 16 << 20;
-
-export async function loadBootFiles(ipxeDir: string, agentDir: string): Promise<BootFiles> {
-  const files: BootFiles = { programs: new Map(), agents: new Map(), offered: {}, withheld: {} };
+export async function loadBootFiles(ipxeDir: string, agentDir: string, shimDir: string): Promise<BootFiles> {
+  const signed = { amd64: await loadSignedLoaders(shimDir, "amd64"), arm64: await loadSignedLoaders(shimDir, "arm64") };
+  const files: BootFiles = { programs: new Map(), agents: new Map(), offered: {}, withheld: {}, signed };
   for (const platform of Object.keys(platforms) as Platform[]) {
     const { architecture, programs } = platforms[platform];
     const faults = new Set<string>();
@@ -81,59 +81,25 @@ export async function loadBootFiles(ipxeDir: string, agentDir: string): Promise<
       if (standIn && !files.programs.has(tftpName)) files.programs.set(tftpName, standIn);
     }
   }
+  for (const architecture of ["amd64", "arm64"] as const) {
+    const loaders = signed[architecture];
+    if (typeof loaders === "string") continue;
+    files.programs.set(shimName(architecture), loaders.shim).set(grubName(architecture), loaders.netGrub);
+  }
   return files;
 }
 
-/** Makes the programs run `script` when they start. Gives the names of those that cannot be made to. */
+const ipxeNames = new Set(Object.values(platforms).flatMap(({ programs }) => programs.map(([name]) => name)));
+
+/** Makes the iPXE builds run `script` when they start. Gives the names of those that cannot be made to. */
 export function embedScript({ programs }: BootFiles, script: string): string[] {
   const left: string[] = [];
   for (const [name, program] of programs) {
+    if (!ipxeNames.has(name)) continue;
     const patched = withScript(program, script);
     if (patched) programs.set(name, patched);
     else left.push(name);
   }
   programs.set(autoexecName, Buffer.from(script));
   return left;
-}
-
-/** The program, or what is wrong with it. */
-async function readProgram(path: string, platform: PlatformFiles): Promise<Buffer | string> {
-  const fault = await faultOf(path, maxProgramBytes);
-  if (fault) return fault;
-  const program = await readFile(path);
-  return platform.matches(program) ? program : `${path} is not ${platform.expected}`;
-}
-
-async function faultOf(path: string, maxBytes = Infinity): Promise<string | undefined> {
-  try {
-    await access(path, constants.R_OK);
-    const stats = await stat(path);
-    if (!stats.isFile() || stats.size === 0) return `${path} is empty or not a file`;
-    return stats.size > maxBytes ? `${path} is larger than ${maxBytes} bytes` : undefined;
-  } catch (error) {
-    const { code = "unknown error" } = error as NodeJS.ErrnoException;
-    return code === "ENOENT" ? `${path} is missing` : `${path} cannot be read: ${code}`;
-  }
-}
-
-const efiApplication = 10;
-
-/** The machine type of a PE file that is an EFI application and has all its sections. */
-function efiMachineOf(file: Buffer): number | undefined {
-  try {
-    const header = file.readUInt32LE(0x3c);
-    const optionalHeader = header + 24;
-    if (file.toString("latin1", 0, 2) !== "MZ" || file.toString("latin1", header, header + 4) !== "PE\0\0") return;
-    if (file.readUInt16LE(optionalHeader + 68) !== efiApplication) return;
-
-    const sectionTable = optionalHeader + file.readUInt16LE(header + 20);
-    for (let index = 0; index < file.readUInt16LE(header + 6); index++) {
-      const section = sectionTable + 40 * index;
-      if (file.readUInt32LE(section + 16) + file.readUInt32LE(section + 20) > file.length) return;
-    }
-    return file.readUInt16LE(header + 4);
-  } catch {
-    // A header that points outside the file.
-    return undefined;
-  }
 }

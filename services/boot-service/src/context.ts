@@ -47,9 +47,12 @@ export interface Context {
 export async function createContext(service: Service<Settings>): Promise<Context> {
   const { flags: settings, kube, log } = service;
   const addresses = addressesOf(settings);
-  const files = await loadBootFiles(settings.ipxeDir, settings.agentDir);
+  const files = await loadBootFiles(settings.ipxeDir, settings.agentDir, settings.shimDir);
   for (const [platform, program] of Object.entries(files.offered)) log.info(`Offering ${program} to ${platform}`);
   for (const [platform, why] of Object.entries(files.withheld)) log.info(`Not offering ${platform}: ${why}`);
+  for (const [architecture, loaders] of Object.entries(files.signed)) {
+    if (typeof loaders === "string") log.info(`Not offering shim, for Secure Boot, to ${architecture}: ${loaders}`);
+  }
   if (Object.keys(files.offered).length === 0) log.warn("No machine is offered a boot. Add the missing files.");
   const script = bootstrapScript(`http://${addresses.boot}`, { builtIn: true });
   for (const name of settings.embedScript ? embedScript(files, script) : []) {

@@ -1,5 +1,5 @@
 import { isIPv4 } from "node:net";
-import { bootFromDiskMethods } from "@ingot/api";
+import { bootFromDiskMethods, uefiPrograms } from "@ingot/api";
 import { observeOnlyFlag, siderolinkFlag } from "@ingot/fleet";
 import { checkedArgs } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
@@ -103,6 +103,15 @@ export const flags = {
   ipxeDir: flag.string({
     description: "Folder with iPXE's undionly.kpxe, snponly.efi and ipxe.efi, and the Arm builds in arm64/.",
     default: "/usr/lib/ipxe",
+  }),
+  shimDir: flag.string({
+    description: "Folder with the signed shimx64.efi, grubnetx64.efi and gcdx64.efi, for Secure Boot.",
+    default: "/usr/lib/ingot/shim",
+  }),
+  uefiProgram: flag.enum({
+    description: "What UEFI firmware is offered, unless its Server says otherwise or it turns out to need shim.",
+    values: uefiPrograms,
+    default: "snp",
   }),
   embedScript: flag.boolean({
     description: "Build the bootstrap script into iPXE, so that it comes here whatever DHCP tells it to load.",

@@ -1,7 +1,7 @@
 import type { Environment } from "@ingot/api";
 import { isAgentName, kernelArgsFault, withoutLogin } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
-import { linkArgs } from "../ipxe/link-args.ts";
+import { linkArgs } from "../answer/link-args.ts";
 import { type Asset, assetsOf, type AssetState } from "./asset.ts";
 
 type Condition = NonNullable<NonNullable<Environment["status"]>["conditions"]>[number];

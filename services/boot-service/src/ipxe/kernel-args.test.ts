@@ -82,7 +82,7 @@ describe("an Environment's arguments", () => {
       fc.property(fc.array(arg, { minLength: 1, maxLength: 3 }), (args) => {
         let script: string;
         try {
-          script = kernelScript("e", line(args, false), false);
+          script = kernelScript({ name: "e", commandLine: line(args, false), hasInitrd: false });
         } catch (error) {
           expect(error).toBeInstanceOf(KernelArgsError);
           return;

@@ -1,5 +1,6 @@
 import type { BootFromDiskMethod } from "@ingot/api";
 import { initrdName, kernelName } from "@ingot/lifecycle";
+import type { KernelBoot } from "../answer/answer.ts";
 
 const identity = [
   "uuid=${uuid}",
@@ -45,7 +46,7 @@ export function bootstrapScript(baseUrl: string, { builtIn = false } = {}): stri
 }
 
 /** `commandLine` must come from kernel-args.ts, which makes sure that iPXE reads it as text. */
-export function kernelScript(name: string, commandLine: string, hasInitrd: boolean): string {
+export function kernelScript({ name, commandLine, hasInitrd }: KernelBoot): string {
   const folder = `/env/${encodeURIComponent(name)}`;
   const initrd = hasInitrd ? [`initrd ${folder}/${initrdName}`] : [];
   return script(`kernel ${folder}/${kernelName} ${commandLine}`.trimEnd(), ...initrd, "boot");

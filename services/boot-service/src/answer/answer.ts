@@ -1,4 +1,4 @@
-import type { Server } from "@ingot/api";
+import type { BootFromDiskMethod, Server } from "@ingot/api";
 import { tokenLifetimes } from "@ingot/fleet";
 import { agentCommandLine, agentName, decideBoot, environmentCommandLine, KernelArgsError } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
@@ -8,18 +8,26 @@ import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 import { linkArgs } from "./link-args.ts";
 import type { BootQuery } from "./query.ts";
-import { diskAnswers, kernelScript } from "./scripts.ts";
 
-export type Answer = { server?: string; status: number; detail: string } & (
-  | { target: "agent" | "environment" | "disk"; body: string; allocation?: string }
-  | { target: "refused"; reason: string }
+export interface KernelBoot {
+  /** The agent or the Environment whose files these are, as /env and `findKernelFile` know it. */
+  name: string;
+  hasInitrd: boolean;
+  /** It may still have variables that iPXE fills in. */
+  commandLine: string;
+}
+
+/** What a machine is to boot. Each loader's config is a rendering of this. */
+export type Answer = { server?: string; detail: string } & (
+  | { target: "agent" | "environment"; kernel: KernelBoot; allocation: string }
+  | { target: "disk"; method: BootFromDiskMethod }
+  | { target: "refused"; status: number; reason: string }
 );
 
-function refusal(status: number, reason: string, detail: string): Answer {
+export function refusal(status: number, reason: string, detail: string): Answer {
   return { target: "refused", status, reason, detail };
 }
 
-/** What /ipxe tells a machine. */
 export function answerBoot(context: Context, store: AssetStore, query: BootQuery): Answer {
   const match = context.fleet.identify({ uuid: query.uuid, macs: query.mac ? [query.mac] : [] });
   if (match.kind === "ambiguous") {
@@ -58,7 +66,7 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
       return bootEnvironment(context, store, boot, query, query.mac ? server : undefined);
     case "disk": {
       const detail = stale ? `${boot.method}, while the API server is out of reach` : boot.method;
-      return { target: "disk", ...diskAnswers[boot.method], detail };
+      return { target: "disk", method: boot.method, detail };
     }
     case "missing-class":
       return refusal(404, "missing-class", `ServerClass ${boot.name} does not exist. Create it again.`);
@@ -85,10 +93,10 @@ function bootAgent({ files, keys, addresses, settings }: Context, query: BootQue
     extra: settings.extraAgentKernelArgs,
     variables: query,
   });
-  return { target: "agent", status: 200, body: kernelScript(name, commandLine, true), detail: name, allocation };
+  return { target: "agent", kernel: { name, commandLine, hasInitrd: true }, detail: name, allocation };
 }
 
-/** Without a `recipient`, the script carries no token. */
+/** Without a `recipient`, the answer carries no token. */
 function bootEnvironment(
   context: Context,
   store: AssetStore,
@@ -120,5 +128,5 @@ function bootEnvironment(
     variables,
   });
   const detail = token ? name : `${name}, without its config: the request named no MAC`;
-  return { target: "environment", status: 200, body: kernelScript(name, commandLine, hasInitrd), detail, allocation };
+  return { target: "environment", kernel: { name, commandLine, hasInitrd }, detail, allocation };
 }

@@ -1,6 +1,6 @@
 import { type Architecture, type MachineVariables, parseMac, parseUuid } from "@ingot/lifecycle";
 
-/** Who asks /ipxe. One of `uuid` and `mac` may be empty. */
+/** Who asks what to boot. One of `uuid` and `mac` may be empty. */
 export interface BootQuery extends MachineVariables {
   architecture: Architecture;
 }
