@@ -542,6 +542,12 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  packages/iso:
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
+
   packages/kube:
     dependencies:
       '@ingot/api':
