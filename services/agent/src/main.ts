@@ -10,7 +10,12 @@ It has no options. It reads these kernel arguments:
   ingot.api=HOST:PORT    where agent-api listens
   ingot.pins=PIN[,PIN]   the TLS keys that agent-api may present
   ingot.token=TOKEN      the machine's boot token
-  sidero.mac=MAC         the interface to run DHCP on
+  sidero.mac=MAC         the interface on the boot network (default: the one that reaches agent-api)
+  ingot.vlan=TAG         the boot network's VLAN on that interface
+  ingot.mtu=BYTES        that interface's MTU
+  ingot.address=CIDR     a static address, in the place of DHCP
+  ingot.router=IP        the default route that goes with it
+  ingot.dns=IP[,IP]      the name servers that go with it
   ingot.settle=SECONDS   how long no new device must appear before the disks are listed (default 5)`;
 
 function stop(status: number, message: string): never {

@@ -11,11 +11,11 @@ import { linuxHost } from "./linux-host.ts";
 export async function start(): Promise<void> {
   const log = openConsole();
   const commandLine = await readFile("/proc/cmdline", "utf8");
-  const { mac, quietMs } = bootSettings(commandLine);
+  const { network: wanted, quietMs } = bootSettings(commandLine);
 
   log("Loading drivers");
   const devices = watchDevices({ sys: "/sys", quietMs, log, loadDrivers: modprobe });
-  const [network] = await Promise.all([joinNetwork(mac, log), devices.settle()]);
+  const [network] = await Promise.all([joinNetwork(wanted, log), devices.settle()]);
 
   const host = linuxHost({ commandLine, log, settle: devices.settle, reboot: () => run("/bin/reboot", ["-f"]) });
   await Promise.race([runAgent(host, new AbortController().signal), network.failure]);

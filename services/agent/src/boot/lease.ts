@@ -1,6 +1,6 @@
 import { isIPv4 } from "node:net";
 
-const MTU = { min: 576, max: 65_535 };
+export const MTU = { min: 576, max: 65_535 };
 const DNS_NAME = /^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/i;
 const MAX_HOSTNAME_LENGTH = 64;
 const ON_LINK = "0.0.0.0";

@@ -1,32 +1,43 @@
-import { spawn } from "node:child_process";
-import { writeFile } from "node:fs/promises";
-import type { Readable } from "node:stream";
+import { once } from "node:events";
+import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listInterfaces } from "../hardware/interfaces.ts";
-import { type NetworkPlan, planLease } from "./lease.ts";
-import { run } from "./programs.ts";
+import { attribute } from "../hardware/sysfs.ts";
+import { type Log, POLL_MS } from "./addressing.ts";
+import { clearPort, type Link, openLink } from "./link.ts";
+import { ip } from "./programs.ts";
+import type { NetworkSettings } from "./settings.ts";
 
-/** udhcpc calls this at each event. It only prints its environment, so no shell ever reads a lease. */
-export const DHCP_SCRIPT = "/etc/udhcpc/report";
 const WAIT_MS = 5 * 60_000;
-const POLL_MS = 250;
+/** How long a port gets to show that it is the right one. Each round gives it that much more. */
+const TRIAL_MS = 5000;
 
-type Log = (message: string) => void;
+const addressSources = {
+  static: "the kernel arguments",
+  dhcp: "a DHCP server",
+  "router-advertisements": "a router's advertisements",
+};
 
-/** Resolves once the interface has a lease, which is renewed from then on. `failure` rejects if that stops. */
-export async function joinNetwork(mac: string, log: Log): Promise<{ failure: Promise<never> }> {
-  const device = await awaitInterface(mac);
-  log(`Asking for an address on ${device} (${mac})`);
-  await run("/bin/ip", ["link", "set", "dev", "lo", "up"]);
-  await run("/bin/ip", ["link", "set", "dev", device, "up"]);
+/** Resolves once the machine has an address, which is kept from then on. `failure` rejects if that stops. */
+export async function joinNetwork(settings: NetworkSettings, log: Log): Promise<Pick<Link, "failure">> {
+  await ip("link", "set", "dev", "lo", "up");
+  const { mac, vlan, addressing } = settings;
+  const source = `${addressSources[addressing.kind]}${vlan === undefined ? "" : `, on VLAN ${vlan}`}`;
+  if (mac === undefined) {
+    log(`Looking for the interface that reaches agent-api, with an address from ${source}`);
+    return searchPorts(settings, log);
+  }
 
-  const bound = Promise.withResolvers<undefined>();
-  const failure = keepLease(device, log, () => bound.resolve(undefined));
-  const timer = setTimeout(() => {
-    bound.reject(new Error(`no DHCP server gave ${device} (${mac}) an address. Check its cable, VLAN and DHCP pool`));
-  }, WAIT_MS);
-  await Promise.race([bound.promise, failure]).finally(() => clearTimeout(timer));
-  return { failure };
+  const port = await awaitInterface(mac);
+  log(`Getting ${port} (${mac}) an address from ${source}`);
+  await clearPort(port);
+  const link = await openLink(port, settings, log);
+  if (await isAddressed(link, AbortSignal.timeout(WAIT_MS))) return link;
+  throw new Error(`${port} (${mac}) got no address from ${source}. Check its cable and VLAN, or set spec.boot.address`);
+}
+
+function isAddressed({ addressed }: Link, patience: AbortSignal): Promise<boolean> {
+  return Promise.race([addressed.then(() => true), once(patience, "abort").then(() => false)]);
 }
 
 async function awaitInterface(mac: string): Promise<string> {
@@ -43,45 +54,43 @@ async function awaitInterface(mac: string): Promise<string> {
   }
 }
 
-async function keepLease(device: string, log: Log, onBound: () => void): Promise<never> {
-  const extraOptions = ["mtu", "search", "staticroutes"].flatMap((option) => ["-O", option]);
-  // It never gives up: a switch port can take a minute to start forwarding.
-  const args = ["-f", "-i", device, "-s", DHCP_SCRIPT, "-t", "10", "-T", "2", "-A", "3", ...extraOptions];
-  const udhcpc = spawn("/bin/udhcpc", args, { stdio: ["ignore", "pipe", "ignore"] });
-
-  let applied: string | undefined;
-  for await (const lease of dhcpEvents(udhcpc.stdout)) {
-    if (!["bound", "renew", "deconfig"].includes(lease.event ?? "")) continue;
-    const plan = planLease(device, lease);
-    if (JSON.stringify(plan ?? null) === applied) continue;
-    applied = JSON.stringify(plan ?? null);
-    await run("/bin/ip", ["-f", "inet", "addr", "flush", "dev", device]);
-    if (!plan) continue;
-    await apply(plan, log);
-    log(`${device} has the address ${plan.address}`);
-    onBound();
-  }
-  throw new Error("the DHCP client ended");
-}
-
-async function apply({ commands, hostname, resolvConf }: NetworkPlan, log: Log): Promise<void> {
-  for (const command of commands) {
-    // An MTU that the NIC cannot do, or one bad route, need not keep the machine off the network.
-    await run("/bin/ip", command).catch((error: unknown) => log(`Warning: ${(error as Error).message}`));
-  }
-  if (hostname) await writeFile("/proc/sys/kernel/hostname", hostname);
-  await writeFile("/etc/resolv.conf", resolvConf);
-}
-
-/** Each variable ends with a NUL, which no value can hold, and each event with one more. */
-export async function* dhcpEvents(output: Readable): AsyncGenerator<Partial<Record<string, string>>> {
-  let unread = "";
-  for await (const chunk of output.setEncoding("latin1") as AsyncIterable<string>) {
-    const events = (unread + chunk).split("\0\0");
-    unread = events.pop() ?? "";
-    for (const event of events) {
-      const variables = event.split("\0").map((variable) => /^([^=]*)=(.*)$/s.exec(variable) ?? []);
-      yield Object.fromEntries(variables.map(([, name = "", value = ""]) => [name, value]));
+/** Tries one port at a time, so that a static address is never on two, and no wrong port's route is in the way. */
+async function searchPorts(settings: NetworkSettings, log: Log): Promise<Link> {
+  const deadline = performance.now() + WAIT_MS;
+  const trials = new Map<string, number>();
+  for (; performance.now() < deadline; await sleep(POLL_MS)) {
+    // Neither kind identifies a machine, and a USB interface is as a rule the BMC's own link.
+    const ports = listInterfaces("/sys", {}).filter(({ usb, randomMac }) => !usb && !randomMac);
+    for (const { name } of ports.filter((port) => !trials.has(port.name))) {
+      trials.set(name, 0);
+      await clearPort(name).catch((error: unknown) => log(`Warning: ${(error as Error).message}`));
+    }
+    for (const { name, mac } of ports) {
+      if (attribute("/sys/class/net", name, "carrier") !== "1") continue;
+      const trial = (trials.get(name) ?? 0) + 1;
+      trials.set(name, trial);
+      log(`Trying ${name} (${mac})`);
+      const link = await openLink(name, settings, log);
+      const patience = AbortSignal.timeout(trial * TRIAL_MS);
+      if ((await isAddressed(link, patience)) && (await reaches(settings.api, patience))) return link;
+      await link.close();
     }
   }
+  const tried = [...trials].flatMap(([name, count]) => (count > 0 ? [name] : [])).join(", ") || "none has a link";
+  throw new Error(`no interface reaches agent-api (tried: ${tried}). Check the cables, and the Server's spec.boot`);
+}
+
+async function reaches(api: NetworkSettings["api"], patience: AbortSignal): Promise<boolean> {
+  for (; !patience.aborted; await sleep(POLL_MS)) {
+    const socket = connect(api);
+    try {
+      await once(socket, "connect", { signal: patience });
+      return true;
+    } catch {
+      // An IPv6 address cannot be used for its first second, while the kernel checks that nobody else has it.
+    } finally {
+      socket.destroy();
+    }
+  }
+  return false;
 }

@@ -24,3 +24,7 @@ export async function modprobe(names: string[]): Promise<void> {
     if (!(error instanceof ProgramFailed)) throw error;
   });
 }
+
+export function ip(...args: string[]): Promise<void> {
+  return run("/bin/ip", args);
+}

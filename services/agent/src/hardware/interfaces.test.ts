@@ -29,3 +29,13 @@ test("lists every Ethernet port, up or down, and says which have no lasting MAC"
     { name: "usb0", randomMac: false, usb: true },
   ]);
 });
+
+test("a VLAN is no second port, and its addresses are its port's", async () => {
+  await using sys = fakeSysfs();
+  const shared = { type: "1", address: "52:54:00:00:00:02" };
+  sys.add("class/net/eth0", { ...shared, ifindex: "2", "device/vendor": "0x8086", "upper_vlan7/ifindex": "3" });
+  sys.add("class/net/vlan7", { ...shared, ifindex: "3" }, "virtual");
+
+  const found = listInterfaces(sys.path, { vlan7: [{ cidr: "10.0.7.5/24" }] });
+  expect(found).toMatchObject([{ name: "eth0", addresses: ["10.0.7.5/24"] }]);
+});

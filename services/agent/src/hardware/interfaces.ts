@@ -20,11 +20,16 @@ export function listInterfaces(sys: string, addresses: Addresses): HostInterface
       mac: attribute(port, "address"),
       mtu: Number(attribute(port, "mtu")),
       flags: flagNames(Number(attribute(port, "flags"))),
-      addresses: (addresses[name] ?? []).flatMap(({ cidr }) => cidr ?? []),
+      addresses: [name, ...vlansOn(port)].flatMap((each) => addresses[each] ?? []).flatMap(({ cidr }) => cidr ?? []),
       randomMac: attribute(port, "addr_assign_type") === NET_ADDR_RANDOM,
       usb: isOnUsb(sys, port),
     }))
     .sort((a, b) => a.index - b.index);
+}
+
+/** A VLAN is no port, so its addresses count as those of the port that carries it. */
+function vlansOn(port: string): string[] {
+  return entries(port).flatMap((entry) => /^upper_(.+)$/.exec(entry)?.[1] ?? []);
 }
 
 function flagNames(flags: number): string[] {

@@ -18,6 +18,7 @@ const COMMON = {
   otherNics: "amd-xgbe alx nfp hinic",
   usbNics: "r8152 asix ax88179_178a cdc_ether cdc_ncm",
   phys: "realtek broadcom marvell marvell10g aquantia",
+  vlan: "8021q",
   virtio: "virtio_pci virtio_net virtio_blk virtio_scsi virtio-rng",
   vmware: "vmxnet3 vmw_pvscsi",
   hyperV: "hv_vmbus hv_netvsc hv_storvsc pci-hyperv",

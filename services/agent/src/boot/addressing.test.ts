@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "@jest/globals";
-import { dhcpEvents } from "./network.ts";
+import { dhcpEvents } from "./addressing.ts";
 
 function report(event: string, lease: Record<string, string>): Buffer {
   const script = join(import.meta.dirname, "../initramfs/scripts/dhcp-report");
