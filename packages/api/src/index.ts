@@ -14,7 +14,14 @@ export {
 export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
 export { hardwareLimits, type Hardware } from "./schemas/hardware.ts";
 export { releasePolicy, type ReleasePolicy } from "./schemas/release-policy.ts";
-export { serverPhases, type PowerRequest, type ServerPhase } from "./schemas/server.ts";
+export {
+  actionNames,
+  actionStates,
+  serverPhases,
+  type ActionName,
+  type PowerRequest,
+  type ServerPhase,
+} from "./schemas/server.ts";
 export { uefiPrograms, type UefiProgram } from "./schemas/server-boot.ts";
 export { claimPhases } from "./schemas/server-claim.ts";
 export type { LabelSelector } from "./schemas/server-class.ts";

@@ -6,6 +6,10 @@ export const annotations = {
   wipe: "ingot.dev/wipe",
   /** On a Server: reopens its config for a node that was reset. The value is its status.reopenCode. */
   reopenConfig: "ingot.dev/reopen-config",
+  /** On a Server: asks for one of `actionNames`. */
+  action: "ingot.dev/action",
+  /** Beside an action that would interrupt a server in use. The value is its status.overrideCode. */
+  override: "ingot.dev/override",
   /** On a claim, as "true": its machine is installed. */
   installed: "ingot.dev/installed",
   clusterApiPaused: "cluster.x-k8s.io/paused",

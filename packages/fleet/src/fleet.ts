@@ -29,13 +29,14 @@ export async function writeRecords(
 
 /** Every Server and binding, from caches. Nothing here makes a request. */
 export class Fleet {
-  readonly servers: Cache<Server, "identity">;
+  readonly servers: Cache<Server, "identity" | "other">;
   readonly bindings: Cache<ServerBinding, "ownerUid">;
   /** The caches, for the service to run. */
   readonly parts: Part[];
 
-  constructor(kube: Client) {
-    this.servers = kube.cache(servers, { indexes: { identity: identityKeysOf } });
+  /** `otherKeysOf` fills the index `other`, for a service that looks Servers up by more than their identity. */
+  constructor(kube: Client, otherKeysOf: (server: Server) => string[] = () => []) {
+    this.servers = kube.cache(servers, { indexes: { identity: identityKeysOf, other: otherKeysOf } });
     this.bindings = kube.cache(serverBindings, {
       indexes: { ownerUid: ({ spec }) => [spec.metalMachineRef.uid ?? ""] },
     });

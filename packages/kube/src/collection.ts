@@ -6,7 +6,11 @@ import type { Request, Transport } from "./transport.ts";
 
 export interface ListOptions extends Selection {
   pageSize?: number;
+  /** The items have nothing but their metadata. */
+  metadataOnly?: boolean;
 }
+
+const metadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
 interface Page<T> {
   items: T[];
@@ -41,6 +45,7 @@ export async function list<T extends KubeObject>(
   for (let next: string | undefined; ;) {
     const page = await transport.json<Page<T>>({
       ...request("list", kind, options, { limit, continue: next }),
+      accept: options.metadataOnly ? metadataList : undefined,
       signal,
     });
     for (const item of page.items) items.push(tidy(kind, item));

@@ -33,6 +33,7 @@ export interface Request extends Attempt {
   query?: Record<string, string | undefined>;
   body?: unknown;
   contentType?: string;
+  accept?: string;
   /** Skips the rate limit. */
   urgent?: boolean;
   signal?: AbortSignal;
@@ -162,7 +163,7 @@ export class Transport {
       path: `${server.pathname.replace(/\/$/, "")}${request.path}?${new URLSearchParams(query).toString()}`,
       signal,
     });
-    outgoing.setHeader("accept", "application/json").setHeader("user-agent", this.#options.name);
+    outgoing.setHeader("accept", request.accept ?? "application/json").setHeader("user-agent", this.#options.name);
     if (body) {
       outgoing.setHeader("content-type", request.contentType ?? "application/json");
       outgoing.setHeader("content-length", body.length);

@@ -20,6 +20,8 @@ export const revokePermissions = {
   attempt: null,
   clean: null,
   doubt: null,
+  released: null,
+  action: null,
   wipeRequest: null,
 } satisfies RecordChange;
 
@@ -31,6 +33,7 @@ export function recordAdoption(
   return {
     ...revokePermissions,
     inspection: null,
+    movedDisks: null,
     holder: {
       server: uid,
       allocation,

@@ -1,13 +1,14 @@
-import { annotations, type WipeCause } from "@ingot/api";
-import { checkPurpose, isDone } from "./power.ts";
-import { recordsOf, type CleanMark, type Holder, type RecordChange } from "./records.ts";
-import { answerReopenRequest, watchReopened, type ReopenStep } from "./reopen.ts";
+import { annotations } from "@ingot/api";
+import { answerActionRequest, watchAction } from "./actions.ts";
+import { checkPurpose, isDone, powerHoldOf } from "./power.ts";
+import { recordsOf, type CleanMark, type Holder } from "./records.ts";
+import { watchRelease } from "./release.ts";
+import { answerReopenRequest, watchReopened } from "./reopen.ts";
 import {
   allocationOf,
   assess,
   hasPowerControl,
   isOccupied,
-  isOverdue,
   isPaused,
   ownerKindOf,
   ownerOf,
@@ -15,80 +16,9 @@ import {
   type Situation,
 } from "./situation.ts";
 import { endBmcSetup } from "./stock-agent.ts";
-import { wipeCodeOf } from "./wipe-code.ts";
-
-export interface Policy {
-  rebootTimeoutMs: number;
-  maxAttempts: number;
-  /** No wipe is ordered unasked, nothing is handed out, and no time-out runs. */
-  observeOnly?: boolean;
-}
-
-/** The clock and the dice, handed in so that the rules have neither. */
-export interface Moment {
-  now: Date;
-  /** A fresh id, for a change that needs one. */
-  id: string;
-}
-
-export type Outcome =
-  | { kind: "wipe-ordered"; cause: WipeCause }
-  | { kind: "handed-out"; owner: string; allocation: string }
-  | { kind: "restarted" | "quarantined" | "doubted" | "refused"; message: string }
-  | ReopenStep["outcome"]
-  | { kind: "noted" };
-
-export interface Transition {
-  kind: "change";
-  change: RecordChange;
-  outcome: Outcome;
-}
-
-export type Advance =
-  | Transition
-  | { kind: "rest" }
-  | { kind: "wait"; forMs: number }
-  /** The machine should have booted by now. Find out whether it did, and ask `afterBootCheck`. */
-  | { kind: "check-boot"; holder: Holder };
-
-const rest: Advance = { kind: "rest" };
-
-function change(records: RecordChange, outcome: Outcome = { kind: "noted" }): Transition {
-  return { kind: "change", change: records, outcome };
-}
-
-/** Records a cause to wipe. The holder stays until the wipe is verified. */
-export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { now, id }: Moment): Transition {
-  // After a reported failure the agent is still up, as it is on a machine that was only ever looked at.
-  const { attempt, holder, reopened } = recordsOf(machine.server);
-  const inAgent = cause === "Accepted" || cause === "FoundBlank" || !!attempt?.failure;
-  const wipe = {
-    server: machine.server.metadata.uid,
-    id,
-    cause,
-    allocation: holder?.allocation ?? "",
-    since: now.toISOString(),
-    restartFirst: !inAgent,
-    restarts: 0,
-    maxAttempts: policy.maxAttempts,
-  };
-  const used = { discovered: null, inspection: null, attempt: null, clean: null, doubt: null, wipeRequest: null };
-  return change({ ...used, ...(reopened && { reopened: null }), wipe }, { kind: "wipe-ordered", cause });
-}
-
-function answerWipeRequest(machine: Machine, request: string, policy: Policy, moment: Moment): Transition {
-  const { server, binding } = machine;
-  // A refused request is removed, or it would lie in wait for the day that the obstacle is gone.
-  const refuse = (why: string): Transition =>
-    change({ wipeRequest: null }, { kind: "refused", message: `The request to wipe was refused: ${why}` });
-
-  if (binding) return refuse(`the server is allocated to ${ownerOf(binding)}. Delete that claim to wipe it.`);
-  if (!server.spec.accepted) return refuse("the server is not accepted. Set spec.accepted first.");
-  if (request !== wipeCodeOf(server)) {
-    return refuse(`${annotations.wipe} must be set to the Server's present status.wipeCode. Each code works once.`);
-  }
-  return orderWipe(machine, "Requested", policy, moment);
-}
+import { recordTerms } from "./terms.ts";
+import { change, rest, type Advance, type Moment, type Policy, type Transition } from "./transition.ts";
+import { answerWipeRequest, keepMoreDisks, orderWipe, watchWipe } from "./wipe-order.ts";
 
 function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined, now: Date): Advance {
   if (!binding) return rest;
@@ -102,41 +32,6 @@ function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined,
   return mark
     ? change({ ...voided, holder, installed: null }, { kind: "handed-out", owner, allocation })
     : change({ ...voided, holder, installed: { allocation } });
-}
-
-function watchWipe(machine: Machine, situation: Situation & { state: "wiping" }, policy: Policy, now: Date): Advance {
-  const { order, attempt } = situation;
-  const quarantine = (message: string): Advance =>
-    change({ wipe: { ...order, quarantine: message } }, { kind: "quarantined", message });
-  if (order.suspended) {
-    // The attempt that the pause cut short was no fault of the machine's.
-    const maxAttempts = order.maxAttempts + (attempt && !attempt.failure ? 1 : 0);
-    return change({ wipe: { ...order, suspended: undefined, since: now.toISOString(), maxAttempts } });
-  }
-  const lastTry = attempt !== undefined && attempt.number >= order.maxAttempts;
-  if (lastTry && attempt.failure) {
-    return quarantine(`The wipe failed on all ${attempt.number} attempts: ${attempt.failure.summary}.`);
-  }
-
-  const lastSign = Math.max(Date.parse(order.since), attempt ? Date.parse(attempt.aliveAt) : 0);
-  const forMs = lastSign + policy.rebootTimeoutMs - now.getTime();
-  if (forMs > 0) return { kind: "wait", forMs };
-
-  const silence = attempt ? "The agent fell silent during the wipe" : "The agent never started the wipe";
-  if (lastTry) return quarantine(`${silence}, on the last of ${attempt.number} attempts.`);
-  // Nobody asked for a wipe of blank disks, so it is no reason to restart a machine that has left the agent.
-  if (!hasPowerControl(machine.server) || (order.cause === "FoundBlank" && !attempt)) {
-    return isOverdue(situation) ? rest : change({ wipe: { ...order, overdueAt: now.toISOString() } });
-  }
-  if (order.restarts + 1 >= order.maxAttempts) {
-    return quarantine(
-      `${silence}, in ${order.maxAttempts} attempts. Check its console and that it boots from the network.`,
-    );
-  }
-  return change(
-    { wipe: { ...order, since: now.toISOString(), restarts: order.restarts + 1 } },
-    { kind: "restarted", message: `${silence} within the reboot time-out, so the machine is being restarted.` },
-  );
 }
 
 function watchBoot({ server, binding }: Machine, holder: Holder, policy: Policy, now: Date): Advance {
@@ -192,6 +87,24 @@ function precaution(machine: Machine, situation: Situation, { now, id }: Moment)
   return halted && wipe && !wipe.suspended ? change({ wipe: { ...wipe, suspended: true } }) : undefined;
 }
 
+/** Records what classes and other Servers say of this one, so that every later rule needs only its own records. */
+function noteSurroundings(
+  machine: Machine,
+  situation: Situation,
+  policy: Policy,
+  donors: readonly string[],
+): Transition | undefined {
+  const { holder, wipe, clean, movedDisks } = recordsOf(machine.server);
+  const isNewcomer = !(holder ?? wipe ?? clean ?? machine.binding);
+  if (isNewcomer && donors.length > 0 && !movedDisks) {
+    const message = `This machine has a disk that Server ${donors.join(" and ")} had, so acceptance alone will not wipe it.`;
+    return change({ movedDisks: { from: [...donors] } }, { kind: "doubted", message });
+  }
+  const terms = recordTerms(machine, policy.classes);
+  if (terms) return change(terms);
+  return situation.state === "wiping" ? keepMoreDisks(machine, situation, policy) : undefined;
+}
+
 /** Stops the clocks, so that they start afresh when Ingot may act again. */
 function standBy({ server }: Machine, situation: Situation): Advance {
   const { wipe } = recordsOf(server);
@@ -200,19 +113,36 @@ function standBy({ server }: Machine, situation: Situation): Advance {
   return change({ holder: { ...situation.holder, suspended: true } });
 }
 
-/** The controller's next change to a Server's records. */
-export function advance(machine: Machine, policy: Policy, moment: Moment): Advance {
+/** The controller's next change to a Server's records. `donors` are the Servers that list a disk of this one's. */
+export function advance(machine: Machine, policy: Policy, moment: Moment, donors: readonly string[] = []): Advance {
   const { server } = machine;
   if (server.metadata.deletionTimestamp) return rest;
   const situation = assess(machine);
-  const careful = precaution(machine, situation, moment);
-  if (careful ?? isPaused(server)) return careful ?? rest;
-  const request = server.metadata.annotations?.[annotations.wipe];
-  if (request !== undefined) return answerWipeRequest(machine, request, policy, moment);
-  const reopening = server.metadata.annotations?.[annotations.reopenConfig];
-  if (reopening !== undefined) return answerReopenRequest(machine, reopening, moment.now, moment.id);
-  if (policy.observeOnly) return standBy(machine, situation);
+  const careful = precaution(machine, situation, moment) ?? noteSurroundings(machine, situation, policy, donors);
+  if (careful) return careful;
 
+  const asked = server.metadata.annotations ?? {};
+  const acting = watchAction(machine, policy, moment.now);
+  if (acting?.kind === "change") return acting;
+  const [action, wipe, reopening] = [
+    asked[annotations.action],
+    asked[annotations.wipe],
+    asked[annotations.reopenConfig],
+  ];
+  if (action !== undefined) return answerActionRequest(machine, action, policy, moment);
+  if (isPaused(server)) return rest;
+  if (wipe !== undefined) return answerWipeRequest(machine, wipe, policy, moment);
+  if (reopening !== undefined) return answerReopenRequest(machine, reopening, moment.now, moment.id);
+
+  const isAwaited = situation.state === "wiping" || situation.state === "provisioning";
+  const isHalted = policy.observeOnly === true || (isAwaited && powerHoldOf(server) === "off");
+  const step = isHalted ? standBy(machine, situation) : proceed(machine, situation, policy, moment);
+  const isLater = step.kind === "rest" || (step.kind === "wait" && step.forMs > (acting?.forMs ?? Infinity));
+  return acting && isLater ? acting : step;
+}
+
+function proceed(machine: Machine, situation: Situation, policy: Policy, moment: Moment): Advance {
+  const { server } = machine;
   switch (situation.state) {
     case "accepted":
       return orderWipe(machine, "Accepted", policy, moment);
@@ -234,6 +164,8 @@ export function advance(machine: Machine, policy: Policy, moment: Moment): Advan
       return watchBoot(machine, situation.holder, policy, moment.now);
     case "provisioned":
       return watchReopened(machine, moment.now) ?? rest;
+    case "released":
+      return watchRelease(machine, situation.release, policy, moment);
     case "unaccepted":
     case "occupied":
     case "doubted":

@@ -1,7 +1,8 @@
 import { annotations, type MetalMachine, type ServerClaim } from "@ingot/api";
 import { z } from "zod";
+import { isActing } from "./actions.ts";
 import { explain } from "./explain.ts";
-import { recordsOf } from "./records.ts";
+import { recordsOf, type Holder } from "./records.ts";
 import { assess, isHandedOut, isPaused, ownerKindOf, ownerOf, type Machine } from "./situation.ts";
 
 /** Why a server cannot be given out, whether it was asked for by name or drawn from a class. Undefined if it can. */
@@ -10,9 +11,17 @@ export function whyNotAllocatable(machine: Machine): string | undefined {
   if (binding) return `It is allocated to ${ownerOf(binding)}.`;
   if (server.metadata.deletionTimestamp) return "It is being deleted.";
   if (server.metadata.annotations?.[annotations.wipe] !== undefined) return "A wipe was asked for.";
+  if (isActing(server)) return "An operator's action is under way.";
   const situation = assess(machine);
   const { ready, message } = explain(machine);
   return situation.state === "clean" && ready && !server.spec.cordoned ? undefined : message;
+}
+
+/** Why this claim may not have a server that another could. Undefined if it may. */
+export function whyNotFor({ server }: Machine, { metadata }: Claimant): string | undefined {
+  const { kept } = recordsOf(server);
+  if (!kept || kept.namespace === metadata.namespace) return undefined;
+  return "Its last wipe kept a disk with the data of another namespace. Have that disk wiped to free it for all.";
 }
 
 /** What can ask for a server. The rules call either a claim. */
@@ -23,6 +32,8 @@ const choice = z.looseObject({
   allocation: z.string(),
   /** It named its server as well as a class, so the class does not apply. */
   named: z.boolean().optional(),
+  /** As in the holder's record. A Node keeps the providerID and the label that it got under that name. */
+  replaces: z.string().optional(),
 });
 
 /**
@@ -46,13 +57,28 @@ export function choiceOf({ metadata }: Claimant): Choice | undefined {
 
 export const claimKey = ({ metadata }: Claimant): string => `${metadata.namespace ?? ""}/${metadata.name}`;
 
+export const ownerKindIn = ({ kind, tokenless }: Holder): string =>
+  kind ?? (tokenless ? "MetalMachine" : "ServerClaim");
+
 /** Whether the server holds this claim's data. The name and kind count too, since anyone can copy an annotation. */
 export function holdsDataOf(machine: Machine, claim: Claimant): boolean {
   const { server, binding } = machine;
   const { holder } = recordsOf(server);
   if (!holder || holder.allocation !== choiceOf(claim)?.allocation || holder.owner !== claimKey(claim)) return false;
-  const implied = holder.tokenless ? "MetalMachine" : "ServerClaim";
-  return claim.kind === (holder.kind ?? (binding && isHandedOut(machine) ? ownerKindOf(binding) : implied));
+  return claim.kind === (!holder.kind && binding && isHandedOut(machine) ? ownerKindOf(binding) : ownerKindIn(holder));
+}
+
+/** How a new claim gets a released server back: it has the old one's kind and name, and asks for the same. */
+export function choiceToTakeBack({ server, binding }: Machine, claim: Claimant): Choice | undefined {
+  const { holder, released, wipe } = recordsOf(server);
+  const { name, deletionTimestamp } = server.metadata;
+  if (!holder || !released || wipe || binding || deletionTimestamp) return undefined;
+  if (holder.owner !== claimKey(claim) || claim.kind !== ownerKindIn(holder)) return undefined;
+  const { allocation, replaces } = holder;
+  const [asked, className] = [claim.spec.serverRef?.name, claim.spec.serverClassRef?.name];
+  const isSame = asked ? asked === name || asked === replaces : className === released.serverClass;
+  const named = className !== released.serverClass || undefined;
+  return isSame ? { server: name, allocation, named, replaces } : undefined;
 }
 
 /** What else was going on when a claim was deleted, by uncached reads. */
@@ -73,7 +99,10 @@ export function whyNotReleased(claim: Claimant, { namespaceDeleted, crdDeleted }
 export const providerIdOf = (server: string): string => `sidero://${server}`;
 
 /** The server that a MetalMachine has been running on, by its own spec, which outlives every record. */
-export function runsOn({ spec }: Claimant): string | undefined {
+export function runsOn(claim: Claimant): string | undefined {
+  const { spec } = claim;
   if (!("providerID" in spec) || !spec.providerID) return undefined;
-  return /^sidero:\/\/(.+)$/.exec(spec.providerID)?.[1] ?? spec.serverRef?.name;
+  const named = /^sidero:\/\/(.+)$/.exec(spec.providerID)?.[1] ?? spec.serverRef?.name;
+  const choice = choiceOf(claim);
+  return choice?.replaces !== undefined && choice.replaces === named ? choice.server : named;
 }

@@ -43,6 +43,7 @@ export function bootTarget(machine: Machine): "agent" | "environment" | "disk" {
     case "provisioned":
       return machine.server.spec.pxeBootAlways ? "environment" : "disk";
     case "held":
+    case "released":
     case "restored":
     case "occupied":
       return "disk";

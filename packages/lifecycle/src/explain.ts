@@ -1,5 +1,8 @@
 import { annotations, type Server, type ServerPhase, type WipeCause } from "@ingot/api";
+import { describeMovedDisks } from "./moved-disks.ts";
+import { powerHoldOf } from "./power.ts";
 import { recordsOf, type Holder } from "./records.ts";
+import { obstacleToWipe } from "./release.ts";
 import { assess, hasPowerControl, isOverdue, isPaused, ownerOf, type Machine, type Situation } from "./situation.ts";
 import { wipeCodeOf } from "./wipe-code.ts";
 
@@ -30,12 +33,15 @@ function notReady(phase: ServerPhase, reason: string, ...sentences: (string | fa
 const ready = (...parts: Parameters<typeof notReady>): Explanation => ({ ...notReady(...parts), ready: true });
 
 function explainUnaccepted(server: Server): Explanation {
-  const { holder, inspection } = recordsOf(server);
+  const { holder, inspection, movedDisks } = recordsOf(server);
+  const prospect = movedDisks
+    ? describeMovedDisks(server, movedDisks.from)
+    : "Accepting a machine that Ingot discovered wipes its disks.";
   return notReady(
     holder ? "Held" : "Discovered",
     "NotAccepted",
     "Ingot only looks at this machine.",
-    holder ? `It holds the data of ${holder.owner}.` : "Accepting a machine that Ingot discovered wipes its disks.",
+    holder ? `It holds the data of ${holder.owner}.` : prospect,
     inspection?.found !== undefined && `The agent found ${inspection.found}.`,
     `To accept it: kubectl patch server ${server.metadata.name} --type merge -p '{"spec":{"accepted":true}}'`,
   );
@@ -73,6 +79,17 @@ function explainOrphan(server: Server, holder: Holder): Explanation {
   );
 }
 
+function explainRelease(server: Server, { holder, release }: Situation & { state: "released" }): Explanation {
+  const { reason, message } = obstacleToWipe(server, release);
+  return notReady(
+    "Released",
+    reason,
+    `The claim ${holder.owner} was deleted. ${message}`,
+    "Meanwhile the machine keeps running, and a claim of the same name gets it back.",
+    `To wipe it now: ${wipeCommand(server)}`,
+  );
+}
+
 function explainInstall({ server, binding }: Machine, holder: Holder): Explanation {
   const config = binding?.status?.config;
   if (config?.error) return notReady("Provisioning", config.error.reason, config.error.message);
@@ -102,6 +119,7 @@ function explainInstall({ server, binding }: Machine, holder: Holder): Explanati
 function explainSituation(machine: Machine): Explanation {
   const { server, binding } = machine;
   const situation = assess(machine);
+  const { movedDisks, doubt, kept } = recordsOf(server);
   const orWipe = `To destroy what it holds and free it: ${wipeCommand(server)}`;
   switch (situation.state) {
     case "unaccepted":
@@ -120,6 +138,7 @@ function explainSituation(machine: Machine): Explanation {
       );
     case "held":
       if (situation.holder) return explainOrphan(server, situation.holder);
+      if (movedDisks) return notReady("Held", "DisksMoved", describeMovedDisks(server, movedDisks.from), orWipe);
       return notReady(
         "Held",
         "DataFound",
@@ -144,8 +163,17 @@ function explainSituation(machine: Machine): Explanation {
       if (!situation.resting) return notReady("Wiping", "PoweringOff", "The disks are clean. Powering off.");
       return server.spec.cordoned
         ? ready("Available", "Cordoned", "The server is clean, but no claim gets it while spec.cordoned is set.")
-        : ready("Available", "Clean", "The server is clean and free.");
+        : ready(
+            "Available",
+            "Clean",
+            "The server is clean and free.",
+            kept && `It has a kept disk, so only claims in the namespace ${kept.namespace} get it.`,
+          );
     case "doubted":
+      if (doubt?.asked) {
+        const wait = "It is not handed out until its agent has found the disks blank.";
+        return notReady("Available", "Inspecting", "The machine is being started at an operator's request.", wait);
+      }
       return notReady(
         "Held",
         "PoweredOnUnasked",
@@ -173,14 +201,31 @@ function explainSituation(machine: Machine): Explanation {
         `The Server's records do not show it handed to ${binding ? ownerOf(binding) : "its binding"}, so it boots from disk.`,
         "Delete the ServerBinding if it is wrong; that wipes nothing.",
       );
+    case "released":
+      return explainRelease(server, situation);
     case "releasing":
       return notReady("Wiping", "Releasing", describeCause("Released"));
   }
 }
 
+/** A machine that an operator has switched is not where its phase would have it. */
+function explainHold(machine: Machine, usual: Explanation): Explanation {
+  const { server } = machine;
+  const [hold, { state }] = [powerHoldOf(server), assess(machine)];
+  const undo = (action: string): string =>
+    `To go on: kubectl annotate server ${server.metadata.name} ${annotations.action}=${action}`;
+  if (hold === "on" && state === "clean") {
+    const message = "The server is clean, but no claim gets it while it is on at an operator's request.";
+    return notReady("Available", "PoweredOnByRequest", message, undo("power-off"));
+  }
+  const needsPower = ["wiping", "provisioning", "provisioned"].includes(state) || usual.reason === "Inspecting";
+  if (hold !== "off" || !needsPower) return usual;
+  return notReady(usual.phase, "PoweredOffByRequest", "An operator asked for the machine to be off.", undo("power-on"));
+}
+
 export function explain(machine: Machine): Explanation {
   const { server, binding } = machine;
-  const explanation = explainSituation(machine);
+  const explanation = explainHold(machine, explainSituation(machine));
   const { phase } = explanation;
   if (isPaused(server)) {
     const remedy = `Remove the annotation ${annotations.paused} or ${annotations.clusterApiPaused} to go on.`;

@@ -29,6 +29,10 @@ export function decideOrder(machine: Machine, allocation: string, observeOnly = 
   if (!isCurrentSession(machine, allocation)) return { kind: "reboot", reason: "The agent needs a new token." };
 
   const situation = assess(machine);
+  const { action } = recordsOf(machine.server);
+  if (action?.state === "Pending" && action.byAgent && situation.state !== "wiping") {
+    return { kind: "inspect", id: action.id };
+  }
   switch (situation.state) {
     case "wiping": {
       const { order, attempt } = situation;
@@ -57,6 +61,12 @@ export const noDisks = "no disk that it can wipe";
 
 /** What to record when a current agent has looked at the disks. `seen` is undefined if they are blank. */
 export function recordInspection(machine: Machine, seen: string | undefined): RecordChange {
+  const { action } = recordsOf(machine.server);
+  const isAnswer = action?.state === "Pending" && action.byAgent;
+  return { ...recordFinding(machine, seen), ...(isAnswer && { action: { ...action, state: "Done" } }) };
+}
+
+function recordFinding(machine: Machine, seen: string | undefined): RecordChange {
   const server = machine.server.metadata.uid;
   const records = recordsOf(machine.server);
   const knownDiskless = records.clean?.disks.every(({ outcome }) => outcome !== "Wiped") ?? false;

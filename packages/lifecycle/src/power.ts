@@ -1,4 +1,5 @@
-import type { PowerRequest, Server } from "@ingot/api";
+import type { ActionName, PowerRequest, Server } from "@ingot/api";
+import { recordsOf, type Action } from "./records.ts";
 import { assess, hasPowerControl, isPaused, type Machine, type Situation } from "./situation.ts";
 
 export interface WantedPower {
@@ -31,12 +32,63 @@ function forWipe(server: Server, { order, attempt }: Situation & { state: "wipin
   return once(order.restartFirst || order.restarts > 0 ? "cycle" : "on", purpose);
 }
 
+/** The stretch of a machine's life within which an operator's word about its power counts. */
+export function periodOf(server: Server): string {
+  const { wipe, holder, clean } = recordsOf(server);
+  if (wipe) return `wipe/${wipe.id}`;
+  return holder?.allocation ?? clean?.order ?? "";
+}
+
+export function powerHoldOf(server: Server): "on" | "off" | undefined {
+  const { powerHold } = recordsOf(server);
+  return powerHold?.period === periodOf(server) ? powerHold.power : undefined;
+}
+
+export const requestFor = {
+  "power-on": "on",
+  "power-off": "off",
+  shutdown: "shutdown",
+  reboot: "cycle",
+  "locator-on": "locate",
+  "locator-off": "unlocate",
+  inspect: "inspect",
+} as const satisfies Record<ActionName, PowerRequest["action"]>;
+
+export const switchesPower = (name: ActionName): boolean =>
+  ["on", "off", "shutdown", "cycle"].includes(requestFor[name]);
+
+export const actionPurpose = ({ id }: Action): string => `action/${id}`;
+export const isActionPurpose = (purpose: string): boolean => purpose.startsWith("action/");
+
+/** Why an action that was granted may no longer be carried out. Undefined if it may. */
+export function whyWithdrawn({ server }: Machine, { name, period }: Action): string | undefined {
+  if (isPaused(server)) return "The Server was paused.";
+  if (!server.spec.accepted && name !== "inspect") return "The Server's acceptance was withdrawn.";
+  return switchesPower(name) && period !== periodOf(server)
+    ? "The server was claimed, released or wiped meanwhile."
+    : undefined;
+}
+
 /** What the machine's BMC should be told. Undefined means that it may only be read. */
 export function wantedPower(machine: Machine): WantedPower | undefined {
   const { server, binding } = machine;
   if (!hasPowerControl(server) || isPaused(server)) return undefined;
   if (server.metadata.deletionTimestamp && !binding) return undefined;
 
+  const { action } = recordsOf(server);
+  if (action?.state === "Pending" && !action.byAgent && !whyWithdrawn(machine, action)) {
+    return once(requestFor[action.name], actionPurpose(action));
+  }
+  const wanted = ownPower(machine);
+  if (!wanted || wanted.action === "read") return wanted;
+  if (powerHoldOf(server) === (wanted.action === "off" ? "on" : "off")) return undefined;
+  // After an action, the request that it displaced gets a new number, and would be carried out a second time.
+  return wanted.purpose === action?.afterCycle ? { ...wanted, action: "on" } : wanted;
+}
+
+/** What the machine's place in its life calls for, whatever operators have asked. */
+export function ownPower(machine: Machine): WantedPower | undefined {
+  const { server, binding } = machine;
   const situation = assess(machine);
   switch (situation.state) {
     case "unverified":
@@ -45,6 +97,8 @@ export function wantedPower(machine: Machine): WantedPower | undefined {
       return forWipe(server, situation);
     case "clean":
       return situation.resting ? undefined : once("off", restPurpose(situation.since));
+    case "doubted":
+      return recordsOf(server).doubt?.asked ? once("on", `inspection/${situation.id ?? ""}`) : undefined;
     case "reserved":
       return once("read", checkPurpose(situation.allocation));
     case "provisioning":
@@ -65,7 +119,7 @@ export function wantedPower(machine: Machine): WantedPower | undefined {
     case "blank":
     case "held":
     case "quarantined":
-    case "doubted":
+    case "released":
     case "restored":
     case "occupied":
     case "releasing":

@@ -1,4 +1,14 @@
-import { annotations, diskSelector, wipeCause, wipedDisk, wipePolicy, type Server } from "@ingot/api";
+import {
+  actionNames,
+  actionStates,
+  annotations,
+  diskSelector,
+  releasePolicy,
+  wipeCause,
+  wipedDisk,
+  wipePolicy,
+  type Server,
+} from "@ingot/api";
 import { z } from "zod";
 
 // Records live in a Server's annotations, because status is lost in a move or a restore. `server` is the UID
@@ -33,6 +43,8 @@ const schemas = {
     tokenless: z.boolean().optional(),
     /** The machine was running already when it was given to its owner. */
     adopted: z.boolean().optional(),
+    /** The Server that the allocation began on, if it has moved to this one with the disks. */
+    replaces: z.string().optional(),
     /** Ingot only observes, so the wait for the machine to boot is not running. */
     suspended: z.boolean().optional(),
   }),
@@ -40,6 +52,30 @@ const schemas = {
   installed: z.looseObject({ allocation: z.string() }),
   /** An operator reopened the installed holder's config. `until` is removed when it closes again. */
   reopened: z.looseObject({ server, allocation: z.string(), id: z.string(), until: time.optional() }),
+  /** What the holder's classes say about its release and wipe, by class. It outlives them. */
+  terms: z.looseObject({
+    allocation: z.string(),
+    classes: z.record(
+      z.string(),
+      z.object({ wipePolicy: wipePolicy.optional(), releasePolicy: releasePolicy.optional() }),
+    ),
+  }),
+  /** The holder's claim was deleted deliberately, and the wipe has to wait. */
+  released: z.looseObject({
+    server,
+    allocation: z.string(),
+    at: time,
+    /** The UID of the claim that was deleted. */
+    claim: z.string(),
+    /** The class that it drew from, if it did. */
+    serverClass: z.string().optional(),
+    /** Only the hourly limit is in the way. */
+    limited: z.boolean().optional(),
+  }),
+  /** When wipes were ordered for a release under the hourly limit, so that a new leader goes on counting. */
+  limitedWipes: z.looseObject({ times: z.array(time) }),
+  /** Before it was ever wiped, the machine turned up with a disk that these Servers list. */
+  movedDisks: z.looseObject({ from: z.array(z.string()) }),
   /** The cause without which no disk is written. */
   wipe: z.looseObject({
     server,
@@ -90,8 +126,27 @@ const schemas = {
   }),
   /** A wipe left disks alone that may hold the data of an owner in this namespace. No other gets the server. */
   kept: z.looseObject({ namespace: z.string() }),
-  /** The clean machine was found powered on. A later inspection settles it. */
-  doubt: z.looseObject({ id: z.string() }),
+  /** The clean machine was found powered on, or an operator asked for that. A later inspection settles it. */
+  doubt: z.looseObject({ id: z.string(), asked: z.boolean().optional() }),
+  /** The latest action that an operator asked for and was granted. */
+  action: z.looseObject({
+    server,
+    id: z.string(),
+    name: z.enum(actionNames),
+    state: z.enum(actionStates),
+    time,
+    message: z.string().optional(),
+    /** The wipe, allocation or clean mark under which it was granted. */
+    period: z.string(),
+    /** The agent carries it out, not the BMC. */
+    byAgent: z.boolean().optional(),
+    /** The purpose of a restart that was done before it, and so is not to be asked for again after it. */
+    afterCycle: z.string().optional(),
+  }),
+  /** An action that was refused since. */
+  refusal: z.looseObject({ server, name: z.string(), time, message: z.string() }),
+  /** An operator switched the machine, and Ingot does not switch it back during this period. */
+  powerHold: z.looseObject({ period: z.string(), power: z.enum(["on", "off"]) }),
 };
 
 type Name = keyof typeof schemas;
@@ -100,14 +155,22 @@ export type Records = { [N in Name]?: z.infer<(typeof schemas)[N]> };
 export type Holder = NonNullable<Records["holder"]>;
 export type WipeOrder = NonNullable<Records["wipe"]>;
 export type Attempt = NonNullable<Records["attempt"]>;
+export type Release = NonNullable<Records["released"]>;
+export type Terms = NonNullable<Records["terms"]>["classes"];
+export type Action = NonNullable<Records["action"]>;
 export type CleanMark = NonNullable<Records["clean"]>;
 
 /** Records to write, or with null to remove. The requests are the operator's annotations, which are used up. */
-export type RecordChange = { [N in Name]?: Records[N] | null } & { wipeRequest?: null; reopenRequest?: null };
+export type RecordChange = { [N in Name]?: Records[N] | null } & {
+  wipeRequest?: null;
+  reopenRequest?: null;
+  actionRequest?: null;
+};
 
 const annotationOf = (name: string): string => `records.ingot.dev/${name}`;
 
-export function annotationsFor({ wipeRequest, reopenRequest, ...change }: RecordChange): Record<string, string | null> {
+export function annotationsFor(all: RecordChange): Record<string, string | null> {
+  const { wipeRequest, reopenRequest, actionRequest, ...change } = all;
   const entries = Object.entries(change).map(([name, record]): [string, string | null] => [
     annotationOf(name),
     record ? JSON.stringify(record) : null,
@@ -116,6 +179,7 @@ export function annotationsFor({ wipeRequest, reopenRequest, ...change }: Record
     ...Object.fromEntries(entries),
     ...(wipeRequest === null && { [annotations.wipe]: null }),
     ...(reopenRequest === null && { [annotations.reopenConfig]: null }),
+    ...(actionRequest === null && { [annotations.action]: null, [annotations.override]: null }),
   };
 }
 
@@ -154,7 +218,9 @@ function read(object: Server): Records {
   const order = own(stored(object, "wipe"));
   const wipe = order?.allocation === (holder?.allocation ?? "") ? order : undefined;
   const attempt = stored(object, "attempt");
-  const reopened = own(stored(object, "reopened"));
+  const holders = <R extends { allocation: string }>(record: R | null | undefined): R | undefined =>
+    record && record.allocation === holder?.allocation ? record : undefined;
+  const movedDisks = stored(object, "movedDisks");
   return {
     discovered: own(stored(object, "discovered")),
     inspection: inspection?.found === undefined ? own(inspection) : inspection,
@@ -163,7 +229,14 @@ function read(object: Server): Records {
       holder && (installed === null || installed?.allocation === holder.allocation)
         ? { allocation: holder.allocation }
         : undefined,
-    reopened: reopened?.allocation === holder?.allocation ? reopened : undefined,
+    reopened: holders(own(stored(object, "reopened"))),
+    terms: holders(stored(object, "terms")),
+    released: holders(own(stored(object, "released"))),
+    limitedWipes: stored(object, "limitedWipes") ?? undefined,
+    movedDisks: movedDisks === null ? { from: [] } : movedDisks,
+    action: own(stored(object, "action")),
+    refusal: own(stored(object, "refusal")),
+    powerHold: stored(object, "powerHold") ?? undefined,
     wipe,
     attempt: wipe && attempt?.order === wipe.id ? attempt : undefined,
     clean: holder || wipe ? undefined : own(stored(object, "clean")),

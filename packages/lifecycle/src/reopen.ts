@@ -1,19 +1,14 @@
-import { createHash } from "node:crypto";
 import { annotations } from "@ingot/api";
+import { codeOf } from "./code.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
 import { assess, type Machine } from "./situation.ts";
+import type { Transition } from "./transition.ts";
 
 // A reset node has lost its config, but not its allocation. Reopening leaves the `installed` record alone: without
 // that record the controller would restart the machine, and whatever wrote it once would at once write it again.
 
 /** Long enough to reset, restart and install a slow server. */
 const reopenWindowMs = 60 * 60_000;
-
-export interface ReopenStep {
-  kind: "change";
-  change: RecordChange;
-  outcome: { kind: "reopened" | "reopen-refused" | "reopen-expired"; message: string };
-}
 
 /**
  * What an operator must quote to reopen the config, if that can be done. It changes with every use and every
@@ -22,9 +17,7 @@ export interface ReopenStep {
 export function reopenCodeOf(machine: Machine): string | undefined {
   if (assess(machine).state !== "provisioned") return undefined;
   const { holder, reopened } = recordsOf(machine.server);
-  const seed = JSON.stringify([machine.server.metadata.uid, holder?.allocation, reopened?.id]);
-  // It starts with a letter, or YAML would take some codes for numbers.
-  return `r${createHash("sha256").update(seed).digest("hex").slice(0, 11)}`;
+  return codeOf("r", JSON.stringify([machine.server.metadata.uid, holder?.allocation, reopened?.id]));
 }
 
 /** When the reopened config closes. The time may have passed, if the controller has not noticed yet. */
@@ -44,7 +37,7 @@ export function closeReopened({ server }: Machine): RecordChange {
 }
 
 /** A refused request is removed too, or it would lie in wait. */
-export function answerReopenRequest(machine: Machine, request: string, now: Date, id: string): ReopenStep {
+export function answerReopenRequest(machine: Machine, request: string, now: Date, id: string): Transition {
   const { server } = machine;
   const { holder } = recordsOf(server);
   const code = reopenCodeOf(machine);
@@ -69,7 +62,7 @@ export function answerReopenRequest(machine: Machine, request: string, now: Date
   };
 }
 
-export function watchReopened(machine: Machine, now: Date): ReopenStep | { kind: "wait"; forMs: number } | undefined {
+export function watchReopened(machine: Machine, now: Date): Transition | { kind: "wait"; forMs: number } | undefined {
   const until = reopenedUntil(machine);
   if (until === undefined) return undefined;
   const forMs = Date.parse(until) - now.getTime();

@@ -1,5 +1,5 @@
 import { annotations, type KubeObject, type Server, type ServerBinding } from "@ingot/api";
-import { recordsOf, type Attempt, type CleanMark, type Holder, type WipeOrder } from "./records.ts";
+import { recordsOf, type Attempt, type CleanMark, type Holder, type Release, type WipeOrder } from "./records.ts";
 
 /** A Server and the binding of the same name: all that the rules look at. */
 export interface Machine {
@@ -32,6 +32,8 @@ export type Situation =
   | { state: "restored"; holder: Holder }
   /** Bound by a binding that the Server's records do not account for. */
   | { state: "occupied" }
+  /** Its claim was deleted, but a class or the hourly limit holds the wipe back. The machine runs on. */
+  | { state: "released"; holder: Holder; release: Release }
   /** The wipe is ordered; the binding is about to go. */
   | { state: "releasing" };
 
@@ -94,8 +96,9 @@ function assessClean({ server, binding }: Machine, mark: CleanMark): Situation {
 /** Where a machine stands. Every other rule starts from this. */
 export function assess(machine: Machine): Situation {
   const { server } = machine;
-  const { discovered, inspection, holder, installed, wipe, attempt, clean } = recordsOf(server);
+  const { discovered, inspection, holder, installed, wipe, attempt, clean, released, movedDisks } = recordsOf(server);
   if (!server.spec.accepted) return { state: "unaccepted" };
+  if (holder && released && !wipe) return { state: "released", holder, release: released };
 
   if (holder && isHandedOut(machine)) {
     if (wipe) return { state: "releasing" };
@@ -106,6 +109,7 @@ export function assess(machine: Machine): Situation {
   if (clean && inspection?.found === undefined && !machine.binding?.spec.handedOut) return assessClean(machine, clean);
   if (isOccupied(machine)) return { state: "occupied" };
   if (wipe) return { state: wipe.quarantine === undefined ? "wiping" : "quarantined", order: wipe, attempt };
+  if (movedDisks && !holder) return { state: "held", holder, found: inspection?.found };
   if (discovered && !holder) return { state: "accepted" };
   if (inspection && inspection.found === undefined) return { state: "blank" };
   if (inspection ?? installed) return { state: "held", holder, found: inspection?.found };

@@ -1,5 +1,7 @@
 import type { Condition, Server, ServerStatus } from "@ingot/api";
+import { lastActionOf, overrideCodeOf } from "./actions.ts";
 import { explain } from "./explain.ts";
+import { describeMovedDisks } from "./moved-disks.ts";
 import { observeOnlyNotice, withheld } from "./observe.ts";
 import { isDone, restPurpose, wantedPower } from "./power.ts";
 import { recordsOf } from "./records.ts";
@@ -56,6 +58,7 @@ export const serverConditionTypes: readonly string[] = [
   "Tokenless",
   "ObserveOnly",
   "ConfigReopened",
+  "OwnDisks",
 ];
 
 const twinsShown = 5;
@@ -89,12 +92,16 @@ function observedCondition(machine: Machine): WantedCondition {
 export function statusOf(observed: Machine, twins: readonly string[], observeOnly = false): ControllerStatus {
   const machine = settle(observed);
   const { server, binding } = machine;
-  const { holder, wipe } = recordsOf(server);
+  const { holder, wipe, movedDisks } = recordsOf(server);
   const { state } = assess(machine);
   const { phase, ready, reason, message } = explain(machine);
 
   const conditions: WantedCondition[] = [{ type: "Ready", status: ready ? "True" : "False", reason, message }];
   if (twins.length > 0) conditions.push(twinCondition(twins));
+  if (movedDisks && !holder) {
+    const message = describeMovedDisks(server, movedDisks.from);
+    conditions.push({ type: "OwnDisks", status: "False", severity: "Warning", reason: "DisksMoved", message });
+  }
   if (isTokenless(machine)) conditions.push(tokenlessCondition);
   if (observeOnly) conditions.push(observedCondition(machine));
   const until = reopenedUntil(machine);
@@ -120,6 +127,8 @@ export function statusOf(observed: Machine, twins: readonly string[], observeOnl
     lastWipe: lastWipeOf(server),
     wipeCode: binding ? undefined : wipeCodeOf(server),
     reopenCode: reopenCodeOf(machine),
+    overrideCode: overrideCodeOf(machine),
+    lastAction: lastActionOf(server),
     powerRequest: observeOnly ? server.status?.powerRequest : powerRequestOf(machine),
     restingSince: server.status?.restingSince,
   };

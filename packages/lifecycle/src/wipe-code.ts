@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Server } from "@ingot/api";
+import { codeOf } from "./code.ts";
 import { recordsOf } from "./records.ts";
 
 /**
@@ -9,6 +9,5 @@ import { recordsOf } from "./records.ts";
 export function wipeCodeOf(server: Server): string {
   const { wipe, clean, holder } = recordsOf(server);
   const latest = wipe?.id ?? clean?.order ?? holder?.allocation ?? "";
-  // It starts with a letter, or YAML would take some codes for numbers.
-  return `w${createHash("sha256").update(`${server.metadata.uid}/${latest}`).digest("hex").slice(0, 11)}`;
+  return codeOf("w", `${server.metadata.uid}/${latest}`);
 }

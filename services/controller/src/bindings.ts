@@ -7,7 +7,8 @@ import type { Context } from "./context.ts";
 function isWantedBy(claim: Claimant | undefined, binding: ServerBinding): boolean {
   if (!claim) return false;
   const choice = choiceOf(claim);
-  return choice ? choice.allocation === allocationOf(binding) : claim.metadata.uid === binding.spec.metalMachineRef.uid;
+  if (!choice) return claim.metadata.uid === binding.spec.metalMachineRef.uid;
+  return choice.allocation === allocationOf(binding) && choice.server === binding.metadata.name;
 }
 
 /** Keeps each binding's status, and removes those that a claim left behind. That is no release, and wipes nothing. */

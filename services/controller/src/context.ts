@@ -9,6 +9,8 @@ import type { Service } from "@ingot/service";
 import { ClassIndex } from "./classes/class-index.ts";
 import { Locks } from "./locks.ts";
 import { fleetMetrics, type Metrics } from "./metrics.ts";
+import { lookupKeysOf } from "./servers/lookups.ts";
+import { ReleaseLimit } from "./servers/release-limit.ts";
 
 /** What the reconcilers share. */
 export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "controller"> {
@@ -21,15 +23,19 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   metalMachines: Cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">;
   members: ClassIndex;
   locks: Locks;
+  /** Undefined if wipes of released servers are not limited. */
+  releaseLimit: ReleaseLimit | undefined;
   metrics: Metrics;
 }
 
-export function createContext(service: Service, policy: Policy): Context {
+export function createContext(service: Service, policy: Policy, releaseWipesPerHour: number): Context {
   const { kube, log, recorder, controller } = service;
-  const fleet = new Fleet(kube);
+  const fleet = new Fleet(kube, lookupKeysOf);
   const classes = kube.cache(serverClasses);
-  const server = (claim: Claimant): string[] =>
-    [choiceOf(claim)?.server, claim.spec.serverRef?.name, runsOn(claim)].filter((name) => name !== undefined);
+  const server = (claim: Claimant): string[] => {
+    const { server: chosen, replaces } = choiceOf(claim) ?? {};
+    return [chosen, replaces, claim.spec.serverRef?.name, runsOn(claim)].filter((name) => name !== undefined);
+  };
   const claims = kube.cache(serverClaims, { indexes: { server } });
   const inNamespace = ({ metadata }: MetalMachine, name: string | undefined): string[] =>
     name ? [`${metadata.namespace ?? ""}/${name}`] : [];
@@ -55,6 +61,7 @@ export function createContext(service: Service, policy: Policy): Context {
     metalMachines: machines,
     members: new ClassIndex(fleet, classes),
     locks: new Locks(),
+    releaseLimit: releaseWipesPerHour > 0 ? new ReleaseLimit(fleet, releaseWipesPerHour) : undefined,
     metrics: fleetMetrics(service.metrics, fleet.servers, claims),
   };
 }

@@ -18,6 +18,13 @@ export const flags = {
     min: 1,
     max: 100,
   }),
+  maxReleaseWipesPerHour: flag.integer({
+    description:
+      "How many released servers may be wiped in any hour. The others keep running until their turn. 0 is no limit.",
+    default: 0,
+    min: 0,
+    max: 100_000,
+  }),
   defaultEnvironmentKernelUrl: flag.url({
     description: "The kernel of the Environment named default, whenever that has to be created.",
     default: `${talosRelease}/vmlinuz-amd64`,

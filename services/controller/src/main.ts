@@ -23,11 +23,12 @@ const service = await createService({
 if (service.flags.createNatsAuthSecret && !service.flags.natsAuthSecret) {
   service.usageError("--create-nats-auth-secret needs the Secret's name. Add --nats-auth-secret NAME.");
 }
-const context = createContext(service, {
+const policy = {
   rebootTimeoutMs: service.flags.serverRebootTimeout,
   maxAttempts: service.flags.maxWipeAttempts,
   observeOnly: service.flags.observeOnly,
-});
+};
+const context = createContext(service, policy, service.flags.maxReleaseWipesPerHour);
 const webhook = service.flags.webhookService ? webhookCertificate(service) : undefined;
 const keys = keyController(service, webhook);
 const allocator = new Allocator(context);

@@ -34,9 +34,28 @@ export const serverPhases = [
   "Available",
   "Provisioning",
   "Provisioned",
+  "Released",
   "Quarantined",
   "Held",
 ] as const;
+
+export const actionNames = [
+  "power-on",
+  "power-off",
+  "shutdown",
+  "reboot",
+  "locator-on",
+  "locator-off",
+  "inspect",
+] as const;
+export const actionStates = ["Pending", "Done", "Failed", "Refused"] as const;
+
+const lastAction = z.object({
+  name: z.string().describe("What was asked for."),
+  state: z.enum(actionStates).describe("What has become of it."),
+  time: timestamp.describe("When it was asked for."),
+  message: text("Why it was refused or failed, and the remedy."),
+});
 
 const powerRequest = z.object({
   number: z.int().describe("Grows with every request."),
@@ -82,10 +101,15 @@ export const serverStatus = z.object({
   reopenCode: text(
     "The value of the annotation ingot.dev/reopen-config that reopens the config. Good for once; set while Provisioned.",
   ),
+  overrideCode: text(
+    "The value of the annotation ingot.dev/override that lets an action interrupt the machine. Good for once; set while one is needed.",
+  ),
+  lastAction: lastAction.optional().describe("The latest request by the annotation ingot.dev/action."),
   powerRequest: powerRequest.optional().describe("What the controller last asked of the BMC."),
   powerControl: powerControl.optional().describe("How far power-service has got."),
   restingSince: text("The wipe or inspection after which the clean machine came to rest. Power after that is unasked."),
 });
 
+export type ActionName = (typeof actionNames)[number];
 export type ServerPhase = (typeof serverPhases)[number];
 export type PowerRequest = z.infer<typeof powerRequest>;

@@ -3,11 +3,12 @@ import type { Server, ServerClass } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { keyOf, secretBytes, secrets } from "@ingot/kube";
 import { environmentFault, environmentName, isMember, selectorFault, whyNotAllocatable } from "@ingot/lifecycle";
-import type { Claimant } from "@ingot/lifecycle";
+import { whyNotFor, type Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { createBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
 import { environmentRefOf, type ClaimKind, type Obstacle } from "./kind.ts";
+import { takeBack } from "./take-back.ts";
 
 export const noServerFree = "NoServerAvailable";
 
@@ -55,7 +56,7 @@ function take<T extends Claimant>(
   return context.locks.run(name, async () => {
     const machine = await readMachine(context.kube, name);
     if (!machine || whyNotAllocatable(machine) || (serverClass && !isMember(machine.server, serverClass))) return false;
-    if (whyPromised(context, name)) return false;
+    if (whyNotFor(machine, claim) ?? whyPromised(context, name)) return false;
     const named = !serverClass && claim.spec.serverClassRef ? true : undefined;
     const choice = { server: name, allocation: randomUUID(), named };
     const chosen = await recordChoice(context, claims, claim, choice, { fresh: true });
@@ -74,7 +75,7 @@ async function takeNamed<T extends Claimant>(
   if (!machine) {
     return { reason: "ServerNotFound", message: `There is no Server ${name}. "kubectl get servers" lists them.` };
   }
-  const why = whyNotAllocatable(machine) ?? whyPromised(context, name);
+  const why = whyNotAllocatable(machine) ?? whyNotFor(machine, claim) ?? whyPromised(context, name);
   if (why) return { reason: "ServerNotAvailable", message: `Server ${name} is not available. ${why}` };
   const obstacle = checkEnvironment(context, claim, machine.server);
   // If the server turns out to be taken, that read has changed the cache and brings the claim round again.
@@ -101,17 +102,23 @@ async function takeFromClass<T extends Claimant>(
   if (fault) return { reason: "ClassInvalid", message: `Correct the selector of ServerClass ${className}: ${fault}.` };
 
   let obstacle: Obstacle | undefined;
+  let keptForOthers = 0;
   for (const name of context.members.free(className)) {
-    const server = context.fleet.servers.get(name);
-    if (!server || picking.has(name) || whyPromised(context, name)) continue;
-    const unbootable = checkEnvironment(context, claim, server, serverClass);
+    const machine = context.fleet.machine(name);
+    if (!machine || picking.has(name) || whyPromised(context, name)) continue;
+    if (whyNotFor(machine, claim)) {
+      keptForOthers++;
+      continue;
+    }
+    const unbootable = checkEnvironment(context, claim, machine.server, serverClass);
     obstacle ??= unbootable;
     if (unbootable) continue;
 
     picking.add(name);
     if (await take(context, claims, claim, name, serverClass).finally(() => picking.delete(name))) return undefined;
   }
-  const message = `No server of class ${className} is clean and free. Accept or release one, and the claim takes it.`;
+  const but = keptForOthers > 0 ? ", but for those with a kept disk that holds another namespace's data" : "";
+  const message = `No server of class ${className} is clean and free${but}. Accept or release one, and the claim takes it.`;
   return obstacle ?? { reason: noServerFree, message };
 }
 
@@ -122,6 +129,8 @@ export async function allocate<T extends Claimant>(
   claim: T,
   picking: Set<string>,
 ): Promise<Obstacle | undefined> {
+  // Before any other check: the Secret may have been pruned along with the claim, and the wipe does not wait for it.
+  if (await takeBack(context, claims, claim)) return undefined;
   const { serverRef, serverClassRef } = claim.spec;
   return (
     (await claims.whyNotReady(claim)) ??

@@ -1,5 +1,5 @@
 import { done, hasFinalizer, keyOf, recheckIn, type Controller, type Outcome } from "@ingot/kube";
-import { choiceOf, runsOn, type Claimant } from "@ingot/lifecycle";
+import { choiceOf, recordsOf, runsOn, type Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { allocate, noServerFree, whyPromised } from "./allocate.ts";
 import { choiceByBinding } from "./binding.ts";
@@ -102,11 +102,17 @@ export class Allocator {
   }
 
   #wakeOne(className: string): void {
-    const hasFree = this.#context.members
-      .free(className)
-      .values()
-      .some((name) => !this.#picking.has(name) && !whyPromised(this.#context, name));
-    const [name = "", key = ""] = (hasFree ? this.#room.next(className)?.split(" ") : undefined) ?? [];
+    const { members, fleet } = this.#context;
+    // The namespaces that a free server is kept for. Undefined stands for all.
+    const servable = new Set<string | undefined>();
+    for (const name of members.free(className)) {
+      const server = fleet.servers.get(name);
+      if (!server || this.#picking.has(name) || whyPromised(this.#context, name)) continue;
+      if (servable.add(recordsOf(server).kept?.namespace).has(undefined)) break;
+    }
+    if (servable.size === 0) return;
+    const isEligible = (ticket: string): boolean => servable.has(undefined) || servable.has(ticket.split(/[ /]/)[1]);
+    const [name = "", key = ""] = this.#room.next(className, isEligible)?.split(" ") ?? [];
     this.#controllers.get(name)?.enqueue(key);
   }
 }

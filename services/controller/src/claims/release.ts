@@ -7,7 +7,7 @@ import {
   claimKey,
   holdsDataOf,
   isOccupied,
-  orderWipe,
+  recordRelease,
   recordsOf,
   whyNotReleased,
 } from "@ingot/lifecycle";
@@ -15,6 +15,7 @@ import type { Choice, Claimant, Deletion, Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { moment, type Context } from "../context.ts";
 import { commit } from "../servers/commit.ts";
+import { freshPolicy } from "../servers/policy.ts";
 import { isBindingOf } from "./binding.ts";
 import type { ClaimKind } from "./kind.ts";
 
@@ -57,7 +58,9 @@ async function settleData<T extends Claimant>(
     return;
   }
   context.timeline.publish({ ...choice, step: Step.RELEASED, detail: claimKey(claim) });
-  await commit(context, machine.server, orderWipe(machine, "Released", context.policy, moment()));
+  const serverClass = choice.named ? undefined : claim.spec.serverClassRef?.name;
+  const released = { claim: claim.metadata.uid, serverClass };
+  await commit(context, machine.server, recordRelease(machine, released, await freshPolicy(context), moment()));
 }
 
 /**
@@ -75,7 +78,8 @@ export async function release<T extends Claimant>(context: Context, claims: Clai
       const machine = await readMachine(kube, choice.server);
       // Until that record is made, the binding is all that says that the server is in use.
       if (machine?.binding && isBindingOf(claim, choice, machine.binding) && isBeingRecorded(machine)) return false;
-      if (machine && holdsDataOf(machine, claim) && !recordsOf(machine.server).wipe) {
+      const { wipe, released } = machine ? recordsOf(machine.server) : {};
+      if (machine && holdsDataOf(machine, claim) && !wipe && released?.claim !== claim.metadata.uid) {
         await settleData(context, claims, claim, choice, machine);
       }
       const binding = machine ? machine.binding : await kube.get(serverBindings, choice.server);

@@ -12,9 +12,9 @@ export class WaitingRoom {
     if (claims?.size === 0) this.#byClass.delete(className);
   }
 
-  /** Takes out the claim that has waited longest. */
-  next(className: string): string | undefined {
-    const [claim] = this.#byClass.get(className) ?? [];
+  /** Takes out the claim that has waited longest, of those that are eligible. */
+  next(className: string, isEligible: (claim: string) => boolean): string | undefined {
+    const claim = this.#byClass.get(className)?.values().find(isEligible);
     if (claim !== undefined) this.leave(className, claim);
     return claim;
   }

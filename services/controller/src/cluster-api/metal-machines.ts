@@ -1,6 +1,6 @@
 import { capiOwnerOf, finalizers, metalMachines, servers, type MetalMachine } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
-import { ownedAnnotation, providerIdOf, recordsOf, runsOn, type Machine } from "@ingot/lifecycle";
+import { choiceOf, ownedAnnotation, providerIdOf, recordsOf, runsOn, type Machine } from "@ingot/lifecycle";
 import { checkSecret } from "../claims/allocate.ts";
 import { type ClaimKind, type Obstacle } from "../claims/kind.ts";
 import { isCrdDeleted } from "../claims/release.ts";
@@ -63,7 +63,7 @@ async function whyNotReleased({ kube }: Context, core: Core, object: MetalMachin
 /** Writes which server it has, and restores that if it was cleared. */
 async function writeSpec({ kube }: Context, object: MetalMachine, name: string): Promise<MetalMachine> {
   const { metadata, spec } = object;
-  const providerID = providerIdOf(name);
+  const providerID = providerIdOf(choiceOf(object)?.replaces ?? name);
   const newlyOwned = metadata.annotations?.[ownedAnnotation] === undefined;
   const isNamed = spec.serverRef?.name === name;
   if (isNamed && spec.providerID === providerID && !newlyOwned) return object;

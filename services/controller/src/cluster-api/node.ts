@@ -32,13 +32,15 @@ export async function linkNode(
   // Nothing is known yet, so what the last leader found stands.
   if (!workload?.tried) return undefined;
   const { name, uid } = machine.server.metadata;
-  const label = `${nodeServerLabel}=${name}`;
-  const [node, ...others] = workload.nodesOf(name);
+  const { holder, installed } = recordsOf(machine.server);
+  // A Node that moved here with its disks has the label and the providerID of the Server that it joined from.
+  const firstName = holder?.replaces ?? name;
+  const label = `${nodeServerLabel}=${firstName}`;
+  const [node, ...others] = [...new Set([firstName, name])].flatMap((each) => workload.nodesOf(each));
   if (!node) return unset(workload.fault ?? `No Node has the label ${label} yet. It appears when the machine joins.`);
   if (others.length > 0)
     return unset(`${others.length + 1} Nodes have the label ${label}. Delete those that are stale.`);
 
-  const { holder, installed } = recordsOf(machine.server);
   if (holder && !installed) {
     if (!livedSince(node, holder)) {
       return unset(`The Node with the label ${label} has shown no life since the server was handed out.`);
@@ -49,7 +51,7 @@ export async function linkNode(
     timeline.publish({ server: name, allocation, step: Step.INSTALLED, detail: "Its Node joined the cluster." });
   }
 
-  const [wanted, present] = [providerIdOf(name), node.spec?.providerID];
+  const [wanted, present] = [providerIdOf(firstName), node.spec?.providerID];
   if (present === wanted) return { type: "ProviderSet", status: "True", reason: "ProviderSet" };
   if (present) {
     return unset(

@@ -36,6 +36,18 @@ export async function commit(context: Context, seen: Server, { change, outcome }
       timeline.publish({ server, step: Step.CONFIG_REOPENED, detail: outcome.message });
       recorder.normal(seen, "Server Config", outcome.message);
       return;
+    case "action-taken":
+      timeline.publish({ server, step: Step.ACTION, detail: outcome.message });
+      recorder.normal(seen, "Server Management", outcome.message);
+      return;
+    case "action-failed":
+      timeline.publish({ server, step: Step.ACTION, detail: outcome.message, warning: true });
+      recorder.warning(seen, "Server Management", outcome.message);
+      return;
+    case "wipe-deferred":
+    case "taken-back":
+      recorder.normal(seen, "Server Allocation", outcome.message);
+      return;
     case "reopen-refused":
       recorder.warning(seen, "Server Config", outcome.message);
       return;

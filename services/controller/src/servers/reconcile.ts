@@ -1,23 +1,34 @@
 import { finalizers, servers } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { done, findCondition, recheckIn, setConditions, timestamp, type Controller, type Outcome } from "@ingot/kube";
-import { advance, afterBootCheck, recordsOf, serverConditionTypes, statusOf, type Machine } from "@ingot/lifecycle";
+import { advance, afterBootCheck, hasTerms, recordsOf, serverConditionTypes, statusOf } from "@ingot/lifecycle";
+import type { Advance, Machine, Policy } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { moment, type Context } from "../context.ts";
 import { bootedEnvironment } from "./boot-check.ts";
 import { commit } from "./commit.ts";
+import { donorsIn } from "./lookups.ts";
+import { cachedPolicy, freshPolicy } from "./policy.ts";
 
 /** Decides again on an uncached read, since a record can lead to a wipe, a restart or a hand-out. */
 async function changeRecords(context: Context, name: string): Promise<void> {
   const machine = await readMachine(context.kube, name);
   if (!machine) return;
-  const { policy } = context;
-  const step = advance(machine, policy, moment());
-  if (step.kind === "change") await commit(context, machine.server, step);
+  const { server } = machine;
+  const decide = (policy: Policy): Advance => advance(machine, policy, moment(), donorsIn(context.fleet, server));
+  const step = decide(cachedPolicy(context));
   if (step.kind === "check-boot") {
-    const booted = await bootedEnvironment(context, machine.server, step.holder);
-    await commit(context, machine.server, afterBootCheck(step.holder, booted, policy, new Date()));
+    const booted = await bootedEnvironment(context, server, step.holder);
+    await commit(context, server, afterBootCheck(step.holder, booted, context.policy, new Date()));
   }
+  if (step.kind !== "change") return;
+  if (step.outcome.kind !== "wipe-ordered") return commit(context, server, step);
+
+  const order = async (): Promise<void> => {
+    const confirmed = decide(await freshPolicy(context));
+    if (confirmed.kind === "change") await commit(context, server, confirmed);
+  };
+  await (context.releaseLimit && step.outcome.cause === "Released" ? context.releaseLimit.inTurn(order) : order());
 }
 
 const isInService = (phase: string | undefined): boolean => phase === "Provisioning" || phase === "Provisioned";
@@ -52,7 +63,7 @@ async function writeStatus({ kube, fleet, timeline, metrics, log, policy }: Cont
 
 /** Every write comes back through the cache as a change, so one step a pass is enough. */
 async function reconcile(context: Context, name: string): Promise<Outcome> {
-  const { kube, fleet, policy } = context;
+  const { kube, fleet } = context;
   const machine = fleet.machine(name);
   if (!machine) return done;
   const { server, binding } = machine;
@@ -66,7 +77,7 @@ async function reconcile(context: Context, name: string): Promise<Outcome> {
     return done;
   }
 
-  const step = advance(machine, policy, moment());
+  const step = advance(machine, cachedPolicy(context), moment(), donorsIn(fleet, server));
   if (step.kind === "change" || step.kind === "check-boot") {
     await changeRecords(context, name);
     return done;
@@ -88,6 +99,11 @@ export function serverController(context: Context): Controller {
     if (now && before && now.metadata.generation === before.metadata.generation) return;
     for (const server of [now, before])
       for (const twin of server ? fleet.twinsOf(server) : []) controller.enqueue(twin);
+  });
+  context.classes.onChange((now, before) => {
+    if (now?.metadata.generation === before?.metadata.generation) return;
+    if (![now, before].some((each) => each && hasTerms(each))) return;
+    for (const { metadata } of fleet.servers.values()) controller.enqueue(metadata.name);
   });
   return controller;
 }

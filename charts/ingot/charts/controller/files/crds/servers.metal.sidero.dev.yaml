@@ -1044,6 +1044,7 @@ spec:
                     - Available
                     - Provisioning
                     - Provisioned
+                    - Released
                     - Quarantined
                     - Held
                 phaseSince:
@@ -1179,6 +1180,36 @@ spec:
                   description: The value of the annotation ingot.dev/reopen-config that reopens the config. Good for once; set while
                     Provisioned.
                   type: string
+                overrideCode:
+                  description: The value of the annotation ingot.dev/override that lets an action interrupt the machine. Good for once;
+                    set while one is needed.
+                  type: string
+                lastAction:
+                  description: The latest request by the annotation ingot.dev/action.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      description: What was asked for.
+                    state:
+                      type: string
+                      enum:
+                        - Pending
+                        - Done
+                        - Failed
+                        - Refused
+                      description: What has become of it.
+                    time:
+                      type: string
+                      format: date-time
+                      description: When it was asked for.
+                    message:
+                      description: Why it was refused or failed, and the remedy.
+                      type: string
+                  required:
+                    - name
+                    - state
+                    - time
                 powerRequest:
                   description: What the controller last asked of the BMC.
                   type: object
