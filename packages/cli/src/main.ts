@@ -5,6 +5,7 @@ import { addAdoptCommand } from "./adopt/options.ts";
 import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName } from "./arguments.ts";
 import type { DemoOptions } from "./demo/command.ts";
 import { addMigrateCommands } from "./migrate/options.ts";
+import { addReplaceCommand } from "./replace/options.ts";
 import { printableLines } from "./terminal.ts";
 import type { TimelineOptions } from "./timeline/command.ts";
 
@@ -51,6 +52,7 @@ program
   });
 
 addAdoptCommand(program);
+addReplaceCommand(program);
 addMigrateCommands(program);
 
 // A reader that has seen enough, such as `head`, is no error.

@@ -40,3 +40,4 @@ export * from "./release.ts";
 export { hasTerms } from "./terms.ts";
 export type { Advance, Moment, Policy, Transition } from "./transition.ts";
 export { orderWipe } from "./wipe-order.ts";
+export * from "./replacement.ts";

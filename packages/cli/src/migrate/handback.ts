@@ -34,8 +34,8 @@ export function handbackOf(machine: Machine, now: Date): Handback {
   // With no phase, the mark is Sidero's own or that of an earlier run of this command.
   const wasClean =
     state === "unverified" && !server.status?.phase && server.status?.isClean && !recordsOf(server).holder;
-  // Sidero knows no pause, and would switch a clean machine off.
-  const isClean = (state === "clean" || wasClean === true) && !isPaused(server);
+  // Sidero knows no pause, and would switch a clean machine off. It would give a kept disk to anyone, and then wipe it.
+  const isClean = (state === "clean" || wasClean === true) && !isPaused(server) && !recordsOf(server).kept;
   const status = { inUse: false, isClean, conditions: undefined };
   if (isClean) return { outcome: "Stays clean and available.", accepted, status };
   const outcome = accepted ? "Is no longer accepted, or Sidero would wipe it." : "Stays unaccepted.";

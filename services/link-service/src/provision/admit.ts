@@ -1,6 +1,6 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { isJoinToken } from "@ingot/fleet";
-import { allocationOf, isTokenless, uuidKey, uuidKeyOf, type Machine } from "@ingot/lifecycle";
+import { allocationOf, isTokenless, recordsOf, uuidKey, uuidKeyOf, type Machine } from "@ingot/lifecycle";
 import { isLive, type Bound } from "../nodes.ts";
 
 export interface Applicant {
@@ -17,13 +17,17 @@ export interface Policy {
   open: boolean;
 }
 
+/** A system that moved here with its disks still has the token of the Server that it was installed on. */
+function showsJoinToken({ server, binding }: Bound, token: string, joinKey: string): boolean {
+  const names = [server.metadata.name, recordsOf(server).holder?.replaces];
+  return names.some((name) => name !== undefined && isJoinToken(token, joinKey, name, allocationOf(binding)));
+}
+
 /** The machine, if the applicant may set its tunnel key. Otherwise the refusal. */
 export function admit(machine: Machine | undefined, applicant: Applicant, policy: Policy): Bound | ConnectError {
   const { uuid, token, ambiguous } = applicant;
   const isIts = isLive(machine) && uuidKey(uuid) === uuidKeyOf(machine.server);
-  if (isIts && isJoinToken(token, policy.joinKey, machine.server.metadata.name, allocationOf(machine.binding))) {
-    return machine;
-  }
+  if (isIts && showsJoinToken(machine, token, policy.joinKey)) return machine;
 
   if (ambiguous) {
     return new ConnectError(

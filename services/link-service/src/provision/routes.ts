@@ -3,7 +3,7 @@ import { Code, ConnectError, type ConnectRouter, type HandlerContext } from "@co
 import { serverBindings, type ServerBinding } from "@ingot/api";
 import { readMachine, serverInJoinToken } from "@ingot/fleet";
 import { sameJson, retryingConflicts } from "@ingot/kube";
-import { allocationOf, parseUuid } from "@ingot/lifecycle";
+import { allocationOf, parseUuid, recordsOf } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { ProvisionService, type ProvisionRequest } from "@ingot/proto/sidero";
 import { formatHostPort, RateLimiter } from "@ingot/service";
@@ -39,7 +39,9 @@ class Provisioner {
     if (!parseUuid(uuid)) throw new ConnectError("node_uuid must be the machine's UUID.", Code.InvalidArgument);
 
     const sameUuid = nodes.withUuid(uuid);
-    const name = (nodes.machine(serverInJoinToken(token))?.server ?? sameUuid[0])?.metadata.name;
+    const named = serverInJoinToken(token);
+    const successor = sameUuid.find((server) => recordsOf(server).holder?.replaces === named);
+    const name = (successor ?? nodes.machine(named)?.server ?? sameUuid[0])?.metadata.name;
     const applicant: Applicant = { uuid, token, ambiguous: sameUuid.length > 1 };
     const policy = { joinKey: installation.joinKey, open: flags.provisionAuth === "none" };
     const likely = admit(name === undefined ? undefined : nodes.machine(name), applicant, policy);
