@@ -478,6 +478,8 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
+  packages/endpoint: {}
+
   packages/events:
     dependencies:
       '@bufbuild/protobuf':
@@ -514,6 +516,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../service
+      '@ingot/subnet':
+        specifier: workspace:*
+        version: link:../subnet
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
@@ -659,6 +664,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
       '@ingot/kube':
         specifier: workspace:*
         version: link:../kube
@@ -839,6 +847,9 @@ importers:
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../../packages/dhcp
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../../packages/endpoint
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events
@@ -860,6 +871,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@ingot/subnet':
+        specifier: workspace:*
+        version: link:../../packages/subnet
       '@ingot/tftp':
         specifier: workspace:*
         version: link:../../packages/tftp

@@ -25,6 +25,7 @@ export {
 export { uefiPrograms, type UefiProgram } from "./schemas/server-boot.ts";
 export { claimPhases } from "./schemas/server-claim.ts";
 export type { LabelSelector } from "./schemas/server-class.ts";
+export { claimedNetwork, type ClaimedNetwork } from "./schemas/subnet.ts";
 export * from "./schemas/wipe.ts";
 export { carriedAnnotation, carriedField } from "./versions/carried.ts";
 export { convert, withNewerFields } from "./versions/convert.ts";

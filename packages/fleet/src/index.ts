@@ -3,4 +3,5 @@ export { Fleet, readMachine, writeRecords } from "./fleet.ts";
 export { keySecrets, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
 export type { BootKeys, WatchedSecret } from "./keys.ts";
 export * from "./link.ts";
+export { Networks } from "./networks.ts";
 export { timelineOf } from "./timeline.ts";

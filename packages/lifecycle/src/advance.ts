@@ -26,7 +26,8 @@ function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined,
   const owner = ownerOf(binding);
   const disks = mark?.disks.filter(({ outcome }) => outcome === "Wiped").length ?? 1;
   const kind = ownerKindOf(binding) === "ServerClaim" ? undefined : ownerKindOf(binding);
-  const holder = { server: server.metadata.uid, allocation, owner, kind, disks, since: now.toISOString(), restarts: 0 };
+  const [since, network] = [now.toISOString(), binding.spec.network];
+  const holder = { server: server.metadata.uid, allocation, owner, kind, disks, since, restarts: 0, network };
   const voided = { discovered: null, inspection: null, wipe: null, attempt: null, clean: null, doubt: null };
   // Without a clean mark, the binding came with a system that someone else installed.
   return mark

@@ -99,7 +99,8 @@ export interface EnvironmentArgs extends Services {
 }
 
 export function environmentCommandLine(environment: EnvironmentArgs): string {
-  const { args, hasInitrd, variables, network = {}, ...services } = environment;
+  const { args, hasInitrd, variables, network = {}, ...rest } = environment;
+  const services = { ...rest, nic: (network.address ?? network.vlan) ? network.mac : undefined };
   const own = filledWords(args, variables).map((word) => withToken(word, services));
   return commandLine(withNetwork(own, network, plainWords), plainWords(serviceArgs(services)), hasInitrd);
 }

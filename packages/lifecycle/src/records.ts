@@ -2,6 +2,7 @@ import {
   actionNames,
   actionStates,
   annotations,
+  claimedNetwork,
   diskSelector,
   releasePolicy,
   wipeCause,
@@ -39,6 +40,8 @@ const schemas = {
     restarts: z.number(),
     /** Set when the controller stops waiting for the machine to boot from the network. */
     boot: z.enum(["seen", "unknown", "failed"]).optional(),
+    /** The static address that the system has. It is kept here, so that it outlives the binding and the Subnet. */
+    network: claimedNetwork.loose().optional(),
     /** Sidero installed the system, so it has no token to show for its config or its tunnel. */
     tokenless: z.boolean().optional(),
     /** The machine was running already when it was given to its owner. */

@@ -10,16 +10,20 @@ export interface Services {
   /** Absent for a machine that has not shown enough to be given its config. */
   config: { metadata: string; token: string } | undefined;
   link?: LinkArgs;
+  /** The MAC of the interface that has a static address or a VLAN, which a Talos config must name too. */
+  nic?: string;
   /** Further spellings of host:port that lead to Ingot's config, and to its SideroLink. */
   aliases?: { config: readonly string[]; link: readonly string[] };
 }
 
+const nicParameter = (nic: string | undefined): string => (nic ? `&nic=${nic.replaceAll(":", "-")}` : "");
+
 /** The arguments that lead a system to Ingot's services, in Sidero's order and then Ingot's own. */
-export function serviceArgs({ config, link }: Services): string[] {
+export function serviceArgs({ config, link, nic }: Services): string[] {
   const configUrl = config && `http://${config.metadata}/configdata?token=${config.token}`;
   const args = {
     // Talos fills in the empty value.
-    "talos.config": configUrl && `${configUrl}&uuid=`,
+    "talos.config": configUrl && `${configUrl}${nicParameter(nic)}&uuid=`,
     "siderolink.api": link?.apiUrl,
     "talos.logging.kernel": link && `tcp://${link.logs}`,
     "talos.events.sink": link?.events,
@@ -30,11 +34,15 @@ export function serviceArgs({ config, link }: Services): string[] {
 }
 
 // Stricter than a URL parser, so that no reader of the URL can find another host in it than this does.
-const address = String.raw`([\w.-]+(?::\d+)?|\[[\da-f:]+\](?::\d+)?)`;
+const address = String.raw`([\w.-]+(?::\d+)?|\[[\da-f:.]+\](?::\d+)?)`;
 const configArg = new RegExp(String.raw`^talos\.config="?http://${address}/configdata(?:\?([^"# ]*))?"?$`, "i");
 const linkArg = new RegExp(String.raw`^siderolink\.api="?(?:grpc://)?${address}/?(?:\?([^"# ]*))?"?$`, "i");
 
-const spelled = (hostPort: string): string => hostPort.toLowerCase().replace(/:80$/, "");
+/** An IPv6 address has many spellings, of which the URL parser gives the shortest. */
+function spelled(hostPort: string): string {
+  const short = hostPort.startsWith("[") ? URL.parse(`http://${hostPort}`)?.host : undefined;
+  return short ?? hostPort.toLowerCase().replace(/:80$/, "");
+}
 
 /** Where the argument points and its query, if that is one of `ours` and there is no such parameter yet. */
 function lacking(word: string, form: RegExp, ours: readonly string[], parameter: string): [string, string] | undefined {
@@ -44,9 +52,10 @@ function lacking(word: string, form: RegExp, ours: readonly string[], parameter:
 }
 
 /** Adds the machine's token to a user's own `talos.config` or `siderolink.api`, but only if that points at Ingot. */
-export function withToken(word: string, { config, link, aliases }: Services): string {
+export function withToken(word: string, { config, link, aliases, nic }: Services): string {
   const ownConfig = config && lacking(word, configArg, [config.metadata, ...(aliases?.config ?? [])], "token");
-  if (ownConfig) return `talos.config=http://${ownConfig[0]}/configdata?token=${config.token}${ownConfig[1]}`;
+  if (ownConfig)
+    return `talos.config=http://${ownConfig[0]}/configdata?token=${config.token}${nicParameter(nic)}${ownConfig[1]}`;
 
   const [, api, joinQuery] = linkArg.exec(`siderolink.api=${link?.apiUrl ?? ""}`) ?? [];
   const ownLink = api && lacking(word, linkArg, [api, ...(aliases?.link ?? [])], "jointoken");

@@ -1,5 +1,8 @@
 import { isIP } from "node:net";
+import { bareHost, type HostPort, splitHostPort } from "@ingot/endpoint";
 import { parseDuration } from "./duration.ts";
+
+export { formatHostPort, type HostPort } from "@ingot/endpoint";
 
 /** A setting, given as `--kebab-case` or as the variable `INGOT_KEBAB_CASE`. */
 export interface Flag<T> extends FlagOptions {
@@ -32,12 +35,6 @@ interface Range {
   max?: number;
 }
 
-export interface HostPort {
-  /** Empty means every address. IPv6 has no brackets. */
-  host: string;
-  port: number;
-}
-
 function declare<T, O extends FlagOptions>(
   options: O,
   placeholder: string,
@@ -65,15 +62,7 @@ function parseBoolean(text: string): boolean {
 }
 
 function parseHostPort(text: string): HostPort {
-  const [, ipv6, name, port] = /^(?:\[(.+)\]|([\w.-]*)):(\d{1,5})$/.exec(text) ?? [];
-  if (port === undefined || Number(port) > 65_535 || (ipv6 !== undefined && isIP(ipv6) !== 6)) {
-    expected("HOST:PORT, such as 192.0.2.1:8080 or [2001:db8::1]:8080");
-  }
-  return { host: ipv6 ?? name ?? "", port: Number(port) };
-}
-
-export function formatHostPort({ host, port }: HostPort): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+  return splitHostPort(text) ?? expected("HOST:PORT, such as 192.0.2.1:8080 or [2001:db8::1]:8080");
 }
 
 /** The kinds of flag. One with neither a default nor `required: true` may be undefined. */
@@ -115,7 +104,9 @@ export const flag = {
     ),
 
   ip: <const O extends FlagOptions>(options: O) =>
-    declare(options, "IP", (text) => (isIP(text) ? text : expected("an IP address, such as 192.0.2.1"))),
+    declare(options, "IP", (text) =>
+      isIP(bareHost(text)) ? bareHost(text) : expected("an IP address, such as 192.0.2.1"),
+    ),
 
   hostPort: <const O extends FlagOptions>(options: O) => declare(options, "HOST:PORT", parseHostPort),
 

@@ -4,6 +4,7 @@ import {
   type BootKeys,
   Fleet,
   type Link,
+  Networks,
   timelineOf,
   watchBootKeys,
   watchLink,
@@ -13,7 +14,7 @@ import type { Cache } from "@ingot/kube";
 import { Step } from "@ingot/proto";
 import type { Logger, Part, Service } from "@ingot/service";
 import { AddressBook } from "./address-book.ts";
-import { type Addresses, addressesOf } from "./addresses.ts";
+import { type Addresses, addressesOf, addressWarnings } from "./addresses.ts";
 import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
 import type { Settings } from "./flags.ts";
 import { bootstrapScript } from "./ipxe/scripts.ts";
@@ -29,6 +30,7 @@ export interface Context {
   log: Logger;
   metrics: Metrics;
   fleet: Fleet;
+  networks: Networks;
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
   keys: WatchedSecret<BootKeys>;
@@ -47,6 +49,7 @@ export interface Context {
 export async function createContext(service: Service<Settings>): Promise<Context> {
   const { flags: settings, kube, log } = service;
   const addresses = addressesOf(settings);
+  for (const warning of addressWarnings(settings, addresses)) log.warn(warning);
   const files = await loadBootFiles(settings.ipxeDir, settings.agentDir, settings.shimDir);
   for (const [platform, program] of Object.entries(files.offered)) log.info(`Offering ${program} to ${platform}`);
   for (const [platform, why] of Object.entries(files.withheld)) log.info(`Not offering ${platform}: ${why}`);
@@ -79,10 +82,19 @@ export async function createContext(service: Service<Settings>): Promise<Context
   };
 
   const fleet = new Fleet(kube);
+  const networks = new Networks(kube);
   const caches = { classes: kube.cache(serverClasses), environments: kube.cache(environments) };
   const keys = watchBootKeys(service);
   const link = settings.siderolink ? watchLink(service) : undefined;
-  const parts = [timeline, ...fleet.parts, caches.classes, caches.environments, keys, ...(link ? [link] : [])];
+  const parts = [
+    timeline,
+    ...fleet.parts,
+    ...networks.parts,
+    caches.classes,
+    caches.environments,
+    keys,
+    ...(link ? [link] : []),
+  ];
   return {
     settings,
     addresses,
@@ -90,6 +102,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     log,
     metrics,
     fleet,
+    networks,
     ...caches,
     keys,
     link,

@@ -1,13 +1,20 @@
-import { isIPv4 } from "node:net";
+import { isIPv6 } from "node:net";
 import { bootFromDiskMethods, uefiPrograms } from "@ingot/api";
+import { reachableHost } from "@ingot/endpoint";
 import { observeOnlyFlag, siderolinkFlag } from "@ingot/fleet";
 import { checkedArgs } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
 
 function parseEndpoint(text: string): string {
-  const isName = /^([a-z\d][\w-]*\.)*[a-z][\w-]*\.?$/i.test(text) && text.length <= 253;
-  if (isName || (isIPv4(text) && text !== "0.0.0.0")) return text;
-  throw new Error("expected the IPv4 address or host name at which machines reach this service, without a port");
+  const host = reachableHost(text);
+  if (host) return host;
+  throw new Error("expected the IP address or host name at which machines reach this service, without a port");
+}
+
+function parsePxeEndpoint(text: string): string {
+  const host = reachableHost(text);
+  if (host && !isIPv6(host)) return host;
+  throw new Error("expected an IPv4 address or a host name, without a port: Ingot has no DHCPv6");
 }
 
 const upstreamFlags = {
@@ -34,12 +41,18 @@ const upstreamFlags = {
 
 export const flags = {
   apiEndpoint: flag.custom({
-    description: "IPv4 address or host name at which machines reach this service.",
+    description: "IP address or host name at which machines reach this service.",
     required: true,
     env: ["API_ENDPOINT"],
     placeholder: "HOST",
     // Sidero's manifests write "-" to mean the variable.
     parse: (text: string) => parseEndpoint(text === "-" ? (process.env.API_ENDPOINT ?? "") : text),
+  }),
+  pxeEndpoint: flag.custom({
+    description:
+      "IPv4 address or host name for DHCP, TFTP and boot loaders. The default is --api-endpoint, unless that is IPv6.",
+    placeholder: "HOST",
+    parse: parsePxeEndpoint,
   }),
   endpointAliases: flag.custom({
     description:

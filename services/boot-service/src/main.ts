@@ -1,6 +1,6 @@
-import { isIPv4 } from "node:net";
 import { messageOf } from "@ingot/kube";
 import { createService } from "@ingot/service";
+import { httpBindAddresses } from "./addresses.ts";
 import { environmentAssets } from "./assets/environment-assets.ts";
 import { outbound } from "./assets/outbound.ts";
 import { createContext } from "./context.ts";
@@ -19,7 +19,6 @@ const service = await createService({
   flags,
   elects: true,
 });
-if (!isIPv4(service.flags.bindAddress)) service.usageError("--bind-address must be an IPv4 address: PXE uses IPv4.");
 
 const refuseToStart = (error: unknown): never => service.usageError(messageOf(error));
 const context = await createContext(service);
@@ -27,7 +26,7 @@ const wayOut = await Promise.resolve()
   .then(() => outbound(process.env, service.flags.assetMirror))
   .catch(refuseToStart);
 const assets = environmentAssets(service, context, wayOut);
-const proxy = await dhcpProxy(context).catch(refuseToStart);
+const proxy = context.addresses.pxeHost ? await dhcpProxy(context).catch(refuseToStart) : [];
 const { agentApiUpstream: upstream, bindAddress: host, agentApiPort: port } = service.flags;
 const onDrop = (reason: string): void => context.metrics.drops.inc({ protocol: "relay", reason });
 const relay = upstream ? [agentApiRelay({ listen: { host, port }, upstream, log: service.log, onDrop })] : [];
@@ -38,9 +37,9 @@ await service.run([
   assets.fetcher,
   service.elected("ingot-boot-service", [assets.statusWriter]),
   ...relay,
-  bootHttpServer(context, assets.store),
+  ...httpBindAddresses(service.flags).map((address) => bootHttpServer(context, assets.store, address)),
   ...(service.flags.wireguardUpstream ? [wireguardService(context, service.flags.wireguardUpstream)] : []),
-  tftpService(context),
+  ...(context.addresses.pxeBindAddress ? [tftpService(context)] : []),
   offerWatch(context),
   ...(service.flags.expectLocalEndpoint ? [endpointCheck(service)] : []),
   ...proxy,

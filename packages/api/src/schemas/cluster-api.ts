@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { conditions, flag, objectReference, text } from "./common.ts";
+import { conditions, flag, objectName, objectReference, text } from "./common.ts";
 
 const initialization = z
   .object({ provisioned: flag("The same as ready, where Cluster API's contract v1beta2 looks for it.") })
@@ -26,6 +26,10 @@ export const metalMachineSpec = z.object({
   providerID: text("sidero://SERVER. The controller sets it."),
   serverRef: objectReference.optional().describe("The server to take, or that was taken. It beats serverClassRef."),
   serverClassRef: objectReference.optional().describe("Takes any free server of this class."),
+  subnetRef: z
+    .object({ name: objectName.describe("The Subnet's name.") })
+    .optional()
+    .describe("Gives the machine an address of this Subnet's staticPools. It is read when the server is taken."),
 });
 
 export const metalMachineStatus = z.object({

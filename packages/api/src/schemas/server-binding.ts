@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { conditions, failure, flag, objectReference, text, timestamp } from "./common.ts";
+import { claimedNetwork } from "./subnet.ts";
 
 export const serverBindingSpec = z.object({
   metalMachineRef: objectReference.describe("The binding's owner. For a claim, its kind is ServerClaim."),
@@ -8,6 +9,7 @@ export const serverBindingSpec = z.object({
   allocation: text("Names this use of the server in tokens, orders and records. Unset is the binding's UID."),
   serverUID: text("The UID of the Server that the allocator chose, which tells a copy from the original."),
   handedOut: flag("The machine has been given to the owner. It guards the data if the Server loses its records."),
+  network: claimedNetwork.optional().describe("The static address to hand out with the server."),
   siderolink: z
     .object({
       address: z.string().describe("The machine's tunnel address, with its prefix length."),

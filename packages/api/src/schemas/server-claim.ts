@@ -16,6 +16,7 @@ export const serverClaimSpec = z
     environmentRef: reference("Environment")
       .optional()
       .describe("What the machine boots. Unset takes the Server's, then the class's, then the one named default."),
+    subnetRef: reference("Subnet").optional().describe("Gives the machine an address of this Subnet's staticPools."),
     configSecretRef: z
       .object({
         name: objectName.describe("The Secret's name."),
@@ -33,6 +34,7 @@ export const serverClaimSpec = z
       ["has(self.serverClassRef) != has(self.serverRef)", "set exactly one of serverClassRef and serverRef"],
       unchanged("serverClassRef"),
       unchanged("serverRef"),
+      unchanged("subnetRef"),
     ),
   );
 

@@ -2,6 +2,7 @@ import type { BootFromDiskMethod, Server } from "@ingot/api";
 import { tokenLifetimes } from "@ingot/fleet";
 import { agentCommandLine, agentName, decideBoot, environmentCommandLine, KernelArgsError } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
+import { agentNetwork, systemNetwork } from "@ingot/subnet";
 import { assetsOf } from "../assets/asset.ts";
 import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
@@ -60,7 +61,7 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
   });
   switch (boot.kind) {
     case "agent":
-      return bootAgent(context, query, boot.allocation);
+      return bootAgent(context, query, boot.allocation, server);
     case "environment":
       // Twins share a UUID, and anyone may know it.
       return bootEnvironment(context, store, boot, query, query.mac ? server : undefined);
@@ -73,7 +74,8 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
   }
 }
 
-function bootAgent({ files, keys, addresses, settings }: Context, query: BootQuery, allocation: string): Answer {
+function bootAgent(context: Context, query: BootQuery, allocation: string, server: Server | undefined): Answer {
+  const { files, keys, addresses, settings, networks } = context;
   const { uuid, mac, architecture } = query;
   const name = agentName(architecture);
   if (!files.agents.has(name)) {
@@ -86,12 +88,13 @@ function bootAgent({ files, keys, addresses, settings }: Context, query: BootQue
   const { ring, pins } = keys.current();
   const commandLine = agentCommandLine({
     mac,
-    endpoint: addresses.boot,
+    endpoint: addresses.endpoint,
     api: addresses.agentApi,
     pins,
     token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot),
     extra: settings.extraAgentKernelArgs,
     variables: query,
+    network: server && agentNetwork(server, networks.plan),
   });
   return { target: "agent", kernel: { name, commandLine, hasInitrd: true }, detail: name, allocation };
 }
@@ -126,6 +129,7 @@ function bootEnvironment(
     link: linkArgs(context, claims),
     aliases,
     variables,
+    network: recipient && systemNetwork(recipient, context.networks.plan, variables.mac),
   });
   const detail = token ? name : `${name}, without its config: the request named no MAC`;
   return { target: "environment", kernel: { name, commandLine, hasInitrd }, detail, allocation };

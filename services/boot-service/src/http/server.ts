@@ -15,7 +15,7 @@ const maxHeaderBytes = 8192;
 /** A download that stands still for this long is cut, which frees its file. */
 const idleMs = 60_000;
 
-export function bootHttpServer(context: Context, store: AssetStore): Part {
+export function bootHttpServer(context: Context, store: AssetStore, host: string): Part {
   const { settings, addresses, metrics, log } = context;
   const bootstrap = bootstrapScript(`http://${addresses.boot}`);
   const routes = new Map<string, { depth: number; serve: Route; anyMethod?: boolean }>([
@@ -65,7 +65,7 @@ export function bootHttpServer(context: Context, store: AssetStore): Part {
   const onDrop = (reason: string): void => metrics.drops.inc({ protocol: "grpc", reason });
   const onForwarded = (upstream: string): void => metrics.grpcCalls.inc({ upstream });
   sharePort(server, grpcGateway({ settings, log, onDrop, onForwarded }));
-  return httpServer({ name: "the HTTP listener", server, host: settings.bindAddress, port: settings.httpPort });
+  return httpServer({ name: "the HTTP listener", server, host, port: settings.httpPort });
 }
 
 function parseTarget(text: string): { segments: string[]; parameters: URLSearchParams } | undefined {

@@ -7,10 +7,11 @@ import type { Context } from "../context.ts";
 /** What DHCP tells a machine to load, as a proxy and as a server. It runs for every DHCP message. */
 export type OfferFor = (server: Server | undefined) => BootOffer;
 
-export async function bootOffers({ settings, files }: Context): Promise<OfferFor> {
+export async function bootOffers({ settings, addresses, files }: Context): Promise<OfferFor> {
   // DHCP has room only for an address, and firmware may have no DNS.
-  const { address } = await lookup(settings.apiEndpoint, 4).catch((cause: unknown) => {
-    throw new Error(`--api-endpoint ${settings.apiEndpoint} has no IPv4 address. Give the address itself.`, { cause });
+  const { pxeHost = "" } = addresses;
+  const { address } = await lookup(pxeHost, 4).catch((cause: unknown) => {
+    throw new Error(`${pxeHost} has no IPv4 address, which DHCP needs. Give one in --pxe-endpoint.`, { cause });
   });
   const base = `http://${address}:${advertisedHttpPort(settings)}`;
   const programs = Object.entries(files.offered).map(

@@ -9,7 +9,7 @@ interface ListenerOptions extends Pick<Parameters<typeof listenUdp>[0], "port" |
 }
 
 export function listenerPart(
-  { settings, log, metrics }: Context,
+  { addresses, log, metrics }: Context,
   { protocol, ...options }: ListenerOptions,
 ): Part & Pick<UdpListener, "send"> {
   const warnings = new RateLimit({ perKey: 1, total: 1 });
@@ -19,7 +19,7 @@ export function listenerPart(
     async start() {
       listener = await listenUdp({
         ...options,
-        address: settings.bindAddress,
+        address: addresses.pxeBindAddress ?? "",
         onError(error) {
           metrics.drops.inc({ protocol, reason: "error" });
           if (warnings.allows("")) log.warn({ protocol, error: error.message }, "A datagram was lost");

@@ -197,6 +197,17 @@ spec:
                       description: Ignored.
                       type: string
                   x-kubernetes-map-type: atomic
+                subnetRef:
+                  description: Gives the machine an address of this Subnet's staticPools. It is read when the server is taken.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      description: The Subnet's name.
+                  required:
+                    - name
             status:
               type: object
               properties:

@@ -151,6 +151,36 @@ spec:
                 handedOut:
                   description: The machine has been given to the owner. It guards the data if the Server loses its records.
                   type: boolean
+                network:
+                  description: The static address to hand out with the server.
+                  type: object
+                  properties:
+                    subnet:
+                      type: string
+                      description: The Subnet that it came from.
+                    address:
+                      type: string
+                      description: The address, with its prefix length.
+                    router:
+                      description: The default route.
+                      type: string
+                    dns:
+                      description: Name servers.
+                      type: array
+                      items:
+                        type: string
+                    ntp:
+                      description: Time servers.
+                      type: array
+                      items:
+                        type: string
+                    mtu:
+                      description: In bytes.
+                      format: int32
+                      type: integer
+                  required:
+                    - subnet
+                    - address
                 siderolink:
                   description: The machine's SideroLink tunnel. link-service writes it, and keeps a WireGuard peer for it.
                   type: object

@@ -88,6 +88,17 @@ spec:
                       description: The Environment's name.
                   required:
                     - name
+                subnetRef:
+                  description: Gives the machine an address of this Subnet's staticPools.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      description: The Subnet's name.
+                  required:
+                    - name
                 configSecretRef:
                   type: object
                   properties:
@@ -115,6 +126,8 @@ spec:
                   message: serverClassRef cannot change. Make another claim; deleting this one wipes its server
                 - rule: has(self.serverRef) == has(oldSelf.serverRef) && (!has(self.serverRef) || self.serverRef == oldSelf.serverRef)
                   message: serverRef cannot change. Make another claim; deleting this one wipes its server
+                - rule: has(self.subnetRef) == has(oldSelf.subnetRef) && (!has(self.subnetRef) || self.subnetRef == oldSelf.subnetRef)
+                  message: subnetRef cannot change. Make another claim; deleting this one wipes its server
             status:
               type: object
               properties:

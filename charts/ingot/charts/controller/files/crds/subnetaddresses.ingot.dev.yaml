@@ -68,6 +68,12 @@ spec:
                 owner:
                   description: The kind/namespace/name of the claim that holds it.
                   type: string
+                allocation:
+                  description: The claim's use of a server, which the address lasts as long as.
+                  type: string
+                server:
+                  description: The Server that has it, if known.
+                  type: string
               required:
                 - subnet
                 - use
@@ -75,7 +81,7 @@ spec:
               type: object
               properties:
                 conditions:
-                  description: Ready is False if no Subnet has this address any more.
+                  description: Ready is False while a claim's address needs attention, and says why.
                   type: array
                   items:
                     type: object

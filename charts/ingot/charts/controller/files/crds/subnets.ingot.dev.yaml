@@ -57,6 +57,11 @@ spec:
                 cidr:
                   type: string
                   maxLength: 18
+                  x-kubernetes-validations:
+                    - rule: isCIDR(self) && cidr(self).ip().family() == 4 && cidr(self).prefixLength() >= 8 && cidr(self).prefixLength() <= 30
+                      message: must be an IPv4 network from /8 to /30, such as 10.0.0.0/24
+                    - rule: "!isCIDR(self) || cidr(self) == cidr(self).masked()"
+                      message: has host bits set. Write the network's own address, such as 10.0.0.0/24 for 10.0.0.5/24
                   description: The IPv4 network, such as 10.0.0.0/24.
                 router:
                   description: The default route.
@@ -124,6 +129,13 @@ spec:
                         required:
                           - start
                           - end
+                        x-kubernetes-validations:
+                          - rule: "!(isIP(self.start) && ip(self.start).family() == 4 && isIP(self.end) && ip(self.end).family() == 4) ||
+                              int(self.start.split('.')[0]) * 16777216 + int(self.start.split('.')[1]) * 65536 +
+                              int(self.start.split('.')[2]) * 256 + int(self.start.split('.')[3]) * 1 <=
+                              int(self.end.split('.')[0]) * 16777216 + int(self.end.split('.')[1]) * 65536 +
+                              int(self.end.split('.')[2]) * 256 + int(self.end.split('.')[3]) * 1"
+                            message: runs backwards. Swap start and end
                     reservations:
                       description: Fixed addresses, by MAC.
                       maxItems: 4096
@@ -182,8 +194,31 @@ spec:
                     required:
                       - start
                       - end
+                    x-kubernetes-validations:
+                      - rule: "!(isIP(self.start) && ip(self.start).family() == 4 && isIP(self.end) && ip(self.end).family() == 4) ||
+                          int(self.start.split('.')[0]) * 16777216 + int(self.start.split('.')[1]) * 65536 +
+                          int(self.start.split('.')[2]) * 256 + int(self.start.split('.')[3]) * 1 <=
+                          int(self.end.split('.')[0]) * 16777216 + int(self.end.split('.')[1]) * 65536 +
+                          int(self.end.split('.')[2]) * 256 + int(self.end.split('.')[3]) * 1"
+                        message: runs backwards. Swap start and end
               required:
                 - cidr
+              x-kubernetes-validations:
+                - rule: "!(isCIDR(self.cidr) && cidr(self.cidr).ip().family() == 4 && has(self.router)) || (!isIP(self.router) ||
+                    cidr(self.cidr).containsIP(ip(self.router)))"
+                  message: router is not inside cidr. Correct one of them
+                - rule: "!(isCIDR(self.cidr) && cidr(self.cidr).ip().family() == 4 && has(self.staticPools)) || self.staticPools.all(p,
+                    (!isIP(p.start) || cidr(self.cidr).containsIP(ip(p.start))) && (!isIP(p.end) ||
+                    cidr(self.cidr).containsIP(ip(p.end))))"
+                  message: a range of staticPools is not inside cidr. Correct one of them
+                - rule: "!(isCIDR(self.cidr) && cidr(self.cidr).ip().family() == 4 && has(self.dhcp) && has(self.dhcp.pools)) ||
+                    self.dhcp.pools.all(p, (!isIP(p.start) || cidr(self.cidr).containsIP(ip(p.start))) && (!isIP(p.end)
+                    || cidr(self.cidr).containsIP(ip(p.end))))"
+                  message: a range of dhcp.pools is not inside cidr. Correct one of them
+                - rule: has(self.staticPools) && size(self.staticPools) > 0 || has(self.dhcp) && has(self.dhcp.pools) &&
+                    size(self.dhcp.pools) > 0 || has(self.dhcp) && has(self.dhcp.reservations) &&
+                    size(self.dhcp.reservations) > 0
+                  message: hands out no address. Set dhcp.pools, dhcp.reservations or staticPools
             status:
               type: object
               properties:
