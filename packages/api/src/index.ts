@@ -11,6 +11,7 @@ export {
   type ConfigPatch,
   type ObjectReference,
 } from "./schemas/common.ts";
+export { bmcInterfaces } from "./schemas/bmc.ts";
 export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
 export { hardwareLimits, type Hardware } from "./schemas/hardware.ts";
 export { releasePolicy, type ReleasePolicy } from "./schemas/release-policy.ts";

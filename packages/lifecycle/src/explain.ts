@@ -1,5 +1,6 @@
 import { annotations, type Server, type ServerPhase, type WipeCause } from "@ingot/api";
 import { describeMovedDisks } from "./moved-disks.ts";
+import { identityFault } from "./out-of-band.ts";
 import { powerHoldOf } from "./power.ts";
 import { recordsOf, type Holder } from "./records.ts";
 import { obstacleToWipe } from "./release.ts";
@@ -235,6 +236,8 @@ export function explain(machine: Machine): Explanation {
     const message = `The Server is deleted once ${ownerOf(binding)} lets go of it. Its disks are then left as they are.`;
     return { ...explanation, reason: "DeletionPending", message };
   }
+  const unknown = hasPowerControl(server) ? identityFault(machine) : undefined;
+  if (unknown) return notReady(phase, unknown.reason, unknown.message);
   // A machine that is running, or that Ingot leaves alone anyway, is not stuck for want of a BMC.
   const needsBmc =
     phase === "Wiping" || phase === "Available" || (phase === "Provisioning" && !binding?.status?.config);

@@ -27,6 +27,7 @@ export { netmask, type StaticNetwork } from "./network-args.ts";
 export * from "./observe.ts";
 export type { MachineVariables } from "./kernel-variables.ts";
 export * from "./orders.ts";
+export * from "./out-of-band.ts";
 export { isActionPurpose, wantedPower, type WantedPower } from "./power.ts";
 export { annotationsFor, recordsOf, type Holder, type RecordChange, type Records } from "./records.ts";
 export * from "./situation.ts";

@@ -12,7 +12,10 @@ import { wipeCodeOf } from "./wipe-code.ts";
 type WantedCondition = Omit<Condition, "lastTransitionTime">;
 
 /** The fields of a Server's status that the controller writes. Undefined removes one. */
-export type ControllerStatus = Omit<ServerStatus, "phaseSince" | "power" | "powerControl" | "conditions"> & {
+export type ControllerStatus = Omit<
+  ServerStatus,
+  "phaseSince" | "power" | "powerControl" | "outOfBand" | "conditions"
+> & {
   conditions: WantedCondition[];
 };
 

@@ -5,7 +5,7 @@ import { afterFailure, afterSuccess, decide, firstSchedule, type Schedule } from
 // Accepted with nothing known of its disks, so the rules want it on, for an inspection.
 const serverWith = (status: ServerStatus) =>
   ({
-    metadata: { name: "m1", uid: "u1" },
+    metadata: { name: "4c4c4544-0039-3010-8048-b7c04f384432", uid: "u1" },
     spec: { accepted: true, managementApi: { endpoint: "127.0.0.1:1" } },
     status,
   }) as Server;
@@ -25,9 +25,9 @@ test.each<[string, ServerStatus, Partial<Schedule>, object]>([
   ["and only once", { powerRequest: request, powerControl: { done: 2 } }, {}, wait],
   ["passes over one whose purpose has ended", { powerRequest: { ...request, purpose: "clean/w1" } }, {}, wait],
   ["or whose action is not the rules'", { powerRequest: { ...request, action: "off" } }, {}, wait],
-  ["backs off from one that failed", { powerRequest: request }, { failedRequest: 2 }, wait],
-  ["until its retry is due", { powerRequest: request }, { failedRequest: 2, dueAt: 0 }, act],
-  ["without holding up the next", { powerRequest: request }, { failedRequest: 1 }, act],
+  ["backs off from one that failed", { powerRequest: request }, { heldRequest: 2 }, wait],
+  ["until its retry is due", { powerRequest: request }, { heldRequest: 2, dueAt: 0 }, act],
+  ["without holding up the next", { powerRequest: request }, { heldRequest: 1 }, act],
 ])("%s", (_, status, schedule, step) => {
   expect(decide({ server: serverWith(status), binding: undefined }, { ...resting, ...schedule }, 1000)).toEqual(step);
 });

@@ -1,5 +1,6 @@
 import type { PowerRequest, Server } from "@ingot/api";
-import { wantedPower, type Machine } from "@ingot/lifecycle";
+import { awaitsHardware, isActionPurpose, isIdentified, isPaused, wantedPower, type Machine } from "@ingot/lifecycle";
+import type { Fault } from "./fault.ts";
 
 export interface Schedule {
   /** When the next poll or retry is due. */
@@ -8,37 +9,76 @@ export interface Schedule {
   unread: boolean;
   /** Visits in a row that failed. */
   failures: number;
-  /** The request that the last of them was for. */
-  failedRequest?: number;
+  /** The request that waits for `dueAt`, because it failed or needs time. */
+  heldRequest?: number;
 }
 
-export type Visit = { kind: "request"; request: PowerRequest } | { kind: "poll" };
+export type Visit = { kind: "request"; request: PowerRequest } | { kind: "poll" } | { kind: "identify" };
 export type Step = Visit | { kind: "wait"; forMs: number };
 
 const firstRetryMs = 1000;
 const longestRetryMs = 60_000;
 
-/** The latest request, if the rules still ask for it. `keepOn` makes it a standing one. */
-export function liveRequest(machine: Machine): (PowerRequest & { done: boolean; keepOn: boolean }) | undefined {
+const switching: PowerRequest["action"][] = ["on", "off", "cycle", "shutdown"];
+
+interface LiveRequest extends PowerRequest {
+  /** It was carried out, or has failed for good. */
+  done: boolean;
+  /** It is a standing one. */
+  keepOn: boolean;
+  /** It would switch a machine that is not known. */
+  barred: boolean;
+}
+
+/** The latest request, if the rules still ask for it. */
+export function liveRequest(machine: Machine): LiveRequest | undefined {
   const { powerRequest, powerControl } = machine.server.status ?? {};
   const wanted = wantedPower(machine);
   if (!powerRequest || wanted?.purpose !== powerRequest.purpose || wanted.action !== powerRequest.action) {
     return undefined;
   }
-  return { ...powerRequest, done: powerControl?.done === powerRequest.number, keepOn: wanted.keepOn };
+  const barred = switching.includes(powerRequest.action) && !isIdentified(machine);
+  // Ingot's own requests wait for the identity. An operator is told at once.
+  if (barred && !isActionPurpose(powerRequest.purpose)) return undefined;
+  const done = [powerControl?.done, powerControl?.failed?.number].includes(powerRequest.number);
+  return { ...powerRequest, done, keepOn: wanted.keepOn && !barred, barred };
 }
 
-export function decide(machine: Machine, schedule: Schedule, now: number, observeOnly = false): Step {
-  const request = observeOnly ? undefined : liveRequest(machine);
+interface Circumstances {
+  observeOnly?: boolean;
+  inspectedGeneration?: number;
+}
+
+export function decide(machine: Machine, schedule: Schedule, now: number, given: Circumstances = {}): Step {
+  const mayIdentify = awaitsHardware(machine) && !isPaused(machine.server);
+  if (mayIdentify && given.inspectedGeneration !== machine.server.metadata.generation) return { kind: "identify" };
+
+  const request = given.observeOnly ? undefined : liveRequest(machine);
   const forMs = schedule.dueAt - now;
   if (request && !request.done) {
     const { number, action, purpose } = request;
-    const isBackingOff = schedule.failedRequest === number && forMs > 0;
-    return isBackingOff ? { kind: "wait", forMs } : { kind: "request", request: { number, action, purpose } };
+    const isHeld = schedule.heldRequest === number && forMs > 0;
+    return isHeld ? { kind: "wait", forMs } : { kind: "request", request: { number, action, purpose } };
   }
   // The agent reports a BMC during the wipe. The power-off that follows records the power, which saves a write.
   const readsNow = schedule.unread && machine.server.status?.phase !== "Wiping";
-  return readsNow || forMs <= 0 ? { kind: "poll" } : { kind: "wait", forMs };
+  if (!readsNow && forMs > 0) return { kind: "wait", forMs };
+  return { kind: mayIdentify ? "identify" : "poll" };
+}
+
+const finalReasons: Fault["reason"][] = [
+  "Unsupported",
+  "PowerUnchanged",
+  "PowerChanging",
+  "ShutdownTimedOut",
+  "NotIdentified",
+];
+const refusals: Fault["reason"][] = ["CommandFailed", "BadResponse"];
+
+/** Whether this fault of a BMC that answers ends an operator's request. Ingot's own are tried for as long as they stand. */
+export function endsAction({ number, purpose }: PowerRequest, reason: Fault["reason"], last: Schedule): boolean {
+  const isThirdTry = last.heldRequest === number && last.failures >= 2;
+  return isActionPurpose(purpose) && (finalReasons.includes(reason) || (refusals.includes(reason) && isThirdTry));
 }
 
 /** The clock and the dice, handed in so that these rules have neither. `random` is from 0 to 1. */
@@ -61,12 +101,18 @@ export function afterSuccess(intervalMs: number, { now, random }: Moment): Sched
   return { dueAt: now + intervalMs * (0.9 + 0.2 * random), unread: false, failures: 0 };
 }
 
+const requestOf = (visit: Visit): number | undefined => (visit.kind === "request" ? visit.request.number : undefined);
+
+export function afterPause(visit: Visit, forMs: number, now: number): Schedule {
+  return { dueAt: now + forMs, unread: false, failures: 0, heldRequest: requestOf(visit) };
+}
+
 export function afterFailure(last: Schedule, visit: Visit, intervalMs: number, { now, random }: Moment): Schedule {
   const waitMs = Math.min(firstRetryMs * 2 ** last.failures, longestRetryMs, intervalMs);
   return {
     dueAt: now + waitMs * (0.9 + 0.2 * random),
     unread: false,
     failures: last.failures + 1,
-    failedRequest: visit.kind === "request" ? visit.request.number : undefined,
+    heldRequest: requestOf(visit),
   };
 }

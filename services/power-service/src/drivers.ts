@@ -8,6 +8,8 @@ export interface Connection {
   bmc: Bmc;
   /** By how many readings one answer must lead the other before it is believed. */
   lead: number;
+  /** Since when every reading has said that the power is changing. */
+  changingSince?: number;
 }
 
 export type Connect = (access: Access) => Connection;

@@ -1,6 +1,14 @@
 import { BmcError } from "@ingot/bmc";
 
-type Reason = "CredentialsMissing" | "SecretUnreadable" | "UnsupportedInterface" | "PowerUnchanged";
+type Reason =
+  | "CredentialsMissing"
+  | "SecretUnreadable"
+  | "InvalidSettings"
+  | "UnsupportedInterface"
+  | "PowerUnchanged"
+  | "PowerChanging"
+  | "ShutdownTimedOut"
+  | "NotIdentified";
 
 /** Like a `BmcError`, for what no driver can know of. Both end up in the Server's status. */
 export class PowerFault extends Error {
@@ -13,6 +21,19 @@ export class PowerFault extends Error {
   }
 }
 
-export function isFault(error: unknown): error is BmcError | PowerFault {
+export type Fault = BmcError | PowerFault;
+
+export function isFault(error: unknown): error is Fault {
   return error instanceof BmcError || error instanceof PowerFault;
+}
+
+/** All is well, and the machine needs time. The visit ends, so that a newer request need not wait for it. */
+export class NotYet extends Error {
+  override readonly name = "NotYet";
+  readonly forMs: number;
+
+  constructor(forMs: number) {
+    super();
+    this.forMs = forMs;
+  }
 }

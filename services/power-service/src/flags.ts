@@ -12,6 +12,11 @@ export const flags = {
     default: "5m",
     min: "100ms",
   }),
+  shutdownTimeout: flag.duration({
+    description: "How long a machine gets to shut down gracefully. Then the action fails, and the power stays on.",
+    default: "5m",
+    min: "1s",
+  }),
   observeOnly: observeOnlyFlag,
   enableLeaderElection: flag.boolean({
     description: "Share the BMCs among the live replicas. Turn it off only for a single replica, which then takes all.",

@@ -1,27 +1,32 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BmcError, type Power, type PxeMode } from "@ingot/bmc";
+import { BmcError, type Bmc, type BmcInventory, type Power } from "@ingot/bmc";
 import { checkDeadlines } from "@ingot/kube";
+import type { BootOnce } from "./boot-once.ts";
 import type { Connection } from "./drivers.ts";
-import { PowerFault } from "./fault.ts";
+import { NotYet, PowerFault } from "./fault.ts";
 
 const tries = 5;
 const mostReadings = 100;
 /** How long the chassis gets to follow, after each time that the command is sent. */
 const patienceMs = [1000, 2000, 4000, 8000];
+/** How long a BMC may say that the power is changing before that counts as a fault. */
+const longestChangeMs = 60_000;
+
+type Reading = Power | "changing";
+/** Throws unless an uncached read shows that the command is still wanted. */
+type Permit = () => Promise<unknown>;
 
 export interface Order {
-  /** Throws unless an uncached read shows that the command is still wanted. */
-  permit: () => Promise<unknown>;
-  /** Set to make the next boot a network boot. */
-  pxe?: PxeMode;
-  /** The network boot was set a moment ago, so only a repeat of the command sets it again. */
-  pxeIsSet?: boolean;
+  permit: Permit;
+  boot?: BootOnce;
+  /** The boot was set a moment ago, so only a repeat of the command sets it again. */
+  bootIsSet?: boolean;
 }
 
 /** A BMC for the length of one visit, taken at its word for nothing. */
 export class PowerSwitch {
   /** Undefined if the latest reading failed. */
-  lastRead: Power | undefined;
+  lastRead: Reading | undefined;
   readonly #connection: Connection;
   readonly #signal: AbortSignal;
 
@@ -30,32 +35,42 @@ export class PowerSwitch {
     this.#signal = signal;
   }
 
-  async read(): Promise<Power> {
-    const { bmc, lead } = this.#connection;
+  async read(): Promise<Reading> {
     this.lastRead = undefined;
-    let balance = 0;
-    for (let readings = 0; readings < mostReadings; readings++) {
-      balance += (await this.#retry(() => bmc.power())) === "on" ? 1 : -1;
-      if (Math.abs(balance) === lead) return (this.lastRead = balance > 0 ? "on" : "off");
-    }
-    throw new BmcError("BadResponse", "The BMC's power readings contradict each other. If this lasts, reset it.");
+    const reading = (this.lastRead = await this.#vote());
+    if (reading === "changing") this.#connection.changingSince ??= performance.now();
+    else this.#connection.changingSince = undefined;
+    return reading;
+  }
+
+  /** The latest reading. If the power was still changing, the visit ends here and is made again shortly. */
+  settled(): Power {
+    if (this.lastRead === "on" || this.lastRead === "off") return this.lastRead;
+    this.#giveUpIfStuck();
+    throw new NotYet(1000);
+  }
+
+  inspect(): Promise<BmcInventory> {
+    return this.#retry(() => this.#connection.bmc.inspect());
+  }
+
+  /** The one way to change anything on the BMC. */
+  command(permit: Permit, send: (bmc: Bmc) => Promise<void>): Promise<void> {
+    return this.#retry(async () => {
+      await permit();
+      checkDeadlines();
+      this.#signal.throwIfAborted();
+      await send(this.#connection.bmc);
+    });
   }
 
   /** Resolves once the power has been read back as `to`. */
-  async turn(to: Power, { permit, pxe, pxeIsSet = false }: Order): Promise<void> {
-    const { bmc } = this.#connection;
-    const command = (send: () => Promise<void>): Promise<void> =>
-      this.#retry(async () => {
-        await permit();
-        checkDeadlines();
-        this.#signal.throwIfAborted();
-        await send();
-      });
-
+  async turn(to: Power, { permit, boot, bootIsSet = false }: Order): Promise<void> {
     for (const [attempt, waitMs] of patienceMs.entries()) {
       // A BMC forgets the boot device after a minute without a start.
-      if (pxe && (attempt > 0 || !pxeIsSet)) await command(() => bmc.bootFromNetworkOnce(pxe));
-      await command(() => bmc.setPower(to));
+      if (boot && (attempt > 0 || !bootIsSet)) await this.command(permit, boot);
+      await this.command(permit, (bmc) => bmc.setPower(to));
+      this.#connection.changingSince = undefined;
       if (await this.#reaches(to, waitMs)) return;
     }
     throw new PowerFault(
@@ -65,13 +80,35 @@ export class PowerSwitch {
     );
   }
 
+  async #vote(): Promise<Reading> {
+    const { bmc, lead } = this.#connection;
+    let balance = 0;
+    for (let readings = 0; readings < mostReadings; readings++) {
+      const reading = await this.#retry<Reading>(() => bmc.power());
+      if (reading === "changing") return reading;
+      balance += reading === "on" ? 1 : -1;
+      if (Math.abs(balance) === lead) return balance > 0 ? "on" : "off";
+    }
+    throw new BmcError("BadResponse", "The BMC's power readings contradict each other. If this lasts, reset it.");
+  }
+
+  /** A machine that is on its way has heard the command, so it gets more time and no second one. */
   async #reaches(wanted: Power, withinMs: number): Promise<boolean> {
     const deadline = performance.now() + withinMs;
     for (let pauseMs = 125; (await this.read()) !== wanted; pauseMs = Math.min(2 * pauseMs, 1000)) {
-      if (performance.now() >= deadline) return false;
+      if (this.lastRead === "changing") this.#giveUpIfStuck();
+      else if (performance.now() >= deadline) return false;
       await sleep(pauseMs, undefined, { signal: this.#signal });
     }
     return true;
+  }
+
+  #giveUpIfStuck(): void {
+    if (performance.now() - (this.#connection.changingSince ?? Infinity) < longestChangeMs) return;
+    throw new PowerFault(
+      "PowerChanging",
+      "The BMC has said for over a minute that the power is still changing. Look at the machine's console, or reset the BMC.",
+    );
   }
 
   async #retry<T>(call: () => Promise<T>): Promise<T> {

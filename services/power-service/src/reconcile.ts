@@ -1,24 +1,21 @@
 import { addAbortListener } from "node:events";
-import { done, fenced, recheckIn, sameJson, type Outcome, type Share } from "@ingot/kube";
+import { done, fenced, recheckIn, type Outcome, type Share } from "@ingot/kube";
 import { hasPowerControl } from "@ingot/lifecycle";
-import { Step } from "@ingot/proto";
 import type { Part } from "@ingot/service";
 import { Gauge } from "prom-client";
-import { resolveAccess, targetOf } from "./access.ts";
-import { carryOut, poll, publish, Withdrawn, type Job } from "./actions.ts";
+import { targetOf } from "./access.ts";
 import type { Context } from "./context.ts";
-import { afterFailure, afterSuccess, decide, firstSchedule, type Moment, type Visit } from "./decide.ts";
-import { connector, type Connect } from "./drivers.ts";
-import { isFault } from "./fault.ts";
-import { PowerSwitch } from "./power-switch.ts";
+import { decide, firstSchedule } from "./decide.ts";
+import { connector } from "./drivers.ts";
+import { dropOutdated, similarTo } from "./inspection.ts";
+import { Withdrawn } from "./job.ts";
 import { Station } from "./station.ts";
 import { writeStatus } from "./status.ts";
+import { moment, visit } from "./visit.ts";
 
 // A visit to a dead BMC only waits. With this many at once, it keeps no live one from its turn.
 const concurrency = 4096;
 const afterWithdrawalMs = 250;
-
-const moment = (): Moment => ({ now: performance.now(), random: Math.random() });
 
 /** The parts that drive this replica's BMCs, in starting order. */
 export function powerParts(context: Context, share: Share): Part[] {
@@ -51,7 +48,7 @@ export function powerParts(context: Context, share: Share): Part[] {
       stations.delete(name);
       await known.close();
     }
-    if (!machine) return done;
+    if (!machine || (await dropOutdated(context, machine))) return done;
     if (target === undefined) {
       // The numbers stay, or a cycle would be carried out again when the BMC comes back.
       await writeStatus(kube, machine.server, { power: undefined, error: undefined });
@@ -63,7 +60,10 @@ export function powerParts(context: Context, share: Share): Part[] {
       new Station(target, firstSchedule(machine.server, known !== undefined, flags.powerPollInterval, moment()));
     stations.set(name, station);
     station.hasMoved ||= !share.owns(name);
-    const step = decide(machine, station.schedule, performance.now(), flags.observeOnly);
+    const step = decide(machine, station.schedule, performance.now(), {
+      observeOnly: flags.observeOnly,
+      inspectedGeneration: station.inspectedGeneration,
+    });
     if (step.kind === "wait") return recheckIn(step.forMs);
 
     // A replica that has lost its share, or is stopping, must not even retransmit.
@@ -81,6 +81,13 @@ export function powerParts(context: Context, share: Share): Part[] {
 
   const controller = context.controller({ name: "power", concurrency, reconcile });
   fleet.onChange(controller.enqueue);
+  // A Server that comes to stand for a machine may outrank one that has only a BMC's word for it.
+  fleet.servers.onChange((now, before) => {
+    if (!now || now.metadata.generation === before?.metadata.generation) return;
+    for (const { metadata, spec } of similarTo(context, now)) {
+      if (spec.hardware?.fromBmc !== undefined) controller.enqueue(metadata.name);
+    }
+  });
   share.onChange(() => {
     for (const [name, station] of stations) station.hasMoved ||= !share.owns(name);
     for (const { metadata } of fleet.servers.values()) controller.enqueue(metadata.name);
@@ -106,29 +113,4 @@ export function powerParts(context: Context, share: Share): Part[] {
     },
   };
   return [share, sessions, controller];
-}
-
-/** Talks to the BMC, records how that went, and sets the time of the next visit. */
-async function visit(job: Job, step: Visit, connect: Connect): Promise<void> {
-  const { context, station, signal } = job;
-  const { kube, flags, recorder } = context;
-  let power: PowerSwitch | undefined;
-  try {
-    const access = await resolveAccess(kube, job.machine.server, signal);
-    power = new PowerSwitch(await station.connection(access, connect), signal);
-    await (step.kind === "request" ? carryOut(job, power, step.request) : poll(job, power));
-  } catch (fault) {
-    if (!isFault(fault) || signal.aborted) throw fault;
-    const { server } = job.machine;
-    const error = { reason: fault.reason, message: fault.message };
-    await writeStatus(kube, server, { power: power?.lastRead ?? "unknown", error });
-    station.schedule = afterFailure(station.schedule, step, flags.powerPollInterval, moment());
-    if (sameJson(error, server.status?.powerControl?.error)) return;
-    recorder.warning(server, "Server Management", error.message);
-    publish(job, Step.POWER_FAILED, error.message);
-    return;
-  }
-  const finished = step.kind === "request" && { done: step.request.number };
-  await writeStatus(kube, job.machine.server, { power: power.lastRead, error: undefined, ...finished });
-  station.schedule = afterSuccess(flags.powerPollInterval, moment());
 }

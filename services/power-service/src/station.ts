@@ -9,9 +9,14 @@ export class Station {
   schedule: Schedule;
   /** The cycle that this replica claimed, for as long as it has not seen the machine off. */
   ownCycle: number | undefined;
+  /** The graceful shutdown that this replica is waiting for, and how often it has asked. */
+  shutdown: { number: number; since: number; asks: number } | undefined;
+  /** The version of the Server's spec for which the BMC was last asked which machine it is in. */
+  inspectedGeneration: number | undefined;
   /** Another replica may have driven the BMC since, so nothing here holds any longer. */
   hasMoved = false;
   #open: { access: Access; connection: Connection } | undefined;
+  #closing: Promise<unknown> = Promise.resolve();
 
   constructor(target: string, schedule: Schedule) {
     this.target = target;
@@ -19,15 +24,18 @@ export class Station {
   }
 
   /** The same connection, with its session and back-off, until the credentials change. */
-  async connection(access: Access, connect: Connect): Promise<Connection> {
+  async connection(access: Access, connect: Connect, signal: AbortSignal): Promise<Connection> {
     if (!isDeepStrictEqual(this.#open?.access, access)) await this.close();
+    signal.throwIfAborted();
     this.#open ??= { access, connection: connect(access) };
     return this.#open.connection;
   }
 
+  /** Also waits for an earlier call, or the process could end before the BMC has its session back. */
   async close(): Promise<void> {
     const open = this.#open;
     this.#open = undefined;
-    await open?.connection.bmc[Symbol.asyncDispose]();
+    if (open) this.#closing = Promise.allSettled([this.#closing, open.connection.bmc[Symbol.asyncDispose]()]);
+    await this.#closing;
   }
 }

@@ -4,7 +4,9 @@ import { sameJson, type Client, type Operation } from "@ingot/kube";
 type Control = NonNullable<ServerStatus["powerControl"]>;
 
 /** What is left out stays as it is. What is undefined is removed. */
-export type Change = Pick<ServerStatus, "power"> & Control;
+export type Change = Pick<ServerStatus, "power" | "outOfBand"> & Control;
+
+const fields = ["power", "powerControl", "outOfBand"] as const;
 
 // To the API server, a test against null passes when the member is absent.
 const test = (path: string, value: unknown): Operation => ({ op: "test", path, value: value ?? null });
@@ -15,9 +17,10 @@ const test = (path: string, value: unknown): Operation => ({ op: "test", path, v
  */
 export async function writeStatus(kube: Client, seen: Server, change: Change): Promise<Server> {
   const { status } = seen;
-  const { power, ...control } = { power: status?.power, ...status?.powerControl, ...change };
-  const wanted = { power, powerControl: sameJson(control, {}) ? undefined : control };
-  const changed = (["power", "powerControl"] as const).filter((field) => !sameJson(status?.[field], wanted[field]));
+  const before = { power: status?.power, outOfBand: status?.outOfBand, ...status?.powerControl };
+  const { power, outOfBand, ...control } = { ...before, ...change };
+  const wanted = { power, outOfBand, powerControl: sameJson(control, {}) ? undefined : control };
+  const changed = fields.filter((field) => !sameJson(status?.[field], wanted[field]));
   if (changed.length === 0) return seen;
 
   const operations = [test("/metadata/uid", seen.metadata.uid)];

@@ -1,6 +1,7 @@
 # The chart renders these rules, and the demo and the tests run the service under them.
 cluster:
-  - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [get, list, watch] }
+  # It patches only to fill in the hardware of a Server that has none.
+  - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [get, list, watch, patch] }
   - { apiGroups: [metal.sidero.dev], resources: [servers/status], verbs: [patch] }
   - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings], verbs: [get, list, watch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }

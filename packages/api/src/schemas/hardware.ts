@@ -138,6 +138,7 @@ export const hardware = z
     gpus: z.array(gpu).max(hardwareLimits.gpus).optional().describe("GPUs. A BMC's display is not one."),
     firmware: firmware.optional().describe("Firmware versions and settings."),
     tpm: tpm.optional().describe("Present if the machine has a TPM that is switched on."),
+    fromBmc: text("The BMC that this was read from. Absent once an agent has reported."),
   })
   .meta(sharedAs("Hardware"));
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { bmc } from "./bmc.ts";
+import { bmc, outOfBand } from "./bmc.ts";
 import { addresses, bootSettings, conditions, failure, flag, text, timestamp } from "./common.ts";
 import { hardware } from "./hardware.ts";
 import { serverBoot } from "./server-boot.ts";
@@ -107,6 +107,7 @@ export const serverStatus = z.object({
   lastAction: lastAction.optional().describe("The latest request by the annotation ingot.dev/action."),
   powerRequest: powerRequest.optional().describe("What the controller last asked of the BMC."),
   powerControl: powerControl.optional().describe("How far power-service has got."),
+  outOfBand: outOfBand.optional().describe("The latest inspection through the BMC."),
   restingSince: text("The wipe or inspection after which the clean machine came to rest. Power after that is unasked."),
 });
 

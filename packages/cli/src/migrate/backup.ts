@@ -56,7 +56,9 @@ export async function hasBackup(path: string, { crds, leftovers }: Survey): Prom
 }
 
 async function secretsOf(kube: Client, { servers }: Survey): Promise<KubeObject[]> {
-  const refs = servers.flatMap(({ spec: { bmc } }) => [bmc?.userFrom?.secretKeyRef, bmc?.passFrom?.secretKeyRef]);
+  const refs = servers.flatMap(({ spec: { bmc } }) =>
+    [bmc?.userFrom, bmc?.passFrom, bmc?.tls?.caFrom].map((source) => source?.secretKeyRef),
+  );
   const keys = refs.flatMap((ref) => (ref?.namespace && ref.name ? `${ref.namespace}/${ref.name}` : []));
   const found: KubeObject[] = [];
   for (const key of new Set(["default/siderolink", ...keys])) {

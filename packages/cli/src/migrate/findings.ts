@@ -1,4 +1,4 @@
-import { crds, type Environment, type Server, type ServerClass } from "@ingot/api";
+import { bmcInterfaces, crds, type Environment, type Server, type ServerClass } from "@ingot/api";
 import { keyOf } from "@ingot/kube";
 import { hasPowerControl, isAgentName, kernelArgsFault, selectorFault } from "@ingot/lifecycle";
 import { patchFaults } from "@ingot/machine-config";
@@ -16,8 +16,10 @@ export function serverFindings(server: Server): string[] {
   const findings = patchFindings(server);
   if (!hasPowerControl(server)) {
     findings.push("It has no BMC with a login, so Ingot never switches it. After a release, restart it by hand.");
-  } else if (!["", "lanplus", "lan"].includes(server.spec.bmc?.interface ?? "")) {
-    findings.push("Ingot has no driver for its spec.bmc.interface, and cannot switch it. Set that to lanplus.");
+  } else if (!bmcInterfaces.includes(server.spec.bmc?.interface ?? "")) {
+    findings.push(
+      "Ingot has no driver for its spec.bmc.interface, and cannot switch it. Set that to lanplus, lan or redfish.",
+    );
   }
   return findings;
 }

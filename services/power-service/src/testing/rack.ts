@@ -82,7 +82,8 @@ export async function startRack(): Promise<Rack> {
 
     async add(purpose, status) {
       const name = randomUUID();
-      const { uid } = (await kube.create(servers, { metadata: { name }, spec: { accepted: true } })).metadata;
+      const hardware = { system: { uuid: name } };
+      const { uid } = (await kube.create(servers, { metadata: { name }, spec: { accepted: true, hardware } })).metadata;
       await kube.patch(servers, name, { metadata: { annotations: annotationsFor(recordsFor(purpose, uid)) } });
       if (purpose === "read") await kube.patchStatus(servers, name, { restingSince: "w1" });
       if (purpose === "read" || purpose === "keep on") {

@@ -614,6 +614,9 @@ spec:
                                 description: 2.0 or 1.2.
                                 type: string
                                 maxLength: 64
+                          fromBmc:
+                            description: The BMC that this was read from. Absent once an agent has reported.
+                            type: string
                     labelSelectors:
                       description: A member has at least one of these labels. Pairs are ORed, even within one map.
                       type: array

@@ -730,6 +730,9 @@ spec:
                           description: 2.0 or 1.2.
                           type: string
                           maxLength: 64
+                    fromBmc:
+                      description: The BMC that this was read from. Absent once an agent has reported.
+                      type: string
                 bmc:
                   description: How to reach the BMC. The agent fills it in during a wipe if it is absent.
                   type: object
@@ -839,6 +842,9 @@ spec:
                             - key
                   required:
                     - endpoint
+                  x-kubernetes-validations:
+                    - rule: "!has(self.tls) || (has(self.interface) && self.interface == 'redfish')"
+                      message: "tls is for Redfish: set interface to redfish, or remove it"
                 managementApi:
                   description: An HTTP power API, used when there is no bmc.
                   type: object
@@ -1277,6 +1283,348 @@ spec:
                         - reason
                         - message
                         - number
+                outOfBand:
+                  description: The latest inspection through the BMC.
+                  type: object
+                  properties:
+                    time:
+                      type: string
+                      format: date-time
+                      description: When the BMC was asked.
+                    hardware:
+                      description: What it knew of the machine. A part that it did not list is left out.
+                      type: object
+                      properties:
+                        system:
+                          description: What SMBIOS says of the machine.
+                          type: object
+                          properties:
+                            uuid:
+                              description: The SMBIOS UUID as the machine reports it, usable or not.
+                              type: string
+                            manufacturer:
+                              description: Who made it.
+                              type: string
+                            productName:
+                              description: Its model.
+                              type: string
+                            serialNumber:
+                              description: Its serial number.
+                              type: string
+                            version:
+                              description: The product's version.
+                              type: string
+                            skuNumber:
+                              description: The product's SKU.
+                              type: string
+                            family:
+                              description: The product's family.
+                              type: string
+                        compute:
+                          description: Processors.
+                          type: object
+                          properties:
+                            totalCoreCount:
+                              description: Cores in all sockets.
+                              format: int32
+                              type: integer
+                            totalThreadCount:
+                              description: Threads in all sockets.
+                              format: int32
+                              type: integer
+                            processorCount:
+                              description: Populated sockets.
+                              format: int32
+                              type: integer
+                            processors:
+                              description: One entry per populated socket.
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  manufacturer:
+                                    description: Who made it.
+                                    type: string
+                                  productName:
+                                    description: Its model.
+                                    type: string
+                                  serialNumber:
+                                    description: Its serial number.
+                                    type: string
+                                  speed:
+                                    description: In MHz.
+                                    format: int32
+                                    type: integer
+                                  coreCount:
+                                    description: Cores in this socket.
+                                    format: int32
+                                    type: integer
+                                  threadCount:
+                                    description: Threads in this socket.
+                                    format: int32
+                                    type: integer
+                        memory:
+                          description: Memory.
+                          type: object
+                          properties:
+                            totalSize:
+                              description: Whole GiB, written like "8 GB".
+                              type: string
+                            moduleCount:
+                              description: Populated slots.
+                              format: int32
+                              type: integer
+                            modules:
+                              description: One entry per populated slot.
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  manufacturer:
+                                    description: Who made it.
+                                    type: string
+                                  productName:
+                                    description: Its model.
+                                    type: string
+                                  serialNumber:
+                                    description: Its serial number.
+                                    type: string
+                                  type:
+                                    description: Such as DDR4.
+                                    type: string
+                                  size:
+                                    description: In MiB.
+                                    format: int32
+                                    type: integer
+                                  speed:
+                                    description: In MT/s.
+                                    format: int32
+                                    type: integer
+                        storage:
+                          description: Disks.
+                          type: object
+                          properties:
+                            totalSize:
+                              description: Whole GiB, written like "480 GB".
+                              type: string
+                            deviceCount:
+                              description: Number of disks.
+                              format: int32
+                              type: integer
+                            devices:
+                              description: One entry per disk.
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    description: SSD, HDD, NVMe, SD or Unknown.
+                                    type: string
+                                  size:
+                                    description: In bytes.
+                                    format: int64
+                                    type: integer
+                                  productName:
+                                    description: Its model.
+                                    type: string
+                                  serialNumber:
+                                    description: Its serial number.
+                                    type: string
+                                  name:
+                                    description: The name that an SD card gives itself.
+                                    type: string
+                                  deviceName:
+                                    description: Such as /dev/sda. It may change between boots.
+                                    type: string
+                                  uuid:
+                                    description: The disk's UUID.
+                                    type: string
+                                  wwid:
+                                    description: The disk's world-wide identifier.
+                                    type: string
+                                  firmwareVersion:
+                                    description: The version of its firmware.
+                                    type: string
+                                    maxLength: 64
+                                  unusable:
+                                    description: "Why nothing can be installed on it: Empty, ReadOnly, Optical or VirtualMedia."
+                                    type: string
+                                    maxLength: 64
+                        network:
+                          description: Network interfaces.
+                          type: object
+                          properties:
+                            interfaceCount:
+                              description: Number of interfaces.
+                              format: int32
+                              type: integer
+                            interfaces:
+                              description: One entry per interface.
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  index:
+                                    description: The kernel's interface index.
+                                    format: int32
+                                    type: integer
+                                  name:
+                                    description: The kernel's name for it.
+                                    type: string
+                                  flags:
+                                    description: Joined by "|", such as "up|broadcast".
+                                    type: string
+                                  mtu:
+                                    description: In bytes.
+                                    format: int32
+                                    type: integer
+                                  mac:
+                                    description: The MAC address. With the UUID, the MACs identify the machine.
+                                    type: string
+                                  addresses:
+                                    description: In CIDR form.
+                                    type: array
+                                    items:
+                                      type: string
+                                  speed:
+                                    description: The link's speed when it was last seen up, in Mbit/s.
+                                    format: int32
+                                    type: integer
+                                  driver:
+                                    description: The agent's driver for it.
+                                    type: string
+                                    maxLength: 64
+                                  firmwareVersion:
+                                    description: The version of its firmware.
+                                    type: string
+                                    maxLength: 64
+                                  lldp:
+                                    description: The neighbour that was last heard on this port.
+                                    type: object
+                                    properties:
+                                      chassisId:
+                                        description: The switch's identifier, usually a MAC address.
+                                        type: string
+                                        maxLength: 64
+                                      systemName:
+                                        description: The switch's name.
+                                        type: string
+                                        maxLength: 64
+                                      portId:
+                                        description: The switch port's identifier, usually its name.
+                                        type: string
+                                        maxLength: 64
+                                      portDescription:
+                                        description: The switch port's description.
+                                        type: string
+                                        maxLength: 64
+                                      vlan:
+                                        description: The port's untagged VLAN.
+                                        format: int32
+                                        type: integer
+                        pciDevices:
+                          description: Storage, network, display and accelerator devices. Bridges and chipset functions are left out.
+                          maxItems: 64
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              address:
+                                description: Such as 0000:3b:00.0.
+                                type: string
+                                maxLength: 64
+                              vendorId:
+                                description: Four hex digits in lower case, such as 10de.
+                                type: string
+                                maxLength: 64
+                              deviceId:
+                                description: Four hex digits in lower case.
+                                type: string
+                                maxLength: 64
+                              class:
+                                description: Class and subclass as four hex digits, such as 0200 for Ethernet.
+                                type: string
+                                maxLength: 64
+                              driver:
+                                description: The driver that was bound to it in the agent.
+                                type: string
+                                maxLength: 64
+                        gpus:
+                          description: GPUs. A BMC's display is not one.
+                          maxItems: 32
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              address:
+                                description: Such as 0000:3b:00.0.
+                                type: string
+                                maxLength: 64
+                              vendorId:
+                                description: Four hex digits in lower case, such as 10de.
+                                type: string
+                                maxLength: 64
+                              deviceId:
+                                description: Four hex digits in lower case.
+                                type: string
+                                maxLength: 64
+                              vendor:
+                                description: nvidia, amd or intel, or else the vendor's ID.
+                                type: string
+                                maxLength: 64
+                        firmware:
+                          description: Firmware versions and settings.
+                          type: object
+                          properties:
+                            biosVendor:
+                              description: Who made the BIOS or UEFI firmware.
+                              type: string
+                              maxLength: 64
+                            biosVersion:
+                              description: Its version.
+                              type: string
+                              maxLength: 64
+                            biosDate:
+                              description: Its release date, as the firmware writes it.
+                              type: string
+                              maxLength: 64
+                            bmcVersion:
+                              description: The version of the BMC's firmware.
+                              type: string
+                              maxLength: 64
+                            bootMode:
+                              description: "How the agent was booted: uefi or bios."
+                              type: string
+                              maxLength: 64
+                            secureBoot:
+                              description: Whether Secure Boot was on.
+                              type: boolean
+                        tpm:
+                          description: Present if the machine has a TPM that is switched on.
+                          type: object
+                          properties:
+                            version:
+                              description: 2.0 or 1.2.
+                              type: string
+                              maxLength: 64
+                        fromBmc:
+                          description: The BMC that this was read from. Absent once an agent has reported.
+                          type: string
+                    error:
+                      description: Why this was not copied to a spec.hardware that is empty.
+                      type: object
+                      properties:
+                        reason:
+                          type: string
+                          description: A stable word for programs.
+                        message:
+                          type: string
+                          description: The cause and the remedy, for people.
+                      required:
+                        - reason
+                        - message
+                  required:
+                    - time
                 restingSince:
                   description: The wipe or inspection after which the clean machine came to rest. Power after that is unasked.
                   type: string

@@ -1,0 +1,77 @@
+import { sameJson } from "@ingot/kube";
+import { Step } from "@ingot/proto";
+import { resolveAccess } from "./access.ts";
+import { carryOut, poll } from "./actions.ts";
+import { afterFailure, afterPause, afterSuccess, endsAction, type Moment, type Visit } from "./decide.ts";
+import type { Connect } from "./drivers.ts";
+import { isFault, NotYet, type Fault } from "./fault.ts";
+import { identify } from "./inspection.ts";
+import { publish, type Job } from "./job.ts";
+import { PowerSwitch } from "./power-switch.ts";
+import { writeStatus, type Change } from "./status.ts";
+
+export const moment = (): Moment => ({ now: performance.now(), random: Math.random() });
+
+async function act(job: Job, power: PowerSwitch, step: Visit): Promise<Change> {
+  switch (step.kind) {
+    case "request":
+      return { ...(await carryOut(job, power, step.request)), done: step.request.number };
+    case "identify":
+      await power.read();
+      return { outOfBand: await identify(job, power) };
+    case "poll":
+      await poll(job, power);
+      return {};
+  }
+}
+
+/** While the power is changing, the status keeps what it was before. */
+function readingOf(power: PowerSwitch | undefined): Change {
+  return power?.lastRead === "changing" ? {} : { power: power?.lastRead ?? "unknown" };
+}
+
+async function recordFault(job: Job, step: Visit, fault: Fault, power: PowerSwitch | undefined): Promise<void> {
+  const { context, station } = job;
+  const { kube, flags, recorder } = context;
+  const { server } = job.machine;
+  const error = { reason: fault.reason, message: fault.message };
+
+  if (step.kind === "request" && power?.lastRead && endsAction(step.request, fault.reason, station.schedule)) {
+    const failed = { ...error, number: step.request.number };
+    await writeStatus(kube, server, { ...readingOf(power), error: undefined, failed });
+    station.schedule = afterSuccess(flags.powerPollInterval, moment());
+    publish(job, Step.POWER_FAILED, error.message);
+    return;
+  }
+  await writeStatus(kube, server, { ...readingOf(power), error });
+  station.schedule = afterFailure(station.schedule, step, flags.powerPollInterval, moment());
+  if (sameJson(error, server.status?.powerControl?.error)) return;
+  recorder.warning(server, "Server Management", error.message);
+  publish(job, Step.POWER_FAILED, error.message);
+}
+
+/** Talks to the BMC, records how that went, and sets the time of the next visit. */
+export async function visit(job: Job, step: Visit, connect: Connect): Promise<void> {
+  const { context, station, signal } = job;
+  const { kube, flags } = context;
+  const { generation } = job.machine.server.metadata;
+  let power: PowerSwitch | undefined;
+  try {
+    const access = await resolveAccess(kube, job.machine.server, signal);
+    power = new PowerSwitch(await station.connection(access, connect, signal), signal);
+    const outcome = await act(job, power, step);
+    await writeStatus(kube, job.machine.server, { ...readingOf(power), error: undefined, ...outcome });
+    station.schedule = afterSuccess(flags.powerPollInterval, moment());
+  } catch (error) {
+    if (signal.aborted) throw error;
+    if (isFault(error)) {
+      await recordFault(job, step, error, power);
+    } else if (error instanceof NotYet) {
+      await writeStatus(kube, job.machine.server, { ...readingOf(power), error: undefined });
+      station.schedule = afterPause(step, error.forMs, performance.now());
+    } else {
+      throw error;
+    }
+  }
+  if (step.kind === "identify") station.inspectedGeneration = generation;
+}
