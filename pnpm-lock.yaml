@@ -856,6 +856,9 @@ importers:
       '@ingot/fleet':
         specifier: workspace:*
         version: link:../../packages/fleet
+      '@ingot/iso':
+        specifier: workspace:*
+        version: link:../../packages/iso
       '@ingot/kube':
         specifier: workspace:*
         version: link:../../packages/kube

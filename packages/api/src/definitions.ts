@@ -13,8 +13,10 @@ import {
 import type { Kind, KubeObject } from "./object.ts";
 import * as provider from "./schemas/cluster-api.ts";
 import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
+import { rules } from "./schemas/common.ts";
 import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import { serverSpec, serverStatus } from "./schemas/server.ts";
+import { virtualMediaRules } from "./schemas/server-boot.ts";
 import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
 import { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
 import { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
@@ -54,7 +56,7 @@ export const definitions: Definition[] = [
     kind: servers,
     older: serverV1alpha1,
     description: "One physical machine. Ingot creates it when the machine first boots from the network.",
-    spec: serverSpec.default({ accepted: false }),
+    spec: serverSpec.meta(rules(...virtualMediaRules)).default({ accepted: false }),
     status: serverStatus,
     columns: [
       column("Hostname", ".spec.hostname"),

@@ -1,6 +1,7 @@
 import type { BootFromDiskMethod, Server } from "@ingot/api";
-import { tokenLifetimes } from "@ingot/fleet";
+import { type BootKeys, tokenLifetimes } from "@ingot/fleet";
 import { agentCommandLine, agentName, decideBoot, environmentCommandLine, KernelArgsError } from "@ingot/lifecycle";
+import type { Boot, Machine } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
 import { agentNetwork, systemNetwork } from "@ingot/subnet";
 import { assetsOf } from "../assets/asset.ts";
@@ -8,7 +9,7 @@ import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 import { linkArgs } from "./link-args.ts";
-import type { BootQuery } from "./query.ts";
+import { type BootQuery, withLoadersVlan } from "./query.ts";
 
 export interface KernelBoot {
   /** The agent or the Environment whose files these are, as /env and `findKernelFile` know it. */
@@ -25,6 +26,9 @@ export type Answer = { server?: string; detail: string } & (
   | { target: "refused"; status: number; reason: string }
 );
 
+/** The keys that sign an answer's token, and the time from which it lasts. */
+export type Signing = BootKeys & { at: number };
+
 export function refusal(status: number, reason: string, detail: string): Answer {
   return { target: "refused", status, reason, detail };
 }
@@ -36,9 +40,20 @@ export function answerBoot(context: Context, store: AssetStore, query: BootQuery
     return refusal(409, "ambiguous", `${match.servers.length} Servers match this machine. ${remedy}`);
   }
   const server = match.kind === "known" ? match.server : undefined;
+  return answerServer(context, store, query, server, { ...context.keys.current(), at: Date.now() });
+}
+
+/** For a machine that has been identified already. */
+export function answerServer(
+  context: Context,
+  store: AssetStore,
+  query: BootQuery,
+  server: Server | undefined,
+  signing: Signing,
+): Answer {
   let answer: Answer;
   try {
-    answer = answerFor(context, store, query, server);
+    answer = answerFor(context, store, query, server, signing);
   } catch (error) {
     if (!(error instanceof KernelArgsError)) throw error;
     answer = refusal(412, "bad-kernel-args", error.message);
@@ -46,27 +61,39 @@ export function answerBoot(context: Context, store: AssetStore, query: BootQuery
   return { ...answer, server: server?.metadata.name };
 }
 
-function answerFor(context: Context, store: AssetStore, query: BootQuery, server: Server | undefined): Answer {
-  const { fleet, classes, environments, settings } = context;
-  const machine = server && fleet.machine(server.metadata.name);
+export function isStale({ fleet, classes, environments }: Context): boolean {
+  return fleet.stale || classes.stale || environments.stale;
+}
+
+export function bootOf(context: Context, machine: Machine | undefined): Boot {
+  const { classes, settings } = context;
   const className = machine?.binding?.spec.serverClassRef?.name;
-  const stale = fleet.stale || classes.stale || environments.stale;
-  const boot = decideBoot({
+  return decideBoot({
     machine,
     serverClass: className ? classes.get(className) : undefined,
-    stale,
+    stale: isStale(context),
     defaultMethod: settings.bootFromDiskMethod,
     observeOnly: settings.observeOnly,
     now: new Date(),
   });
+}
+
+function answerFor(
+  context: Context,
+  store: AssetStore,
+  query: BootQuery,
+  server: Server | undefined,
+  signing: Signing,
+): Answer {
+  const boot = bootOf(context, server && context.fleet.machine(server.metadata.name));
   switch (boot.kind) {
     case "agent":
-      return bootAgent(context, query, boot.allocation, server);
+      return bootAgent(context, query, boot.allocation, server, signing);
     case "environment":
       // Twins share a UUID, and anyone may know it.
-      return bootEnvironment(context, store, boot, query, query.mac ? server : undefined);
+      return bootEnvironment(context, store, boot, query, query.mac ? server : undefined, signing);
     case "disk": {
-      const detail = stale ? `${boot.method}, while the API server is out of reach` : boot.method;
+      const detail = isStale(context) ? `${boot.method}, while the API server is out of reach` : boot.method;
       return { target: "disk", method: boot.method, detail };
     }
     case "missing-class":
@@ -74,8 +101,14 @@ function answerFor(context: Context, store: AssetStore, query: BootQuery, server
   }
 }
 
-function bootAgent(context: Context, query: BootQuery, allocation: string, server: Server | undefined): Answer {
-  const { files, keys, addresses, settings, networks } = context;
+function bootAgent(
+  context: Context,
+  query: BootQuery,
+  allocation: string,
+  server: Server | undefined,
+  { ring, pins, at }: Signing,
+): Answer {
+  const { files, addresses, settings, networks } = context;
   const { uuid, mac, architecture } = query;
   const name = agentName(architecture);
   if (!files.agents.has(name)) {
@@ -85,16 +118,15 @@ function bootAgent(context: Context, query: BootQuery, allocation: string, serve
       `There is no agent for ${architecture}. Add it to boot-service's --agent-dir.`,
     );
   }
-  const { ring, pins } = keys.current();
   const commandLine = agentCommandLine({
     mac,
     endpoint: addresses.endpoint,
     api: addresses.agentApi,
     pins,
-    token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot),
+    token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot, at),
     extra: settings.extraAgentKernelArgs,
     variables: query,
-    network: server && agentNetwork(server, networks.plan),
+    network: withLoadersVlan(server && agentNetwork(server, networks.plan), query),
   });
   return { target: "agent", kernel: { name, commandLine, hasInitrd: true }, detail: name, allocation };
 }
@@ -106,8 +138,9 @@ function bootEnvironment(
   { name, allocation }: { name: string; allocation: string },
   variables: BootQuery,
   recipient: Server | undefined,
+  { ring, at }: Signing,
 ): Answer {
-  const { environments, keys, addresses } = context;
+  const { environments, addresses } = context;
   const { metadata, aliases } = addresses;
   const environment = environments.get(name);
   if (!environment) return refusal(404, "missing-environment", `Environment ${name} does not exist. Create it.`);
@@ -120,7 +153,7 @@ function bootEnvironment(
   }
 
   const claims = recipient && { server: recipient.metadata.name, uid: recipient.metadata.uid, allocation };
-  const token = claims && signToken(keys.current().ring, { purpose: "config", ...claims }, tokenLifetimes.config);
+  const token = claims && signToken(ring, { purpose: "config", ...claims }, tokenLifetimes.config, at);
   const hasInitrd = assetsOf(environment).initrd !== undefined;
   const commandLine = environmentCommandLine({
     args: environment.spec.kernel?.args ?? [],
@@ -129,7 +162,7 @@ function bootEnvironment(
     link: linkArgs(context, claims),
     aliases,
     variables,
-    network: recipient && systemNetwork(recipient, context.networks.plan, variables.mac),
+    network: recipient && withLoadersVlan(systemNetwork(recipient, context.networks.plan, variables.mac), variables),
   });
   const detail = token ? name : `${name}, without its config: the request named no MAC`;
   return { target: "environment", kernel: { name, commandLine, hasInitrd }, detail, allocation };

@@ -1,8 +1,10 @@
-import { type Architecture, type MachineVariables, parseMac, parseUuid } from "@ingot/lifecycle";
+import { type Architecture, type MachineVariables, parseMac, parseUuid, type StaticNetwork } from "@ingot/lifecycle";
 
 /** Who asks what to boot. One of `uuid` and `mac` may be empty. */
 export interface BootQuery extends MachineVariables {
   architecture: Architecture;
+  /** The tag of the interface that asks, if the loader knows of one. */
+  vlan?: number;
 }
 
 /** The query, or what is wrong with it. No value that fails to parse goes any further, not even into the message. */
@@ -21,6 +23,18 @@ export function parseBootQuery(parameters: URLSearchParams): BootQuery | string 
   if (!uuid && !mac) return "Name the machine with the parameters uuid and mac.";
   const text = (name: string): string => parameters.get(name)?.slice(0, 256) ?? "";
   const labels = { serial: text("serial"), hostname: text("hostname"), domain: text("domain") };
+  // iPXE has no setting for the tag, but names a VLAN's interface after it, as in net0-100.
+  const tag = Number(/^net\d+-(\d{1,4})$/.exec(text("ifname"))?.[1]);
+  const vlan = tag >= 1 && tag <= 4094 ? tag : undefined;
   // BIOS builds of iPXE say i386, even on a 64-bit machine.
-  return { uuid, mac, ...labels, architecture: parameters.get("arch") === "arm64" ? "arm64" : "amd64" };
+  return { uuid, mac, ...labels, vlan, architecture: parameters.get("arch") === "arm64" ? "arm64" : "amd64" };
+}
+
+/** The loader's tag holds for its own interface, unless the Server or a Subnet gives one. */
+export function withLoadersVlan(
+  network: StaticNetwork | undefined,
+  { mac, vlan }: BootQuery,
+): StaticNetwork | undefined {
+  const applies = vlan !== undefined && network?.vlan === undefined && (network?.mac ?? mac) === mac;
+  return applies ? { ...network, mac: mac || undefined, vlan } : network;
 }

@@ -45,7 +45,7 @@ export async function sendFile(request: IncomingMessage, response: ServerRespons
 }
 
 /** Returns the bytes to send, if any. */
-function writeHead(
+export function writeHead(
   request: IncomingMessage,
   response: ServerResponse,
   { size, tag, type }: { size: number; tag: string; type: string },

@@ -1,9 +1,11 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { mediaFolder } from "@ingot/fleet";
 import { httpServer, type Part } from "@ingot/service";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 import { grpcGateway } from "../grpc/gateway.ts";
 import { bootstrapScript } from "../ipxe/scripts.ts";
+import { mediaRoute } from "../media/route.ts";
 import { environmentRoute, programRoute } from "./file-routes.ts";
 import { metadataForwarder } from "./forward.ts";
 import { ipxeRoute } from "./ipxe-route.ts";
@@ -22,6 +24,7 @@ export function bootHttpServer(context: Context, store: AssetStore, host: string
     ["boot.ipxe", { depth: 0, serve: ({ response }) => sendText(response, 200, bootstrap) }],
     ["ipxe", { depth: 0, serve: ipxeRoute(context, store) }],
     ["tftp", { depth: 1, serve: programRoute(context) }],
+    [mediaFolder, { depth: 1, serve: mediaRoute(context, store) }],
     ["env", { depth: 2, serve: environmentRoute(context, store) }],
   ]);
   if (settings.metadataUpstream) {

@@ -9,6 +9,7 @@ const identity = [
   "hostname=${hostname:uristring}",
   "serial=${serial:uristring}",
   "arch=${buildarch}",
+  "ifname=${netX/ifname}",
 ].join("&");
 
 /**

@@ -914,6 +914,11 @@ spec:
                         x-kubernetes-validations:
                           - rule: isIP(self)
                             message: must be an IP address, such as 10.0.0.1
+                  x-kubernetes-validations:
+                    - rule: has(self.address) || !(has(self.router) || has(self.dns))
+                      message: "router and dns go with address: set it, or leave them to DHCP"
+                    - rule: "!has(self.address) || !has(self.router) || self.address.contains(':') == self.router.contains(':')"
+                      message: router and address must both be IPv4, or both IPv6
                 wipePolicy:
                   description: Its method and usb beat a class's. Its disks to keep add to a class's.
                   type: object
@@ -1038,6 +1043,13 @@ spec:
                     - ipxe-exit
                     - http-404
                     - ipxe-sanboot
+              x-kubernetes-validations:
+                - rule: "!has(self.boot) || !has(self.boot.method) || self.boot.method != 'virtualMedia' || (has(self.bmc) &&
+                    has(self.bmc.interface) && self.bmc.interface == 'redfish')"
+                  message: boot.method virtualMedia needs a BMC with interface redfish
+                - rule: "!has(self.boot) || !has(self.boot.method) || self.boot.method != 'virtualMedia' || !has(self.pxeMode) ||
+                    self.pxeMode != 'bios'"
+                  message: boot.method virtualMedia needs UEFI, so pxeMode cannot be bios
             status:
               type: object
               properties:
