@@ -926,6 +926,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@ingot/subnet':
+        specifier: workspace:*
+        version: link:../../packages/subnet
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

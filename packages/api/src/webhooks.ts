@@ -1,6 +1,6 @@
 import { metalMachineTemplates } from "./cluster-api.ts";
 import { definitions } from "./definitions.ts";
-import { environments, serverClasses, servers } from "./kinds.ts";
+import { environments, serverClasses, servers, subnets } from "./kinds.ts";
 import type { Kind, KubeObject } from "./object.ts";
 
 /** How the API server reaches a webhook. The controller fills in `caBundle` wherever this leads to it. */
@@ -10,7 +10,12 @@ export interface ClientConfig {
   caBundle?: string;
 }
 
-export const webhookPaths = { convert: "/convert", validate: "/validate", keep: "/keep" } as const;
+export const webhookPaths = {
+  convert: "/convert",
+  validate: "/validate",
+  validateSubnet: "/validate-subnet",
+  keep: "/keep",
+} as const;
 
 /** The name of the validating and of the mutating webhook configuration. */
 export const webhookConfigurationName = "ingot";
@@ -50,12 +55,13 @@ export function webhookConfigurations(at: (path: string) => ClientConfig): Admis
   const shared = { admissionReviewVersions: ["v1"], sideEffects: "None", timeoutSeconds: 5 };
   // The services also report these mistakes in status, so the controller's absence need not block anybody.
   const validating = { ...shared, failurePolicy: "Ignore", clientConfig: at(webhookPaths.validate) };
+  const specChanges = { name: "spec-changes", expression: "oldObject == null || object.spec != oldObject.spec" };
   const validations = [
     {
       name: "validate.ingot.dev",
       ...validating,
       rules: [writesOf(serverClasses), writesOf(environments)],
-      matchConditions: [{ name: "spec-changes", expression: "oldObject == null || object.spec != oldObject.spec" }],
+      matchConditions: [specChanges],
     },
     {
       name: "patches.ingot.dev",
@@ -65,6 +71,14 @@ export function webhookConfigurations(at: (path: string) => ClientConfig): Admis
       matchConditions: [
         { name: "patches-change", expression: `${changes("configPatches")} || ${changes("strategicPatches")}` },
       ],
+    },
+    {
+      // This one may fail open too: every service judges the stored Subnets by the same rules, and uses no faulty one.
+      name: "subnets.ingot.dev",
+      ...validating,
+      clientConfig: at(webhookPaths.validateSubnet),
+      rules: [writesOf(subnets)],
+      matchConditions: [specChanges],
     },
   ];
   const keeping = {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { capiOwnerOf, clusterNameLabel, environments, metalMachines, serverClaims, serverClasses } from "@ingot/api";
 import type { Environment, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
 import type { Timeline } from "@ingot/events";
-import { Fleet, timelineOf } from "@ingot/fleet";
+import { Fleet, Networks, timelineOf } from "@ingot/fleet";
 import type { Cache } from "@ingot/kube";
 import { choiceOf, runsOn, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
@@ -11,6 +11,7 @@ import { Locks } from "./locks.ts";
 import { fleetMetrics, type Metrics } from "./metrics.ts";
 import { lookupKeysOf } from "./servers/lookups.ts";
 import { ReleaseLimit } from "./servers/release-limit.ts";
+import { Ledger } from "./subnets/ledger.ts";
 
 /** What the reconcilers share. */
 export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "controller"> {
@@ -22,6 +23,8 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   claims: Cache<ServerClaim, "server">;
   metalMachines: Cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">;
   members: ClassIndex;
+  networks: Networks;
+  ledger: Ledger;
   locks: Locks;
   /** Undefined if wipes of released servers are not limited. */
   releaseLimit: ReleaseLimit | undefined;
@@ -31,6 +34,7 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
 export function createContext(service: Service, policy: Policy, releaseWipesPerHour: number): Context {
   const { kube, log, recorder, controller } = service;
   const fleet = new Fleet(kube, lookupKeysOf);
+  const networks = new Networks(kube);
   const classes = kube.cache(serverClasses);
   const server = (claim: Claimant): string[] => {
     const { server: chosen, replaces } = choiceOf(claim) ?? {};
@@ -60,6 +64,8 @@ export function createContext(service: Service, policy: Policy, releaseWipesPerH
     claims,
     metalMachines: machines,
     members: new ClassIndex(fleet, classes),
+    networks,
+    ledger: new Ledger(fleet, networks),
     locks: new Locks(),
     releaseLimit: releaseWipesPerHour > 0 ? new ReleaseLimit(fleet, releaseWipesPerHour) : undefined,
     metrics: fleetMetrics(service.metrics, fleet.servers, claims),

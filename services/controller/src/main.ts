@@ -11,6 +11,8 @@ import { flags } from "./flags.ts";
 import { keyController } from "./keys/reconcile.ts";
 import { natsAuthController } from "./nats-auth.ts";
 import { serverController } from "./servers/reconcile.ts";
+import { addressController } from "./subnets/addresses.ts";
+import { subnetController, subnetMetrics } from "./subnets/status.ts";
 import { webhookCertificate } from "./webhook/certificate.ts";
 import { webhookParts } from "./webhook/server.ts";
 
@@ -33,12 +35,14 @@ const webhook = service.flags.webhookService ? webhookCertificate(service) : und
 const keys = keyController(service, webhook);
 const allocator = new Allocator(context);
 const capi = clusterApi(context, allocator, service.metrics);
+subnetMetrics(context, service.metrics);
 
 await service.run([
   context.timeline,
   ...keys.caches,
   ...(webhook ? webhookParts(service, webhook) : []),
   ...context.fleet.parts,
+  ...context.networks.parts,
   context.classes,
   context.environments,
   context.claims,
@@ -56,6 +60,8 @@ await service.run([
     allocator.controller("claims", serverClaimKind(context)),
     ...capi.controllers,
     bindingController(context),
+    subnetController(context),
+    addressController(context),
     debuggingController(service),
   ]),
 ]);

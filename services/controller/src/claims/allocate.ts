@@ -5,6 +5,7 @@ import { keyOf, secretBytes, secrets } from "@ingot/kube";
 import { environmentFault, environmentName, isMember, selectorFault, whyNotAllocatable } from "@ingot/lifecycle";
 import { whyNotFor, type Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
+import { takeAddress, whyNoAddress } from "../subnets/take-address.ts";
 import { createBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
 import { environmentRefOf, type ClaimKind, type Obstacle } from "./kind.ts";
@@ -59,8 +60,9 @@ function take<T extends Claimant>(
     if (whyNotFor(machine, claim) ?? whyPromised(context, name)) return false;
     const named = !serverClass && claim.spec.serverClassRef ? true : undefined;
     const choice = { server: name, allocation: randomUUID(), named };
+    const network = await takeAddress(context, claim, choice);
     const chosen = await recordChoice(context, claims, claim, choice, { fresh: true });
-    await createBinding(context.kube, chosen, machine.server, choice);
+    await createBinding(context.kube, chosen, machine.server, choice, network);
     return true;
   });
 }
@@ -133,6 +135,7 @@ export async function allocate<T extends Claimant>(
   if (await takeBack(context, claims, claim)) return undefined;
   const { serverRef, serverClassRef } = claim.spec;
   return (
+    whyNoAddress(context, claim) ??
     (await claims.whyNotReady(claim)) ??
     (serverRef?.name
       ? takeNamed(context, claims, claim, serverRef.name)

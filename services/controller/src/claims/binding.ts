@@ -1,5 +1,5 @@
 import { metalMachines, serverBindings, serverClasses } from "@ingot/api";
-import type { Server, ServerBinding } from "@ingot/api";
+import type { ClaimedNetwork, Server, ServerBinding } from "@ingot/api";
 import type { Fleet } from "@ingot/fleet";
 import type { Client } from "@ingot/kube";
 import { allocationOf, claimKey, ownerKindOf, ownerOf, runsOn, type Choice, type Claimant } from "@ingot/lifecycle";
@@ -18,7 +18,13 @@ export function claimLabels({ kind, metadata }: Claimant): Record<string, string
 }
 
 /** Takes the lock: it fails with AlreadyExists if someone else has it. */
-export async function createBinding(kube: Client, claim: Claimant, server: Server, choice: Choice): Promise<void> {
+export async function createBinding(
+  kube: Client,
+  claim: Claimant,
+  server: Server,
+  choice: Choice,
+  network?: ClaimedNetwork,
+): Promise<void> {
   const className = choice.named ? undefined : claim.spec.serverClassRef?.name;
   await kube.create(serverBindings, {
     metadata: { name: server.metadata.name, labels: claimLabels(claim) },
@@ -27,6 +33,7 @@ export async function createBinding(kube: Client, claim: Claimant, server: Serve
       serverClassRef: className ? { kind: serverClasses.kind, name: className } : undefined,
       allocation: choice.allocation,
       serverUID: server.metadata.uid,
+      network,
     },
   });
 }

@@ -2,6 +2,7 @@ import { serverClaims, type ServerClaim, type ServerClaimStatus } from "@ingot/a
 import { setConditions, type WantedCondition } from "@ingot/kube";
 import { assess, explain, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
+import { staticAddressOf } from "../subnets/static-address.ts";
 import type { Obstacle } from "./kind.ts";
 
 type Progress = Omit<ServerClaimStatus, "conditions"> & { conditions: WantedCondition[] };
@@ -27,11 +28,12 @@ export function allocated(machine: Machine): Progress {
   const { metadata, status } = machine.server;
   const installed = assess(machine).state === "provisioned";
   const { reason, message } = explain(machine);
+  const address = staticAddressOf(machine.server);
   const { servedAt, error } = machine.binding?.status?.config ?? {};
   return {
     phase: installed ? "Provisioned" : "Provisioning",
     serverName: metadata.name,
-    addresses: status?.addresses,
+    addresses: address ? [{ type: "InternalIP", address }] : status?.addresses,
     conditions: [
       condition("Ready", installed, reason, message),
       condition("Allocated", true, "Allocated", `The claim holds Server ${metadata.name}.`),

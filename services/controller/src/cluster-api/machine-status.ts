@@ -3,6 +3,7 @@ import { setConditions, type Client, type WantedCondition } from "@ingot/kube";
 import type { Machine } from "@ingot/lifecycle";
 import type { Obstacle } from "../claims/kind.ts";
 import { allocated, condition } from "../claims/status.ts";
+import { staticAddressOf } from "../subnets/static-address.ts";
 import { notPaused } from "./core.ts";
 
 type Status = NonNullable<MetalMachine["status"]>;
@@ -15,10 +16,12 @@ export function waiting({ reason, message }: Obstacle): Progress {
   };
 }
 
-/** What Talos reports over SideroLink, else what the agent saw. */
+/** What Talos reports over SideroLink, else the static address, else what the agent saw. */
 function addressesOf({ server, binding }: Machine): Status["addresses"] {
   const { addresses: reported = [], hostname } = binding?.spec ?? {};
-  const ips = reported.length > 0 ? reported : (server.status?.addresses ?? []).map(({ address }) => address);
+  const given = staticAddressOf(server);
+  const expected = given ? [given] : (server.status?.addresses ?? []).map(({ address }) => address);
+  const ips = reported.length > 0 ? reported : expected;
   const addresses = [
     ...ips.map((address) => ({ type: "InternalIP" as const, address })),
     ...(hostname ? [{ type: "Hostname" as const, address: hostname }] : []),

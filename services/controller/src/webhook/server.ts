@@ -5,6 +5,7 @@ import { Counter } from "prom-client";
 import { pairIn } from "../keys/tls-secret.ts";
 import type { WebhookCertificate } from "./certificate.ts";
 import { rules } from "./rules.ts";
+import { subnetValidation } from "./subnets.ts";
 
 function keepNewerFields(object: object, old: object | undefined): { object: object } | Fault {
   try {
@@ -19,7 +20,7 @@ function keepNewerFields(object: object, old: object | undefined): { object: obj
  * stored in an older version cannot be listed until this answers.
  */
 export function webhookParts(
-  { flags, log, metrics }: Service<{ bindAddress: string; webhookPort: number }>,
+  { flags, kube, log, metrics }: Service<{ bindAddress: string; webhookPort: number }>,
   { caches, controller, storesOlder }: WebhookCertificate,
 ): Part[] {
   const conversions = new Counter({
@@ -43,6 +44,7 @@ export function webhookParts(
     [webhookPaths.convert]: conversion(counted),
     [webhookPaths.keep]: mutation(keepNewerFields),
     [webhookPaths.validate]: validation(rules),
+    [webhookPaths.validateSubnet]: subnetValidation(kube),
   };
   const server = webhookServer(routes, log);
   caches[0].onChange((secret) => {

@@ -69,6 +69,31 @@ items:
               object.spec.configPatches != oldObject.spec.configPatches)) || (has(object.spec.strategicPatches) &&
               (oldObject == null || !has(oldObject.spec.strategicPatches) || object.spec.strategicPatches !=
               oldObject.spec.strategicPatches))
+      - name: subnets.ingot.dev
+        admissionReviewVersions:
+          - v1
+        sideEffects: None
+        timeoutSeconds: 5
+        failurePolicy: Ignore
+        clientConfig:
+          service:
+            name: ingot-controller
+            namespace: ingot-system
+            path: /validate-subnet
+            port: 443
+        rules:
+          - apiGroups:
+              - ingot.dev
+            apiVersions:
+              - v1alpha1
+            resources:
+              - subnets
+            operations:
+              - CREATE
+              - UPDATE
+        matchConditions:
+          - name: spec-changes
+            expression: oldObject == null || object.spec != oldObject.spec
   - apiVersion: admissionregistration.k8s.io/v1
     kind: MutatingWebhookConfiguration
     metadata:
