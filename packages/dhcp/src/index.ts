@@ -1,4 +1,10 @@
-export type { BootClient, Platform } from "./boot-client.ts";
+export {
+  architecturesOf,
+  type BootClient,
+  bootClientOf,
+  type Platform,
+  vendorClassArchitectures,
+} from "./boot-client.ts";
 export { addressBytes, decodeDhcp, DhcpError, encodeDhcp } from "./codec.ts";
 export { type DhcpMessage, dhcpMessage, DhcpOption, MessageType, messageTypeOf, textOption } from "./message.ts";
 export { type BootOffer, decideProxyReply, type ProxyPort } from "./proxy.ts";

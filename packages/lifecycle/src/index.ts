@@ -1,7 +1,7 @@
 export * from "./adoption.ts";
 export * from "./advance.ts";
 export * from "./allocation.ts";
-export { decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
+export { bootTarget, decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
 export { isMember, matchesClass, selectorFault } from "./class-match.ts";
 export {

@@ -1,11 +1,16 @@
 import { decodeTftp, encodeTftp, ErrorCode, type TftpPacket, type TftpRequest } from "./codec.ts";
+import { type Content, inMemory } from "./content.ts";
 import { normalizeFileName } from "./file-name.ts";
 import { negotiate } from "./negotiate.ts";
 import { toNetascii } from "./netascii.ts";
 import { TICKS_PER_SECOND, Transfer } from "./transfer.ts";
 
 const MAX_TRANSFERS = 4096;
-const MAX_TRANSFER_TICKS = 600 * TICKS_PER_SECOND;
+const MAX_TRANSFER_SECONDS = 600;
+/** A large file gets the time that it takes at this rate instead. */
+const MIN_BYTES_PER_SECOND = 100 << 10;
+
+const BUSY = "Too many transfers; try again";
 
 interface Endpoint {
   address: string;
@@ -13,14 +18,14 @@ interface Endpoint {
 }
 
 /** "probed" is no failure: firmware asks for a file's size, cancels, and asks again. */
-export type TransferOutcome = "sent" | "probed" | "cancelled" | "timed-out" | "replaced" | "evicted";
+export type TransferOutcome = "sent" | "probed" | "cancelled" | "timed-out" | "replaced" | "evicted" | "unreadable";
 
 export type DropReason =
   "malformed" | "unknown-transfer" | "repeated-request" | "write" | "bad-mode" | "outside-root" | "not-found" | "busy";
 
 export interface TftpServerOptions<Peer extends Endpoint> {
-  /** The content of a file, given its normalized name. It must not change afterwards. */
-  open(name: string): Buffer | undefined;
+  /** The content of a file, given its normalized name. It must not change afterwards. The server closes a `Content`. */
+  open(name: string, peer: Peer): Buffer | Promise<Content | undefined> | undefined;
   /** Sends from the socket that received the request: NAT and Kubernetes Services drop replies from any other. */
   send(packet: Buffer, to: Peer): void;
   onStart?(): void;
@@ -30,25 +35,32 @@ export interface TftpServerOptions<Peer extends Endpoint> {
   maxTransfers?: number;
 }
 
-interface Session<Peer> {
+interface Asked<Peer> {
   key: string;
   peer: Peer;
   file: string;
   request: Buffer;
-  transfer: Transfer;
-  ageTicks: number;
 }
 
-/** A read-only TFTP server for files in memory. It owns no socket: pass each datagram to `receive`. */
+interface Session<Peer> extends Asked<Peer> {
+  transfer: Transfer;
+  ticksLeft: number;
+}
+
+/** A read-only TFTP server. It owns no socket: pass each datagram to `receive`. */
 export class TftpServer<Peer extends Endpoint> {
   readonly #options: TftpServerOptions<Peer>;
+  readonly #capacity: number;
   readonly #sessions = new Map<string, Session<Peer>>();
   /** Oldest first. */
   readonly #unanswered = new Set<Session<Peer>>();
+  /** The clients whose files are being opened. */
+  readonly #opening = new Set<string>();
   readonly #timer = setInterval(() => this.#tick(), 1000 / TICKS_PER_SECOND).unref();
 
   constructor(options: TftpServerOptions<Peer>) {
     this.#options = options;
+    this.#capacity = options.maxTransfers ?? MAX_TRANSFERS;
   }
 
   get activeTransfers(): number {
@@ -74,12 +86,12 @@ export class TftpServer<Peer extends Endpoint> {
       this.#end(session, probed ? "probed" : "cancelled");
     } else if (packet.kind === "read") {
       // The same request again is an echo, unless the transfer has stalled: then the machine has started over.
-      if (session?.request.equals(datagram) && !session.transfer.stalled) {
+      if (this.#opening.has(key) || (session?.request.equals(datagram) && !session.transfer.stalled)) {
         this.#options.onDrop?.("repeated-request", peer);
         return;
       }
       if (session) this.#end(session, "replaced");
-      this.#begin(packet, datagram, key, peer);
+      this.#open(packet, datagram, key, peer);
     } else if (packet.kind === "write") {
       this.#refuse(peer, "write", ErrorCode.accessViolation, "This server is read-only");
     } else {
@@ -89,11 +101,13 @@ export class TftpServer<Peer extends Endpoint> {
 
   close(): void {
     clearInterval(this.#timer);
+    for (const { transfer } of this.#sessions.values()) transfer.close();
+    this.#opening.clear();
     this.#sessions.clear();
     this.#unanswered.clear();
   }
 
-  #begin(request: TftpRequest, datagram: Buffer, key: string, peer: Peer): void {
+  #open(request: TftpRequest, datagram: Buffer, key: string, peer: Peer): void {
     if (request.mode !== "octet" && request.mode !== "netascii") {
       this.#refuse(peer, "bad-mode", ErrorCode.illegalOperation, "Use mode octet");
       return;
@@ -103,20 +117,45 @@ export class TftpServer<Peer extends Endpoint> {
       this.#refuse(peer, "outside-root", ErrorCode.accessViolation, "Outside the root");
       return;
     }
-    const stored = this.#options.open(file);
-    if (!stored) {
+    if (this.#opening.size >= this.#capacity) {
+      this.#refuse(peer, "busy", ErrorCode.other, BUSY);
+      return;
+    }
+    const asked = { key, peer, file, request: datagram };
+    const stored = this.#options.open(file, peer);
+    if (!stored || Buffer.isBuffer(stored)) {
+      this.#begin(asked, request, stored && inMemory(request.mode === "netascii" ? toNetascii(stored) : stored));
+      return;
+    }
+    this.#opening.add(key);
+    void stored
+      .catch(() => undefined)
+      .then((content) => {
+        if (!this.#opening.delete(key)) content?.close();
+        else if (content && request.mode === "netascii")
+          this.#refuse(peer, "bad-mode", ErrorCode.illegalOperation, "Use mode octet", content);
+        else this.#begin(asked, request, content);
+      });
+  }
+
+  #begin(asked: Asked<Peer>, request: TftpRequest, content: Content | undefined): void {
+    const { key, peer } = asked;
+    if (!content) {
       this.#refuse(peer, "not-found", ErrorCode.notFound, "File not found");
       return;
     }
     if (!this.#makeRoom()) {
-      this.#refuse(peer, "busy", ErrorCode.other, "Too many transfers; try again");
+      this.#refuse(peer, "busy", ErrorCode.other, BUSY, content);
       return;
     }
 
-    const content = request.mode === "netascii" ? toNetascii(stored) : stored;
-    const terms = negotiate(request.options, content.length);
-    const transfer = new Transfer(content, terms, (packet) => this.#options.send(packet, peer));
-    const session = { key, peer, file, request: datagram, transfer, ageTicks: 0 };
+    const send = (packet: Buffer): void => this.#options.send(packet, peer);
+    const transfer = new Transfer(content, negotiate(request.options, content.size), send, () => {
+      send(encodeTftp({ kind: "error", code: ErrorCode.other, message: "The file cannot be read" }));
+      this.#end(session, "unreadable");
+    });
+    const seconds = Math.max(MAX_TRANSFER_SECONDS, content.size / MIN_BYTES_PER_SECOND);
+    const session: Session<Peer> = { ...asked, transfer, ticksLeft: seconds * TICKS_PER_SECOND };
     this.#sessions.set(key, session);
     this.#unanswered.add(session);
     this.#options.onStart?.();
@@ -125,18 +164,20 @@ export class TftpServer<Peer extends Endpoint> {
 
   /** Requests that nobody follows up give way, so a flood of them cannot lock real machines out. */
   #makeRoom(): boolean {
-    if (this.#sessions.size < (this.#options.maxTransfers ?? MAX_TRANSFERS)) return true;
+    if (this.#sessions.size < this.#capacity) return true;
     const [oldest] = this.#unanswered;
     if (oldest) this.#end(oldest, "evicted");
     return oldest !== undefined;
   }
 
-  #refuse(peer: Peer, reason: DropReason, code: number, message: string): void {
+  #refuse(peer: Peer, reason: DropReason, code: number, message: string, opened?: Content): void {
+    opened?.close();
     this.#options.send(encodeTftp({ kind: "error", code, message }), peer);
     this.#options.onDrop?.(reason, peer);
   }
 
   #end(session: Session<Peer>, outcome: TransferOutcome): void {
+    session.transfer.close();
     this.#sessions.delete(session.key);
     this.#unanswered.delete(session);
     this.#options.onEnd?.(outcome, session.file, session.peer);
@@ -144,7 +185,7 @@ export class TftpServer<Peer extends Endpoint> {
 
   #tick(): void {
     for (const session of this.#sessions.values()) {
-      const state = ++session.ageTicks > MAX_TRANSFER_TICKS ? "expired" : session.transfer.tick();
+      const state = --session.ticksLeft < 0 ? "expired" : session.transfer.tick();
       if (state === "expired") this.#end(session, "timed-out");
       else if (state === "retransmitted") this.#options.onRetransmit?.();
     }

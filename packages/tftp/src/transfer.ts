@@ -1,4 +1,5 @@
 import { dataPacket, encodeTftp } from "./codec.ts";
+import type { Content } from "./content.ts";
 import type { Terms } from "./negotiate.ts";
 
 /** Time passes in ticks, so that handling a packet reads no clock and sets no timer. */
@@ -15,9 +16,10 @@ const OPTION_ACK_BLOCK = 0;
 export class Transfer {
   /** Whether the client has acknowledged anything. */
   answered = false;
-  readonly #file: Buffer;
+  readonly #file: Content;
   readonly #terms: Terms;
   readonly #send: (packet: Buffer) => void;
+  readonly #onUnreadable: () => void;
   readonly #lastBlock: number;
   #acknowledged: number;
   #sent: number;
@@ -25,13 +27,17 @@ export class Transfer {
   #resentThrough = 0;
   #retransmissions = 0;
   #idleTicks = 0;
+  /** The first block to send once the piece that is being read has arrived. */
+  #awaited: number | undefined;
+  #closed = false;
 
-  constructor(file: Buffer, terms: Terms, send: (packet: Buffer) => void) {
+  constructor(file: Content, terms: Terms, send: (packet: Buffer) => void, onUnreadable: () => void) {
+    this.#onUnreadable = onUnreadable;
     this.#file = file;
     this.#terms = terms;
     this.#send = send;
     // A file that fills its last block is ended by an empty one.
-    this.#lastBlock = Math.floor(file.length / terms.blockBytes) + 1;
+    this.#lastBlock = Math.floor(file.size / terms.blockBytes) + 1;
     this.#acknowledged = this.#sent = terms.accepted.size > 0 ? OPTION_ACK_BLOCK - 1 : 0;
   }
 
@@ -42,6 +48,11 @@ export class Transfer {
 
   start(): void {
     this.#sendWindow(this.#acknowledged + 1);
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#file.close();
   }
 
   /** Returns true once the whole file is acknowledged. */
@@ -63,6 +74,7 @@ export class Transfer {
   }
 
   tick(): "waiting" | "retransmitted" | "expired" {
+    if (this.#awaited !== undefined) return "waiting";
     const backoff = Math.min(2 ** this.#retransmissions, MAX_BACKOFF_SECONDS);
     const seconds = this.#terms.timeoutSeconds ?? (this.#sent === OPTION_ACK_BLOCK ? OPTION_ACK_SECONDS : backoff);
     if (++this.#idleTicks <= seconds * TICKS_PER_SECOND) return "waiting";
@@ -82,10 +94,32 @@ export class Transfer {
       this.#send(encodeTftp({ kind: "optionAck", options: accepted }));
       return;
     }
-    this.#sent = Math.min(this.#acknowledged + windowBlocks, this.#lastBlock);
-    for (let block = first; block <= this.#sent; block++) {
-      const start = (block - 1) * blockBytes;
-      this.#send(dataPacket(block, this.#file, start, Math.min(start + blockBytes, this.#file.length)));
+    const { size, piece } = this.#file;
+    const last = Math.min(this.#acknowledged + windowBlocks, this.#lastBlock);
+    if (this.#awaited !== undefined || Math.min(last * blockBytes, size) > piece.start + piece.bytes.length) {
+      this.#sendOnceLoaded(first);
+      return;
     }
+    this.#sent = last;
+    for (let block = first; block <= this.#sent; block++) {
+      const start = (block - 1) * blockBytes - piece.start;
+      this.#send(dataPacket(block, piece.bytes, start, Math.min(start + blockBytes, piece.bytes.length)));
+    }
+  }
+
+  #sendOnceLoaded(first: number): void {
+    const isLoading = this.#awaited !== undefined;
+    this.#awaited = Math.min(first, this.#awaited ?? first);
+    if (isLoading) return;
+    this.#file.load(this.#acknowledged * this.#terms.blockBytes).then(
+      () => {
+        const next = Math.max(this.#awaited ?? first, this.#acknowledged + 1);
+        this.#awaited = undefined;
+        if (!this.#closed) this.#sendWindow(next);
+      },
+      () => {
+        if (!this.#closed) this.#onUnreadable();
+      },
+    );
   }
 }

@@ -2,8 +2,8 @@ const rememberMs = 120_000;
 const maxAddresses = 65_536;
 
 /**
- * Guesses which machine fetched a boot program, for its timeline: such a request carries no MAC.
- * Nothing is ever decided by it, and an address that several machines share names none of them.
+ * Guesses which machine fetched a boot program, for its timeline and its next loader: such a request carries no MAC.
+ * What a machine boots never depends on it, and an address that several machines share names none of them.
  */
 export class AddressBook {
   /** Oldest first. */

@@ -24,6 +24,14 @@ interface PlatformFiles extends ProgramKind {
   programs: [tftpName: string, file: string][];
 }
 
+export type UefiPlatform = Exclude<Platform, "bios">;
+
+/** `ipxe` is the build with iPXE's own NIC drivers. */
+export const uefiBuilds: Record<UefiPlatform, { architecture: Architecture; ipxe: string }> = {
+  "uefi-x64": { architecture: "amd64", ipxe: "ipxe.efi" },
+  "uefi-arm64": { architecture: "arm64", ipxe: "ipxe-arm64.efi" },
+};
+
 const platforms: Record<Platform, PlatformFiles> = {
   bios: {
     architecture: "amd64",

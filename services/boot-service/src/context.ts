@@ -21,6 +21,7 @@ import { bootstrapScript } from "./ipxe/scripts.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { OpenOffers } from "./offers.ts";
 import { RateLimit } from "./rate-limit.ts";
+import { Tries, tryOf } from "./uefi/tries.ts";
 
 /** What the listeners share. It holds no API client: whatever answers a machine reads caches only. */
 export interface Context {
@@ -38,9 +39,10 @@ export interface Context {
   link: WatchedSecret<Link> | undefined;
   addressBook: AddressBook;
   offers: OpenOffers;
+  tries: Tries;
   timeline: Timeline;
   publish: (report: StepReport) => void;
-  /** Notes on the timeline that the machine at this address has its iPXE. */
+  /** Notes on the timeline that the machine at this address has its loader. */
   programSent: (name: string, address: string) => void;
   /** To start before anything that uses the context. */
   parts: Part[];
@@ -54,7 +56,8 @@ export async function createContext(service: Service<Settings>): Promise<Context
   for (const [platform, program] of Object.entries(files.offered)) log.info(`Offering ${program} to ${platform}`);
   for (const [platform, why] of Object.entries(files.withheld)) log.info(`Not offering ${platform}: ${why}`);
   for (const [architecture, loaders] of Object.entries(files.signed)) {
-    if (typeof loaders === "string") log.info(`Not offering shim, for Secure Boot, to ${architecture}: ${loaders}`);
+    const level = architecture === "amd64" && settings.uefiProgram === "shim" ? "warn" : "info";
+    if (typeof loaders === "string") log[level](`Not offering shim, for Secure Boot, to ${architecture}: ${loaders}`);
   }
   if (Object.keys(files.offered).length === 0) log.warn("No machine is offered a boot. Add the missing files.");
   const script = bootstrapScript(`http://${addresses.boot}`, { builtIn: true });
@@ -73,11 +76,14 @@ export async function createContext(service: Service<Settings>): Promise<Context
   };
   const addressBook = new AddressBook();
   const offers = new OpenOffers(settings.offerTimeout);
+  const tries = new Tries();
   const programSent = (name: string, address: string): void => {
     const mac = addressBook.macAt(address);
     log.debug({ file: name, address, mac }, "Sent a boot program");
     if (!mac) return;
     offers.programLoaded(mac);
+    const attempt = tryOf(name);
+    if (attempt) tries.note(mac, attempt);
     publish({ step: Step.BOOT_FILE_SENT, mac, detail: name });
   };
 
@@ -108,6 +114,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     link,
     addressBook,
     offers,
+    tries,
     timeline,
     publish,
     programSent,

@@ -39,7 +39,7 @@ await service.run([
   ...relay,
   ...httpBindAddresses(service.flags).map((address) => bootHttpServer(context, assets.store, address)),
   ...(service.flags.wireguardUpstream ? [wireguardService(context, service.flags.wireguardUpstream)] : []),
-  ...(context.addresses.pxeBindAddress ? [tftpService(context)] : []),
+  ...(context.addresses.pxeBindAddress ? [tftpService(context, assets.store)] : []),
   offerWatch(context),
   ...(service.flags.expectLocalEndpoint ? [endpointCheck(service)] : []),
   ...proxy,

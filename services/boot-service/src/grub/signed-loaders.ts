@@ -13,10 +13,12 @@ export interface SignedLoaders {
 
 const efi = { amd64: { suffix: "x64", machine: 0x8664 }, arm64: { suffix: "aa64", machine: 0xaa64 } };
 
-export const shimName = (architecture: Architecture): string => `shim${efi[architecture].suffix}.efi`;
+export const efiSuffix = (architecture: Architecture): string => efi[architecture].suffix;
+
+export const shimName = (architecture: Architecture): string => `shim${efiSuffix(architecture)}.efi`;
 
 /** The name under which shim looks for its next stage, beside itself. */
-export const grubName = (architecture: Architecture): string => `grub${efi[architecture].suffix}.efi`;
+export const grubName = (architecture: Architecture): string => `grub${efiSuffix(architecture)}.efi`;
 
 /** The loaders, or what is wrong with them. */
 export async function loadSignedLoaders(dir: string, architecture: Architecture): Promise<SignedLoaders | string> {

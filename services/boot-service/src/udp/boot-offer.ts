@@ -1,13 +1,18 @@
 import { lookup } from "node:dns/promises";
 import type { Server } from "@ingot/api";
-import type { BootOffer } from "@ingot/dhcp";
+import { architecturesOf, bootClientOf, type BootOffer, type DhcpMessage, vendorClassArchitectures } from "@ingot/dhcp";
 import { advertisedHttpPort } from "../addresses.ts";
 import type { Context } from "../context.ts";
+import { uefiProgramFor } from "../uefi/program-for.ts";
 
-/** What DHCP tells a machine to load, as a proxy and as a server. It runs for every DHCP message. */
-export type OfferFor = (server: Server | undefined) => BootOffer;
+/**
+ * What DHCP tells a machine to load, as a proxy and as a server. It runs for every DHCP message.
+ * `why` is for the timeline, when UEFI firmware is offered another program than the fleet's.
+ */
+export type OfferFor = (server: Server | undefined, request: DhcpMessage) => BootOffer & { why?: string };
 
-export async function bootOffers({ settings, addresses, files }: Context): Promise<OfferFor> {
+export async function bootOffers(context: Context): Promise<OfferFor> {
+  const { settings, addresses, files, tries } = context;
   // DHCP has room only for an address, and firmware may have no DNS.
   const { pxeHost = "" } = addresses;
   const { address } = await lookup(pxeHost, 4).catch((cause: unknown) => {
@@ -18,5 +23,17 @@ export async function bootOffers({ settings, addresses, files }: Context): Promi
     ([platform, tftpName]) => [platform, { tftpName, url: `${base}/tftp/${tftpName}` }] as const,
   );
   const offer = { serverAddress: address, scriptUrl: `${base}/boot.ipxe`, programs: Object.fromEntries(programs) };
-  return () => offer;
+
+  return (server, request) => {
+    const mac = request.chaddr;
+    const named = architecturesOf(request);
+    const client = bootClientOf(request, named.length > 0 ? named : vendorClassArchitectures(request));
+    if (client?.loader === "ipxe") tries.ipxeHeard(mac);
+    if (!client || client.loader === "ipxe" || client.platform === "bios") return offer;
+
+    const choice = uefiProgramFor(context, { platform: client.platform, mac, server });
+    if (!choice) return offer;
+    const { tftpName, why } = choice;
+    return { ...offer, programs: { [client.platform]: { tftpName, url: `${base}/tftp/${tftpName}` } }, why };
+  };
 }

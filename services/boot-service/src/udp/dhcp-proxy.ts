@@ -41,7 +41,8 @@ function proxyListener(context: Context, role: ProxyPort, offerFor: OfferFor, li
     const uuid = uuidOf(request);
     const match = context.fleet.identify({ uuid, macs: [mac] });
     const server = match.kind === "known" ? match.server : undefined;
-    const decision = decideProxyReply(request, role, offerFor(server));
+    const offer = offerFor(server, request);
+    const decision = decideProxyReply(request, role, offer);
     if (decision.kind === "ignore") {
       log.debug({ mac, port, reason: decision.reason }, "Ignored a DHCP message");
       drop(decision.reason);
@@ -62,7 +63,7 @@ function proxyListener(context: Context, role: ProxyPort, offerFor: OfferFor, li
       step: role === "dhcp" ? Step.DHCP_OFFERED : Step.PXE_ACKNOWLEDGED,
       mac,
       server: server?.metadata.name,
-      detail: `${reply.file} for ${client.platform}`,
+      detail: `${reply.file} for ${client.platform}${offer.why ? `: ${offer.why}` : ""}`,
     });
   }
 

@@ -2,22 +2,25 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Peer } from "@ingot/dhcp";
 import type { Part } from "@ingot/service";
 import { TftpServer } from "@ingot/tftp";
+import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
+import { grubFiles } from "../grub/tftp-files.ts";
 import { listenerPart } from "./listener-part.ts";
 
-/** A transfer takes about a second, and firmware that loses one may go on to the next boot device. */
+/** A loader's transfer takes about a second, and firmware that loses one may go on to the next boot device. */
 const drainMs = 2000;
 
-export function tftpService(context: Context): Part {
+export function tftpService(context: Context, store: AssetStore): Part {
   const { files, metrics, settings } = context;
+  const openForGrub = grubFiles(context, store);
   const server: TftpServer<Peer> = new TftpServer({
-    open: (name) => files.programs.get(name),
+    open: (name, { address }) => files.programs.get(name) ?? openForGrub(name, address),
     send: (packet, to) => listener.send(packet, to),
     onStart: () => metrics.tftpActive.inc(),
     onEnd(outcome, name, { address }) {
       metrics.tftpActive.dec();
       metrics.tftpTransfers.inc({ outcome });
-      if (outcome === "sent") context.programSent(name, address);
+      if (outcome === "sent" && files.programs.has(name)) context.programSent(name, address);
     },
     onDrop: (reason) => metrics.drops.inc({ protocol: "tftp", reason }),
     onRetransmit: () => metrics.tftpRetransmissions.inc(),

@@ -1,0 +1,37 @@
+/** How a machine's last network boot went: which loader it fetched, and whether that was then heard from. */
+export type LastTry = "ipxe-silent" | "grub-silent" | "grub-heard";
+
+/** Long enough for a server's slow restart, and short enough that a wrong guess wears off. */
+const rememberMs = 3_600_000;
+const maxMachines = 65_536;
+
+/** Firmware does not say in DHCP that Secure Boot is on. It fetches iPXE and refuses it, so this is the only sign. */
+export class Tries {
+  /** By MAC, oldest first. */
+  readonly #entries = new Map<string, { last: LastTry; until: number }>();
+
+  note(mac: string, last: LastTry, now = performance.now()): void {
+    this.#entries.delete(mac);
+    this.#entries.set(mac, { last, until: now + rememberMs });
+    if (this.#entries.size > maxMachines) {
+      const [oldest = ""] = this.#entries.keys();
+      this.#entries.delete(oldest);
+    }
+  }
+
+  /** A machine on which iPXE runs needs no other loader. */
+  ipxeHeard(mac: string): void {
+    this.#entries.delete(mac);
+  }
+
+  lastOf(mac: string, now = performance.now()): LastTry | undefined {
+    const entry = this.#entries.get(mac);
+    return entry && now < entry.until ? entry.last : undefined;
+  }
+}
+
+/** Where a machine stands that has just fetched this file. Undefined for a file that is no UEFI loader. */
+export function tryOf(fileName: string): LastTry | undefined {
+  if (/^(snp|ipxe)[\w-]*\.efi$/.test(fileName)) return "ipxe-silent";
+  return /^(shim|grub)\w+\.(efi|iso)$/.test(fileName) ? "grub-silent" : undefined;
+}
