@@ -102,8 +102,10 @@ export function serverController(context: Context): Controller {
   });
   context.classes.onChange((now, before) => {
     if (now?.metadata.generation === before?.metadata.generation) return;
-    if (![now, before].some((each) => each && hasTerms(each))) return;
-    for (const { metadata } of fleet.servers.values()) controller.enqueue(metadata.name);
+    const concernsAll = now !== undefined && hasTerms(now);
+    for (const server of fleet.servers.values()) {
+      if (concernsAll || recordsOf(server).terms) controller.enqueue(server.metadata.name);
+    }
   });
   return controller;
 }
