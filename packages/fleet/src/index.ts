@@ -1,6 +1,6 @@
 export { observeOnlyFlag, serverRebootTimeoutFlag } from "./flags.ts";
 export { Fleet, readMachine, writeRecords } from "./fleet.ts";
-export { keySecrets, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
+export { keySecrets, parseBootKeys, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
 export type { BootKeys, WatchedSecret } from "./keys.ts";
 export * from "./link.ts";
 export * from "./media-content.ts";

@@ -76,10 +76,12 @@ export function pinsIn(secret: Secret | undefined): string[] {
   return (secretText(secret, keySecrets.boot.pins) ?? "").split(/[\s,]+/).filter((pin) => /^[\w-]{43}$/.test(pin));
 }
 
+export function parseBootKeys(secret: Secret): BootKeys {
+  const pins = pinsIn(secret);
+  if (pins.length === 0) throw new Error(`Its key ${keySecrets.boot.pins} holds no pin.`);
+  return { ring: parseKeyRing(secretText(secret, keySecrets.boot.ring) ?? ""), pins };
+}
+
 export function watchBootKeys(service: Pick<Service, "kube" | "flags" | "log">): WatchedSecret<BootKeys> {
-  return watchSecret(service, keySecrets.boot.name, (secret) => {
-    const pins = pinsIn(secret);
-    if (pins.length === 0) throw new Error(`Its key ${keySecrets.boot.pins} holds no pin.`);
-    return { ring: parseKeyRing(secretText(secret, keySecrets.boot.ring) ?? ""), pins };
-  });
+  return watchSecret(service, keySecrets.boot.name, parseBootKeys);
 }

@@ -1,5 +1,6 @@
 import type { Environment, Server } from "@ingot/api";
-import { type Boot, type MachineVariables, macsOf, parseMac, parseUuid } from "@ingot/lifecycle";
+import { type Boot, type MachineVariables, parseMac, parseUuid } from "@ingot/lifecycle";
+import { likeliestMac } from "@ingot/subnet";
 
 /** What decides the bytes of a Server's ISO, as far as both power-service and boot-service can know it. */
 export interface MediaContent {
@@ -14,13 +15,6 @@ export interface MediaContent {
 
 export function usesVirtualMedia({ spec }: Server): boolean {
   return spec.boot?.method === "virtualMedia";
-}
-
-/** The interface on which the agent last reached Ingot. */
-function macInUse(server: Server): string | undefined {
-  const isRoutable = (cidr: string): boolean => !/^(169\.254\.|fe80:)/i.test(cidr);
-  const used = server.spec.hardware?.network?.interfaces?.find(({ addresses }) => addresses?.some(isRoutable));
-  return parseMac(used?.mac ?? "") ?? macsOf(server)[0];
 }
 
 /** `environment` is the one that `boot` names, if it exists. */
@@ -38,7 +32,7 @@ export function mediaContent(
     variables: {
       uuid,
       // The agent can look for its interface, which holds even after a cable was moved. An installer must be told.
-      mac: parseMac(mac) ?? (boot.kind === "environment" ? macInUse(server) : undefined) ?? "",
+      mac: parseMac(mac) ?? (boot.kind === "environment" ? likeliestMac(server) : undefined) ?? "",
       serial: hardware?.system?.serialNumber ?? "",
       hostname,
       domain: "",

@@ -69,7 +69,7 @@ export async function wire(
       "cache-dir": join(around.dir, "boot-cache"),
     },
     "metadata-service": { ...bind, port: metadata, siderolink: true },
-    "power-service": {},
+    "power-service": { "media-url": `http://${at(http)}` },
     "link-service": {
       ...bind,
       port: link,

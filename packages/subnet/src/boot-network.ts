@@ -24,7 +24,7 @@ function reservedFor(macs: string[], plan: AddressPlan): StaticNetwork | undefin
 }
 
 /** The interface on which the agent last had an address, else the first. */
-function likeliestMac(server: Server): string | undefined {
+export function likeliestMac(server: Server): string | undefined {
   const addressed = server.spec.hardware?.network?.interfaces?.find(({ addresses = [] }) =>
     addresses.some((address) => !/^(fe80:|127\.|::1\/)/.test(address)),
   );

@@ -1,4 +1,4 @@
-export { agentNetwork, networkAt, systemNetwork, takesReservation } from "./boot-network.ts";
+export { agentNetwork, likeliestMac, networkAt, systemNetwork, takesReservation } from "./boot-network.ts";
 export { subnetFaults } from "./faults.ts";
 export * from "./ipv4.ts";
 export { AddressPlan, type Layout, type Reservation } from "./plan.ts";

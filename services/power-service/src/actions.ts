@@ -1,7 +1,7 @@
 import type { PowerRequest } from "@ingot/api";
 import { identityFault } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
-import { bootOnceFor } from "./boot-once.ts";
+import { bootOnceFor, bootSourceOf } from "./boot-once.ts";
 import { liveRequest } from "./decide.ts";
 import { PowerFault } from "./fault.ts";
 import { inspectOnRequest } from "./inspection.ts";
@@ -31,7 +31,7 @@ export async function carryOut(job: Job, power: PowerSwitch, { action, number }:
     case "on":
       if (power.settled() === "on") return {};
       await power.turn("on", { permit, boot: bootOnceFor(job) });
-      publish(job, Step.POWERED_ON, "Switched on, to boot from the network");
+      publish(job, Step.POWERED_ON, `Switched on, to boot from ${bootSourceOf(job)}`);
       return {};
     case "cycle":
       await cycle(job, power, number);
@@ -65,8 +65,8 @@ async function cycle(job: Job, power: PowerSwitch, number: number): Promise<void
   station.ownCycle = undefined;
   if (power.settled() === "on") return;
   await power.turn("on", { permit, boot, bootIsSet: stops });
-  if (stops) publish(job, Step.POWER_CYCLED, "Restarted, to boot from the network");
-  else publish(job, Step.POWERED_ON, "Switched on, to boot from the network");
+  if (stops) publish(job, Step.POWER_CYCLED, `Restarted, to boot from ${bootSourceOf(job)}`);
+  else publish(job, Step.POWERED_ON, `Switched on, to boot from ${bootSourceOf(job)}`);
 }
 
 export async function poll(job: Job, power: PowerSwitch): Promise<void> {

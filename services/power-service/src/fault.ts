@@ -8,6 +8,7 @@ type Reason =
   | "PowerUnchanged"
   | "PowerChanging"
   | "ShutdownTimedOut"
+  | "NoImage"
   | "NotIdentified";
 
 /** Like a `BmcError`, for what no driver can know of. Both end up in the Server's status. */

@@ -17,6 +17,9 @@ export const flags = {
     default: "5m",
     min: "1s",
   }),
+  mediaUrl: flag.url({
+    description: "boot-service's HTTP port as BMCs reach it, such as http://10.0.0.1:8081. Virtual media needs it.",
+  }),
   observeOnly: observeOnlyFlag,
   enableLeaderElection: flag.boolean({
     description: "Share the BMCs among the live replicas. Turn it off only for a single replica, which then takes all.",

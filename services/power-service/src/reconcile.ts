@@ -9,6 +9,7 @@ import { decide, firstSchedule } from "./decide.ts";
 import { connector } from "./drivers.ts";
 import { dropOutdated, similarTo } from "./inspection.ts";
 import { Withdrawn } from "./job.ts";
+import { noticeMedia } from "./media.ts";
 import { Station } from "./station.ts";
 import { writeStatus } from "./status.ts";
 import { moment, visit } from "./visit.ts";
@@ -60,6 +61,7 @@ export function powerParts(context: Context, share: Share): Part[] {
       new Station(target, firstSchedule(machine.server, known !== undefined, flags.powerPollInterval, moment()));
     stations.set(name, station);
     station.hasMoved ||= !share.owns(name);
+    noticeMedia(station, machine);
     const step = decide(machine, station.schedule, performance.now(), {
       observeOnly: flags.observeOnly,
       inspectedGeneration: station.inspectedGeneration,

@@ -13,6 +13,8 @@ export class Station {
   shutdown: { number: number; since: number; asks: number } | undefined;
   /** The version of the Server's spec for which the BMC was last asked which machine it is in. */
   inspectedGeneration: number | undefined;
+  /** Its virtual CD drive: the last occasion that was seen, the last that was served, and the age of the ISO in it. */
+  readonly drive: { noticed?: string; loaded?: string; issuedAt?: number } = {};
   /** Another replica may have driven the BMC since, so nothing here holds any longer. */
   hasMoved = false;
   #open: { access: Access; connection: Connection } | undefined;

@@ -7,6 +7,7 @@ import type { Connect } from "./drivers.ts";
 import { isFault, NotYet, type Fault } from "./fault.ts";
 import { identify } from "./inspection.ts";
 import { publish, type Job } from "./job.ts";
+import { tendMedia } from "./media.ts";
 import { PowerSwitch } from "./power-switch.ts";
 import { writeStatus, type Change } from "./status.ts";
 
@@ -60,6 +61,7 @@ export async function visit(job: Job, step: Visit, connect: Connect): Promise<vo
     const access = await resolveAccess(kube, job.machine.server, signal);
     power = new PowerSwitch(await station.connection(access, connect, signal), signal);
     const outcome = await act(job, power, step);
+    await tendMedia(job, power, step);
     await writeStatus(kube, job.machine.server, { ...readingOf(power), error: undefined, ...outcome });
     station.schedule = afterSuccess(flags.powerPollInterval, moment());
   } catch (error) {
