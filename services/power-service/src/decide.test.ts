@@ -1,6 +1,6 @@
 import type { Server, ServerStatus } from "@ingot/api";
 import { expect, test } from "@jest/globals";
-import { afterFailure, afterSuccess, decide, firstSchedule, type Schedule } from "./decide.ts";
+import { afterFailure, afterSuccess, decide, endsAction, firstSchedule, type Schedule } from "./decide.ts";
 
 // Accepted with nothing known of its disks, so the rules want it on, for an inspection.
 const serverWith = (status: ServerStatus) =>
@@ -23,6 +23,12 @@ test.each<[string, ServerStatus, Partial<Schedule>, object]>([
   ["where the regular poll still happens", { phase: "Wiping" }, { unread: true, dueAt: 0 }, { kind: "poll" }],
   ["carries out a request at once", { powerRequest: request }, {}, act],
   ["and only once", { powerRequest: request, powerControl: { done: 2 } }, {}, wait],
+  [
+    "or not again once it has failed for good",
+    { powerRequest: request, powerControl: { failed: { number: 2, reason: "", message: "" } } },
+    {},
+    wait,
+  ],
   ["passes over one whose purpose has ended", { powerRequest: { ...request, purpose: "clean/w1" } }, {}, wait],
   ["or whose action is not the rules'", { powerRequest: { ...request, action: "off" } }, {}, wait],
   ["backs off from one that failed", { powerRequest: request }, { heldRequest: 2 }, wait],
@@ -30,6 +36,28 @@ test.each<[string, ServerStatus, Partial<Schedule>, object]>([
   ["without holding up the next", { powerRequest: request }, { heldRequest: 1 }, act],
 ])("%s", (_, status, schedule, step) => {
   expect(decide({ server: serverWith(status), binding: undefined }, { ...resting, ...schedule }, 1000)).toEqual(step);
+});
+
+test.each<[string, object, number | undefined, number, object]>([
+  ["a Server with no identity is inspected first", {}, undefined, 1500, { kind: "identify" }],
+  ["is not started if that told nothing", {}, 1, 1500, wait],
+  ["is inspected again in the place of a poll", {}, 1, 0, { kind: "identify" }],
+  ["and when its spec changes", { generation: 2 }, 1, 1500, { kind: "identify" }],
+  ["but not while it is paused", { annotations: { "ingot.dev/paused": "" } }, undefined, 0, { kind: "poll" }],
+])("%s", (_, metadata, inspectedGeneration, dueAt, step) => {
+  const server = serverWith({ powerRequest: request });
+  Object.assign(server.metadata, { name: "rack-1", generation: 1 }, metadata);
+  expect(decide({ server, binding: undefined }, { ...resting, dueAt }, 1000, { inspectedGeneration })).toEqual(step);
+});
+
+test.each([
+  ["an action that the BMC lacks ends at once", "action/1", "Unsupported", 0, true],
+  ["one that it refuses is tried again", "action/1", "CommandFailed", 1, false],
+  ["until the third visit", "action/1", "CommandFailed", 2, true],
+  ["one waits for a BMC that has gone away", "action/1", "Unreachable", 9, false],
+  ["Ingot's own request is never given up", "wipe/w1/0", "PowerUnchanged", 9, false],
+] as const)("%s", (_, purpose, reason, failures, ends) => {
+  expect(endsAction({ ...request, purpose }, reason, { ...resting, heldRequest: 2, failures })).toBe(ends);
 });
 
 test.each<[string, ServerStatus, boolean, Partial<Schedule>]>([
