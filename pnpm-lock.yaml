@@ -406,9 +406,6 @@ importers:
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
 
   packages/bundle:
     dependencies:

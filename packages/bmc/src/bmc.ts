@@ -2,6 +2,9 @@ import type { BmcInventory } from "./inventory.ts";
 
 export type Power = "on" | "off";
 
+/** Only Redfish says that the power is on its way. */
+export type PowerReading = Power | "changing";
+
 /** Which firmware a one-time network boot asks for. */
 export type PxeMode = "bios" | "uefi";
 
@@ -12,7 +15,7 @@ export type PxeMode = "bios" | "uefi";
  * There is no "cycle": a cycle that is sent twice reboots the machine twice, while on and off can be repeated freely.
  */
 export interface Bmc extends AsyncDisposable {
-  power(): Promise<Power>;
+  power(): Promise<PowerReading>;
   /** Resolves once the BMC accepts. The chassis may follow later, or never: read the power back. */
   setPower(to: Power): Promise<void>;
   /** Makes the next boot, and only that one, a network boot. */

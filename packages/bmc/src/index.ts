@@ -1,10 +1,12 @@
-export type { Bmc, Power, PxeMode } from "./bmc.ts";
+export type { Bmc, Power, PowerReading, PxeMode } from "./bmc.ts";
 export { ipmi } from "./drivers/ipmi.ts";
 export { managementApi } from "./drivers/management-api.ts";
+export { redfish, type RedfishOptions } from "./drivers/redfish.ts";
 export { BmcError } from "./error.ts";
 export type { BmcInventory } from "./inventory.ts";
 export type { CipherSuiteId } from "./ipmi/cipher-suites.ts";
 export { openLan } from "./ipmi/lan.ts";
 export { setUpBmc } from "./ipmi/set-up.ts";
 export type { IpmiRequest, IpmiResponse, IpmiTransport } from "./ipmi/transport.ts";
+export type { RedfishTls } from "./redfish/connect.ts";
 export { withSimulatedFailures, type FailureRates } from "./simulated-failures.ts";

@@ -80,7 +80,7 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
   let disposal: Promise<void> | undefined;
   async function dispose(): Promise<void> {
     await power.unplug();
-    await (management.bmc ?? management.managementApi)?.[Symbol.asyncDispose]();
+    await (management.bmc ?? management.redfish ?? management.managementApi)?.[Symbol.asyncDispose]();
   }
 
   return {

@@ -4,7 +4,9 @@ import {
   type Chassis,
   type SimulatedBmc,
   type SimulatedManagementApi,
+  type SimulatedRedfish,
   startManagementApi,
+  startRedfishBmc,
   startSimulatedBmc,
 } from "./bmc/index.ts";
 import type { MachineOptions } from "./options.ts";
@@ -13,12 +15,13 @@ import { messageOf } from "./waiting.ts";
 
 export interface Management {
   bmc?: SimulatedBmc;
+  redfish?: SimulatedRedfish;
   managementApi?: SimulatedManagementApi;
 }
 
 /** Starts whatever manages the machine's power, on the port of its last run, because its Server still names that. */
 export async function startManagement(
-  { dir, address: host, bmc = "ipmi", bmcOptions }: MachineOptions,
+  { dir, address: host, bmc = "ipmi", bmcOptions, redfishOptions }: MachineOptions,
   chassis: Chassis,
   saved: SavedState,
 ): Promise<Management> {
@@ -28,6 +31,10 @@ export async function startManagement(
   saved.update({ bmcPort: port });
   try {
     if (bmc === "http") return { managementApi: await startManagementApi({ chassis, host, port }) };
+    if (bmc === "redfish") {
+      const identityFile = join(dir, "bmc-identity.json");
+      return { redfish: await startRedfishBmc({ ...redfishOptions, chassis, host, port, identityFile }) };
+    }
     return {
       bmc: await startSimulatedBmc({ ...bmcOptions, chassis, host, port, usersFile: join(dir, "bmc-users.json") }),
     };

@@ -1,5 +1,5 @@
 import type { Timing as AgentTiming } from "@ingot/agent-core";
-import type { SimulatedBmcOptions } from "./bmc/index.ts";
+import type { SimulatedBmcOptions, SimulatedRedfishOptions } from "./bmc/index.ts";
 import type { HardwareOptions } from "./hardware.ts";
 
 /** Where boot-service listens, each as "host:port" in the subnet of the machine's `address`. */
@@ -54,9 +54,11 @@ export interface MachineOptions extends HardwareOptions, Partial<MachineQuirks>,
   /** The address of this host that the machine sends from and its BMC listens on. The default is 127.0.0.1. */
   address?: string;
   /** How the machine's power is managed. The default is "ipmi". */
-  bmc?: "ipmi" | "http" | "none";
+  bmc?: "ipmi" | "redfish" | "http" | "none";
   /** Factory users and quirks of an IPMI BMC. */
   bmcOptions?: Omit<SimulatedBmcOptions, "chassis" | "host" | "port" | "usersFile">;
+  /** The login and quirks of a Redfish BMC. */
+  redfishOptions?: Omit<SimulatedRedfishOptions, "chassis" | "host" | "port" | "identityFile">;
   agentTiming?: Partial<AgentTiming>;
 }
 

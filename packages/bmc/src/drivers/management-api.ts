@@ -3,6 +3,7 @@ import { request, type IncomingMessage } from "node:http";
 import type { Bmc, Power } from "../bmc.ts";
 import { BmcError, closedError, unsupported } from "../error.ts";
 import { queued } from "../queued.ts";
+import { readBody } from "../read-body.ts";
 
 export interface ManagementApiOptions {
   /** "host:port" */
@@ -11,7 +12,7 @@ export interface ManagementApiOptions {
   timeoutMs?: number;
 }
 
-const maxBodyBytes = 64 * 1024;
+const maxBodyKib = 64;
 const remedy = "Check the endpoint, and the service behind it.";
 
 /** Sidero's HTTP management API, which virtual machines have in place of a BMC. */
@@ -34,7 +35,7 @@ export function managementApi({ endpoint, timeoutMs = 10_000 }: ManagementApiOpt
       if (response.statusCode !== 200) {
         throw new BmcError("CommandFailed", `${name} answered ${path} with ${response.statusCode ?? 0}. ${remedy}`);
       }
-      return await readBody(response, name);
+      return await readBody(response, maxBodyKib, name);
     } catch (error) {
       if (error instanceof BmcError) throw error;
       if (closing.signal.aborted) throw closedError();
@@ -69,17 +70,6 @@ export function managementApi({ endpoint, timeoutMs = 10_000 }: ManagementApiOpt
       return Promise.resolve();
     },
   });
-}
-
-async function readBody(response: IncomingMessage, name: string): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > maxBodyBytes) throw new BmcError("BadResponse", `${name} sent more than 64 KiB. ${remedy}`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }
 
 function parseStatus(body: string): Power | undefined {

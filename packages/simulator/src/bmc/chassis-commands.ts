@@ -1,6 +1,7 @@
 import { commands, completion, privilege } from "@ingot/bmc/wire";
-import { applyPower, type Chassis, type PowerAction } from "./chassis.ts";
+import type { Chassis, PowerAction } from "./chassis.ts";
 import { ok, refuse, type Handler } from "./handler.ts";
+import type { PowerControl } from "./power-control.ts";
 import type { BmcQuirks } from "./quirks.ts";
 
 // By control code: down, up, cycle, hard reset, diagnostic interrupt, soft shutdown.
@@ -15,7 +16,7 @@ function bootDeviceIn(data: Buffer): "pxe" | "disk" | undefined {
 
 const isLit = ([seconds = 15, force = 0]: Buffer): boolean => seconds > 0 || force === 1;
 
-export function chassisCommands(chassis: Chassis, quirks: BmcQuirks): Handler[] {
+export function chassisCommands(chassis: Chassis, power: PowerControl, quirks: BmcQuirks): Handler[] {
   const bootOptions = new Map<number, Buffer>();
   return [
     {
@@ -36,8 +37,7 @@ export function chassisCommands(chassis: Chassis, quirks: BmcQuirks): Handler[] 
         const isRedundant = action === (chassis.isOn() ? "on" : "off");
         if (isRedundant && quirks.refusesRedundantPower) return refuse(completion.notInThisState);
         if (action === "cycle" && !chassis.isOn()) return refuse(completion.notInThisState);
-        if (quirks.ignorePowerCommands > 0) quirks.ignorePowerCommands--;
-        else applyPower(chassis, action);
+        power.order(action);
         return ok();
       },
     },

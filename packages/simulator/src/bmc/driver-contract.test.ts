@@ -1,7 +1,7 @@
-import { ipmi, managementApi, type Bmc, type CipherSuiteId } from "@ingot/bmc";
+import { ipmi, managementApi, redfish, type Bmc, type CipherSuiteId } from "@ingot/bmc";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
-import { emptyChassis } from "./chassis.fixture.ts";
-import { startManagementApi, startSimulatedBmc } from "./index.ts";
+import { emptyChassis, nameplate } from "./chassis.fixture.ts";
+import { startManagementApi, startRedfishBmc, startSimulatedBmc, type RedfishQuirks } from "./index.ts";
 import { startIpmiSim } from "./ipmi-sim.fixture.ts";
 
 // What every driver must do. A new driver is a new row.
@@ -41,14 +41,48 @@ async function http(): Promise<Rig> {
   };
 }
 
-describe.each([
-  ["IPMI, cipher suite 17", () => simulated(17)],
-  ["IPMI, cipher suite 3", () => simulated(3)],
-  ["IPMI, against ipmi_sim", () => openIpmi()],
-  ["IPMI 1.5 with MD5, against ipmi_sim", () => openIpmi("1.5", "md5")],
-  ["IPMI 1.5 with a bare password, against ipmi_sim", () => openIpmi("1.5", "straight")],
-  ["the management API", http],
-])("%s", (_, start) => {
+async function simulatedRedfish(quirks: Partial<RedfishQuirks> = {}): Promise<Rig> {
+  const chassis = emptyChassis();
+  const device = await startRedfishBmc({ chassis, ...account, ...quirks });
+  const { endpoint, fingerprint } = device;
+  return {
+    device,
+    open: (patience = 1) => redfish({ endpoint, ...account, tls: { fingerprint }, timeoutMs: 20_000 * patience }),
+    chassisLog: () => chassis.log,
+  };
+}
+
+const awkward: Partial<RedfishQuirks> = {
+  hasSessions: false,
+  hangsOnOverlap: true,
+  otherSystems: ["baseboard"],
+  resetTypes: ["ForceOff", "PushPowerButton"],
+  resetTypesIn: "actionInfo",
+  etags: "weak",
+  bootInSettings: true,
+  cdTarget: "UsbCd",
+  mediaUnder: "manager",
+  mediaBy: "patch",
+  locatorOn: "chassis",
+  locatorProperty: "IndicatorLED",
+  pageSize: 1,
+};
+
+type Extra = "shutdown" | "locator" | "inspection" | "media";
+const allOfIpmi: Extra[] = ["shutdown", "locator", "inspection"];
+const allOfIpmiSim: Extra[] = ["shutdown", "locator", "inspection"];
+const all: Extra[] = [...allOfIpmi, "media"];
+
+describe.each<[string, () => Promise<Rig>, Extra[]]>([
+  ["IPMI, cipher suite 17", () => simulated(17), allOfIpmi],
+  ["IPMI, cipher suite 3", () => simulated(3), allOfIpmi],
+  ["IPMI, against ipmi_sim", () => openIpmi(), allOfIpmiSim],
+  ["IPMI 1.5 with MD5, against ipmi_sim", () => openIpmi("1.5", "md5"), allOfIpmiSim],
+  ["IPMI 1.5 with a bare password, against ipmi_sim", () => openIpmi("1.5", "straight"), allOfIpmiSim],
+  ["the management API", http, []],
+  ["Redfish", () => simulatedRedfish(), all],
+  ["Redfish, with many quirks at once", () => simulatedRedfish(awkward), all],
+])("%s", (_, start, extras) => {
   let rig: Rig;
   beforeEach(async () => void (rig = await start()));
   afterEach(() => rig.device[Symbol.asyncDispose]());
@@ -73,6 +107,51 @@ describe.each([
     expect(await bmc.power()).toBe("on");
     expect(await rig.chassisLog()).not.toContain("off");
   });
+
+  /** What the driver has works, and what it lacks is refused for good with nothing changed. */
+  function extra(name: Extra, behaviour: string, use: (bmc: Bmc) => Promise<unknown>, log: string[]): void {
+    test(extras.includes(name) ? behaviour : `${name} is Unsupported`, async () => {
+      await using bmc = rig.open();
+      if (extras.includes(name)) await use(bmc);
+      else await expect(use(bmc)).rejects.toMatchObject({ reason: "Unsupported", transient: false, retryInMs: 0 });
+      expect(await rig.chassisLog()).toEqual(extras.includes(name) ? log : []);
+    });
+  }
+
+  extra(
+    "shutdown",
+    "a shutdown neither starts a machine nor cuts its power",
+    async (bmc) => {
+      await bmc.shutDown();
+      await bmc.setPower("on");
+      await bmc.shutDown();
+    },
+    ["on", "shutdown"],
+  );
+
+  extra("locator", "the locator is switched", (bmc) => Promise.all([bmc.setLocator(true), bmc.setLocator(false)]), [
+    "lit",
+    "dark",
+  ]);
+
+  extra(
+    "inspection",
+    "an inspection says which machine it is, and changes nothing",
+    async (bmc) => expect(await bmc.inspect()).toMatchObject({ uuid: nameplate.uuid, system: nameplate.system }),
+    [],
+  );
+
+  extra(
+    "media",
+    "an image takes the place of the last, and an empty drive can be ejected",
+    async (bmc) => {
+      await bmc.bootFromMediaOnce("http://127.0.0.1/a.iso");
+      await bmc.bootFromMediaOnce("http://127.0.0.1/b.iso");
+      await bmc.ejectMedia();
+      await bmc.ejectMedia();
+    },
+    ["insert http://127.0.0.1/a.iso", "cd", "eject", "insert http://127.0.0.1/b.iso", "cd", "eject"],
+  );
 
   test("a device that does not answer is Unreachable, and the error says where and what to do", async () => {
     if (rig.device.quirks) rig.device.quirks.dead = true;

@@ -6,7 +6,7 @@ import { findProgram, reservePort, startProcess, tempDir } from "@ingot/local-cl
 export interface IpmiSim extends AsyncDisposable {
   host: string;
   port: number;
-  /** What its chassis was told: "on", "off", "pxe" and "default". */
+  /** What its chassis was told: "on", "off", "shutdown", "lit", "dark", "pxe" and "default". */
   log(): Promise<string[]>;
 }
 
@@ -17,6 +17,8 @@ case "$1 $2 $3" in
   "get boot "*) echo "boot:$(cat boot)" ;;
   "set power 1") echo 1 >power; echo on >>log ;;
   "set power 0") echo 0 >power; echo off >>log ;;
+  "set shutdown 1") echo shutdown >>log ;;
+  "set identify 0") [ "$4" = 1 ] && echo lit >>log || echo dark >>log ;;
   "set boot "*) echo "$3" >boot; echo "$3" >>log ;;
 esac
 `;

@@ -16,6 +16,8 @@ export interface BmcQuirks {
   dead: boolean;
   /** Counts down: this many more power commands are accepted and not carried out. */
   ignorePowerCommands: number;
+  /** How long the chassis takes to follow a power command. */
+  powerChangeMs: number;
   /** Refuses to power on a machine that is on, or off one that is off. */
   refusesRedundantPower: boolean;
   /** "timed" lights the locator only for a number of seconds. */
@@ -38,6 +40,7 @@ export function defaultQuirks(): BmcQuirks {
     lockAfterBadLogins: Infinity,
     dead: false,
     ignorePowerCommands: 0,
+    powerChangeMs: 0,
     refusesRedundantPower: false,
     identify: "forced",
     guidOrder: "smbios",

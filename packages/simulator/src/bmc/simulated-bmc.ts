@@ -8,6 +8,7 @@ import type { Chassis } from "./chassis.ts";
 import { append, firmware, type LoggedCommand } from "./firmware.ts";
 import { identityCommands } from "./identity-commands.ts";
 import { lanPort } from "./lan-port.ts";
+import { powerControl } from "./power-control.ts";
 import { defaultQuirks, type BmcQuirks } from "./quirks.ts";
 import { Sessions, type Login } from "./sessions.ts";
 import { openUsers, type BmcUser } from "./users.ts";
@@ -56,8 +57,9 @@ export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<S
   const commands: LoggedCommand[] = [];
   const logins: Login[] = [];
   const sessions = new Sessions(users.slots, quirks, (login) => append(logins, login));
+  const power = powerControl(chassis, quirks);
   const handlers = [
-    ...chassisCommands(chassis, quirks),
+    ...chassisCommands(chassis, power, quirks),
     ...channelCommands(address, quirks),
     ...identityCommands(chassis, quirks),
     ...users.handlers,
@@ -79,6 +81,9 @@ export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<S
     users: () => users.slots.map(({ badLogins: _, ...user }) => user),
     openSessions: () => sessions.live().size,
     reset: () => sessions.live().clear(),
-    [Symbol.asyncDispose]: () => socket[Symbol.asyncDispose](),
+    [Symbol.asyncDispose]() {
+      power[Symbol.dispose]();
+      return socket[Symbol.asyncDispose]();
+    },
   };
 }
