@@ -42,5 +42,5 @@ export async function openRack(
 }
 
 export function describeHardware({ firmware, bmc }: DemoMachine): string {
-  return `${firmware.toUpperCase()}, ${{ ipmi: "IPMI", http: "HTTP API", none: "no BMC" }[bmc]}`;
+  return `${firmware.toUpperCase()}, ${{ ipmi: "IPMI", redfish: "Redfish", http: "HTTP API", none: "no BMC" }[bmc]}`;
 }

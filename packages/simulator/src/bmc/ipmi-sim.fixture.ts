@@ -18,7 +18,7 @@ case "$1 $2 $3" in
   "set power 1") echo 1 >power; echo on >>log ;;
   "set power 0") echo 0 >power; echo off >>log ;;
   "set shutdown 1") echo shutdown >>log ;;
-  "set identify 0") [ "$4" = 1 ] && echo lit >>log || echo dark >>log ;;
+  "set identify "*) echo "$@" >>log ;;
   "set boot "*) echo "$3" >boot; echo "$3" >>log ;;
 esac
 `;
@@ -36,9 +36,17 @@ for name; do
 done
 `;
 
+// The nameplate of `emptyChassis`, laid out by hand.
+const guid = "44454c4c3500103480500123456789ab";
+const fru = Buffer.concat([
+  Buffer.from("01000000010000fe", "hex"),
+  Buffer.from("\x01\x05\x00\xc5Ingot\xcdEmpty Chassis\xc0\xc0\xc7EC-0001\xc0\xc0\xc1\x00\x00\x00\x6c", "latin1"),
+]);
+
 const emulation = `mc_setbmc 0x20
 mc_add 0x20 0 no-device-sdrs 0x23 9 8 0x9f 0x1291 0xf02 persist_sdr
 sel_enable 0x20 1000 0x0a
+mc_add_fru_data 0x20 0 ${fru.length} data ${fru.join(" ")}
 mc_enable 0x20
 `;
 
@@ -58,7 +66,7 @@ startlan 1
   priv_limit admin
   allowed_auths_user ${version15Auth}
   allowed_auths_admin ${version15Auth}
-  guid a123456789abcdefa123456789abcdef
+  guid ${guid}
   lan_config_program "${dir}/lan.sh"
 endlan
 chassis_control "${dir}/chassis.sh"
