@@ -1,11 +1,23 @@
-/** The option codes that network boot uses (RFC 2132, 3004, 3046 and 4578). */
+/** The option codes that leases and network boot use (RFC 2132, 3004, 3046 and 4578). */
 export const DhcpOption = {
   pad: 0,
+  netmask: 1,
+  router: 3,
+  nameServers: 6,
+  hostname: 12,
+  domain: 15,
+  mtu: 26,
+  timeServers: 42,
   vendorSpecific: 43,
   requestedAddress: 50,
+  leaseTime: 51,
   overload: 52,
   messageType: 53,
   serverIdentifier: 54,
+  message: 56,
+  maxMessageSize: 57,
+  renewalTime: 58,
+  rebindingTime: 59,
   vendorClass: 60,
   clientIdentifier: 61,
   tftpServerName: 66,
@@ -83,6 +95,30 @@ export function messageTypeOf(message: DhcpMessage): number | undefined {
 export function textOption(message: DhcpMessage, code: number): string | undefined {
   const value = message.options.get(code);
   return value && cString(value);
+}
+
+/** Reads the value of an option or sub-option that holds one address. */
+export function addressIn(value: Buffer | undefined): string | undefined {
+  return value?.length === 4 ? value.join(".") : undefined;
+}
+
+/** An option to send. One without a value is left out. */
+export type ReplyOption = [code: number, value: Buffer | undefined];
+
+const MAX_ECHOED_BYTES = 255;
+
+export function echoOf(request: DhcpMessage, code: number): ReplyOption {
+  const value = request.options.get(code);
+  return [code, value && value.length <= MAX_ECHOED_BYTES ? value : undefined];
+}
+
+/** A reply that keeps what the client and its relay match it by. */
+export function replyTo(request: DhcpMessage, fields: Partial<DhcpMessage>, options: ReplyOption[]): DhcpMessage {
+  const { htype, xid, flags, giaddr, chaddr } = request;
+  // RFC 3046 wants the relay's option last.
+  const all = [...options, echoOf(request, DhcpOption.relayAgent)];
+  const present = all.filter((option): option is [number, Buffer] => option[1] !== undefined);
+  return dhcpMessage({ op: "reply", htype, xid, flags, giaddr, chaddr, ...fields, options: new Map(present) });
 }
 
 export function cString(bytes: Buffer): string {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { type DhcpMessage, dhcpMessage, textOption } from "./message.ts";
-import { type BootOffer, decideProxyReply, type ProxyPort } from "./proxy.ts";
+import type { BootOffer } from "./boot-file.ts";
+import { decideProxyReply, type ProxyPort } from "./proxy.ts";
 import { replyAddress } from "./reply-address.ts";
 
 const program = (name: string) => ({ tftpName: name, url: `http://10.0.0.1:8081/tftp/${name}` });

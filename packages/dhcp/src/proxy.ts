@@ -1,32 +1,13 @@
-import {
-  architecturesOf,
-  type BootClient,
-  bootClientOf,
-  type Platform,
-  vendorClassArchitectures,
-} from "./boot-client.ts";
+import { architecturesOf, type BootClient, vendorClassArchitectures } from "./boot-client.ts";
+import { type BootOffer, chooseBootFile, type NoBootFile } from "./boot-file.ts";
 import { addressBytes } from "./codec.ts";
-import { type DhcpMessage, dhcpMessage, DhcpOption, MessageType, messageTypeOf, subOption } from "./message.ts";
+import { type DhcpMessage, DhcpOption, echoOf, MessageType, messageTypeOf } from "./message.ts";
+import { NO_ADDRESS, replyTo, subOption } from "./message.ts";
 
 /** A proxy listens on two ports: "dhcp" is 67 and "pxe" is 4011. */
 export type ProxyPort = "dhcp" | "pxe";
 
-export interface BootOffer {
-  /** The IPv4 address at which clients reach port 4011 and TFTP. */
-  serverAddress: string;
-  /** What a running iPXE is told to load. */
-  scriptUrl: string;
-  /** Each platform's boot program. A platform that is absent gets no answer. */
-  programs: Partial<Record<Platform, { tftpName: string; url: string }>>;
-}
-
-type IgnoreReason =
-  | "not-a-request"
-  | "other-message-type"
-  | "not-a-boot-client"
-  | "bad-client-uuid"
-  | "unknown-architecture"
-  | "architecture-not-offered";
+type IgnoreReason = "not-a-request" | "other-message-type" | NoBootFile;
 
 export type ProxyDecision =
   { kind: "reply"; reply: DhcpMessage; client: BootClient } | { kind: "ignore"; reason: IgnoreReason };
@@ -40,7 +21,6 @@ const answeredTypes: Record<ProxyPort, (number | undefined)[]> = {
 const PXE_DISCOVERY_CONTROL = 6;
 const PXE_BOOT_ITEM = 71;
 const LOAD_THE_NAMED_FILE = 8;
-const MAX_ECHOED_BYTES = 255;
 
 /** Decides what a proxy DHCP server says to one message. It never assigns an address. */
 export function decideProxyReply(request: DhcpMessage, port: ProxyPort, offer: BootOffer): ProxyDecision {
@@ -50,18 +30,9 @@ export function decideProxyReply(request: DhcpMessage, port: ProxyPort, offer: B
   let architectures = architecturesOf(request);
   // Whoever asks port 4011 wants to boot, and some ROMs do not repeat option 93 there.
   if (architectures.length === 0 && port === "pxe") architectures = vendorClassArchitectures(request);
-  if (architectures.length === 0) return ignore("not-a-boot-client");
-
-  const uuid = request.options.get(DhcpOption.clientUuid);
-  if (uuid && (uuid.length !== 17 || uuid[0] !== 0)) return ignore("bad-client-uuid");
-
-  const client = bootClientOf(request, architectures);
-  if (!client) return ignore("unknown-architecture");
-  const program = offer.programs[client.platform];
-  if (!program) return ignore("architecture-not-offered");
-
-  // Once loaded, iPXE runs DHCP again. Offered the program a second time it would load itself for ever.
-  const file = { pxe: program.tftpName, http: program.url, ipxe: offer.scriptUrl }[client.loader];
+  const boot = chooseBootFile(request, architectures, offer);
+  if (typeof boot === "string") return ignore(boot);
+  const { client, file } = boot;
   return { kind: "reply", client, reply: buildReply(request, port, client, offer.serverAddress, file) };
 }
 
@@ -76,35 +47,17 @@ function buildReply(
   server: string,
   file: string,
 ): DhcpMessage {
-  const echo = (code: number): [number, Buffer | undefined] => {
-    const value = request.options.get(code);
-    return [code, value && value.length <= MAX_ECHOED_BYTES ? value : undefined];
-  };
-  const options: [number, Buffer | undefined][] = [
+  // Old ROMs and U-Boot read siaddr and file, and no options.
+  return replyTo(request, { ciaddr: port === "pxe" ? request.ciaddr : NO_ADDRESS, siaddr: server, file }, [
     [DhcpOption.messageType, Buffer.of(port === "dhcp" ? MessageType.offer : MessageType.ack)],
     [DhcpOption.serverIdentifier, addressBytes(server)],
     [DhcpOption.vendorClass, Buffer.from(client.loader === "http" ? "HTTPClient" : "PXEClient")],
-    echo(DhcpOption.clientUuid),
-    echo(DhcpOption.clientIdentifier),
+    echoOf(request, DhcpOption.clientUuid),
+    echoOf(request, DhcpOption.clientIdentifier),
     [DhcpOption.vendorSpecific, pxeOptions(request, port, client)],
     [DhcpOption.tftpServerName, client.loader === "pxe" ? Buffer.from(server) : undefined],
     [DhcpOption.bootFileName, Buffer.from(file)],
-    // RFC 3046 wants the relay's option last.
-    echo(DhcpOption.relayAgent),
-  ];
-  return dhcpMessage({
-    op: "reply",
-    htype: request.htype,
-    xid: request.xid,
-    flags: request.flags,
-    ciaddr: port === "pxe" ? request.ciaddr : "0.0.0.0",
-    giaddr: request.giaddr,
-    chaddr: request.chaddr,
-    // Old ROMs and U-Boot read these two and no options.
-    siaddr: server,
-    file,
-    options: new Map(options.filter((option): option is [number, Buffer] => option[1] !== undefined)),
-  });
+  ]);
 }
 
 function pxeOptions(request: DhcpMessage, port: ProxyPort, client: BootClient): Buffer | undefined {

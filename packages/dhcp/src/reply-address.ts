@@ -29,3 +29,12 @@ export function replyAddress(
   // Not the listener's port, which behind a Service or NAT is not the one that the relay knows.
   return { address: request.giaddr, port: relayChosePort ? source.port : SERVER_PORT };
 }
+
+/**
+ * Where a server's reply goes. A client that broadcast is not reached at its source address unless the reply leaves it
+ * that address. One that sent by unicast may be beyond a router, where no broadcast goes, so even its NAK is unicast.
+ */
+export function leaseReplyAddress(reply: DhcpMessage, source: Endpoint & { device?: string }, port: number): Endpoint {
+  const isHeldToLink = source.device !== undefined && reply.giaddr === NO_ADDRESS && reply.ciaddr === NO_ADDRESS;
+  return replyAddress(reply, isHeldToLink ? { ...source, address: NO_ADDRESS } : source, { role: "dhcp", port });
+}

@@ -1,0 +1,65 @@
+import type { Ask } from "@ingot/dhcp";
+import { Step } from "@ingot/proto";
+import type { Context } from "../context.ts";
+import { RateLimit } from "../rate-limit.ts";
+import type { Lessee } from "./leases.ts";
+
+interface LeaseReports {
+  answered(lessee: Lessee, ask: Ask, lease?: { address: string; seconds: number }): void;
+  refused(client: Pick<Lessee, "mac" | "server">, address: string, why: string): void;
+  ignored(lessee: Lessee, reason: string): void;
+}
+
+/** The silences that leave a machine without an address, and that someone must act on. */
+function lackOf({ layout, mac }: Lessee, reason: string): string | undefined {
+  switch (reason) {
+    case "pool-full":
+      return (
+        `Subnet ${layout.name} has no free address. Widen spec.dhcp.pools, ` +
+        "or delete the SubnetAddresses of machines that are gone."
+      );
+    case "reservation-taken":
+      return (
+        `Another machine may still have the reserved address ${layout.reservations.get(mac)?.address ?? ""}. ` +
+        "It is refused at its next renewal. If it is gone, delete the SubnetAddress of that name."
+      );
+    case "api-server-down":
+      return `Subnet ${layout.name} binds no address while boot-service cannot write to the API server.`;
+    default:
+      return undefined;
+  }
+}
+
+/** What the DHCP server did, for metrics, the log and the timeline. */
+export function leaseReports({ metrics, log, publish }: Context): LeaseReports {
+  const warnings = new RateLimit({ perKey: 1, total: 5 });
+  return {
+    answered({ mac, server, layout }, { kind, address }, lease) {
+      metrics.dhcpServed.inc({ subnet: layout.name, message: kind });
+      log.debug({ mac, subnet: layout.name, message: kind, address, ...lease }, "Served a DHCP message");
+      if (lease && (kind === "select" || kind === "reboot")) {
+        const detail = `${address} of Subnet ${layout.name}, for ${lease.seconds} s`;
+        publish({ step: Step.ADDRESS_LEASED, mac, server, detail });
+      } else if (kind === "decline") {
+        const detail = `The machine found ${address} in use. Find what else has it, or take it out of Subnet ${layout.name}.`;
+        if (warnings.allows(kind)) log.warn({ mac, server }, detail);
+        publish({ step: Step.ADDRESS_DECLINED, mac, server, detail, warning: true });
+      }
+    },
+    refused({ mac, server }, address, why) {
+      metrics.dhcpNaks.inc();
+      log.debug({ mac, address, why }, "Refused an address");
+      publish({ step: Step.ADDRESS_REFUSED, mac, server, detail: `${address}: ${why}` });
+    },
+    ignored(lessee, reason) {
+      const { mac, server, layout } = lessee;
+      metrics.drops.inc({ protocol: "dhcp", reason });
+      log.debug({ mac, subnet: layout.name, reason }, "Ignored a DHCP message");
+      const detail = lackOf(lessee, reason);
+      if (!detail) return;
+      metrics.dhcpUnserved.inc({ subnet: layout.name, reason });
+      if (warnings.allows(`${layout.name} ${reason}`)) log.warn({ mac, server }, detail);
+      publish({ step: Step.ADDRESS_REFUSED, mac, server, detail, warning: true });
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import { type Ask, askOf, type BootClient, type BootOffer, decideLease, type DhcpMessage } from "@ingot/dhcp";
+import { leaseReply, nakReply, type Peer } from "@ingot/dhcp";
+import { netmask, parseMac } from "@ingot/lifecycle";
+import type { Context } from "../context.ts";
+import type { Lessee } from "./leases.ts";
+import { Links, subnetFor } from "./links.ts";
+import { leaseReports } from "./reports.ts";
+import type { SubnetScope } from "./scope.ts";
+
+/** One message, and what the listener has found out about it. */
+export interface Exchange {
+  request: DhcpMessage;
+  from: Peer;
+  /** The machine's Server, by name. */
+  server: string | undefined;
+  boot: BootOffer;
+  /** `client` is set if the reply names a boot file. */
+  send: (reply: DhcpMessage, client?: BootClient) => void;
+}
+
+/** The DHCP server of the Subnets that ask for one. It tells whether it took the message; if not, the proxy may. */
+export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
+  const { networks, leases, gate, settings, log } = context;
+  const links = new Links(settings.dhcpInterfaces);
+  const report = leaseReports(context);
+
+  function refuse({ request, send, server }: Exchange, ask: Ask, why: string): void {
+    send(nakReply(request, ask.serverId, why));
+    report.refused({ mac: request.chaddr, server }, ask.address, why);
+  }
+
+  function answer(exchange: Exchange, ask: Ask, lessee: Lessee, lease?: { address: string; seconds: number }): void {
+    const { spec, network, reservations } = lessee.layout;
+    const { reply, client } = leaseReply(exchange.request, {
+      type: ask.kind === "discover" ? "offer" : "ack",
+      serverId: ask.serverId,
+      lease,
+      network: { ...spec, netmask: netmask(network.prefix), hostname: reservations.get(lessee.mac)?.hostname },
+      boot: exchange.boot,
+    });
+    exchange.send(reply, client);
+    report.answered(lessee, ask, lease);
+  }
+
+  async function acknowledge(exchange: Exchange, ask: Ask, lessee: Lessee, { held }: SubnetScope): Promise<void> {
+    const { address } = ask;
+    const grant = await leases.grant(lessee, address);
+    if ("seconds" in grant) {
+      answer(exchange, ask, lessee, { address, seconds: grant.seconds });
+      // A client that has just chosen this address has no other, such as one whose ACK it never got.
+      const others = held.filter((holding) => holding.address !== address);
+      if (ask.kind === "select") await leases.release(lessee, others);
+    } else if (grant.lack === "taken") refuse(exchange, ask, "the address is in use");
+    else report.ignored(lessee, grant.lack);
+  }
+
+  function serve(exchange: Exchange, ask: Ask, lessee: Lessee): boolean {
+    const { mac, layout } = lessee;
+    const scope = leases.scopeFor(lessee);
+    const decision = decideLease(ask, scope);
+    const inBackground = (work: Promise<void>): void =>
+      void work.catch((error: unknown) => log.error({ mac, err: error }, "Cannot answer a DHCP message"));
+
+    if (ask.kind === "discover") {
+      // A client that starts over has given up what it was refused.
+      const withdrawn = scope.held.filter(({ address }) => scope.standing(address) === "withdrawn");
+      inBackground(leases.release(lessee, withdrawn));
+      const wanted = leases.ledger.at(layout.reservations.get(mac)?.address ?? "");
+      if (wanted?.mac !== mac) leases.giveNotice(wanted);
+    }
+    switch (decision.kind) {
+      case "ignore":
+        // The site's own server gives this machine its address.
+        if (decision.reason === "not-reserved") return false;
+        report.ignored(lessee, decision.reason);
+        break;
+      case "offer":
+        answer(exchange, ask, lessee, { address: decision.address, seconds: layout.spec.dhcp?.leaseSeconds ?? 0 });
+        break;
+      case "inform":
+        answer(exchange, ask, lessee);
+        break;
+      case "ack":
+        inBackground(acknowledge(exchange, ask, lessee, scope));
+        break;
+      case "nak":
+        refuse(exchange, ask, decision.why);
+        break;
+      case "release": {
+        const released = scope.held.filter(({ address }) => address === decision.address);
+        inBackground(leases.release(lessee, released));
+        report.answered(lessee, ask);
+        break;
+      }
+      case "decline":
+        inBackground(leases.decline(lessee, decision.address));
+        report.answered(lessee, ask);
+    }
+    return true;
+  }
+
+  return (exchange) => {
+    const { request, from, server, boot } = exchange;
+    const mac = parseMac(request.chaddr);
+    const ask = askOf(request, boot.serverAddress, from.device !== undefined);
+    if (!mac || !ask) return false;
+    const link = ask.network === undefined ? links.addressesFor(from) : [ask.network];
+    const layout = subnetFor(networks.plan, link, mac, ask, leases.ledger);
+    if (layout) return serve(exchange, ask, { mac, layout, server, isKnown: server !== undefined || gate.knows(mac) });
+
+    // The Subnet is gone. A broadcast may be meant for the server that took over, but a renewal is sent to us alone.
+    const isOrphan = ask.kind === "renew" && leases.ledger.at(ask.address)?.mac === mac;
+    if (isOrphan) refuse(exchange, ask, "the network is no longer served");
+    return isOrphan;
+  };
+}
