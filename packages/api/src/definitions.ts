@@ -180,6 +180,7 @@ export const definitions: Definition[] = [
       column("Use", ".spec.use"),
       column("MAC", ".spec.mac"),
       column("Owner", ".spec.owner"),
+      column("Free after", ".spec.freeAfter"),
     ],
   },
   {

@@ -16,6 +16,8 @@ import type { Logger, Part, Service } from "@ingot/service";
 import { AddressBook } from "./address-book.ts";
 import { type Addresses, addressesOf, addressWarnings } from "./addresses.ts";
 import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
+import { Leases } from "./dhcp/leases.ts";
+import { Gate } from "./filter/gate.ts";
 import type { Settings } from "./flags.ts";
 import { bootstrapScript } from "./ipxe/scripts.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
@@ -23,7 +25,7 @@ import { OpenOffers } from "./offers.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { Tries, tryOf } from "./uefi/tries.ts";
 
-/** What the listeners share. It holds no API client: whatever answers a machine reads caches only. */
+/** What the listeners share. Whatever answers a machine reads caches only, except that `leases` binds addresses. */
 export interface Context {
   settings: Settings;
   addresses: Addresses;
@@ -32,6 +34,8 @@ export interface Context {
   metrics: Metrics;
   fleet: Fleet;
   networks: Networks;
+  leases: Leases;
+  gate: Gate;
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
   keys: WatchedSecret<BootKeys>;
@@ -89,6 +93,8 @@ export async function createContext(service: Service<Settings>): Promise<Context
 
   const fleet = new Fleet(kube);
   const networks = new Networks(kube);
+  const leases = new Leases(networks, kube, log, addresses.pxeHost);
+  const gate = new Gate(settings, fleet, networks, leases.ledger);
   const caches = { classes: kube.cache(serverClasses), environments: kube.cache(environments) };
   const keys = watchBootKeys(service);
   const link = settings.siderolink ? watchLink(service) : undefined;
@@ -96,6 +102,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     timeline,
     ...fleet.parts,
     ...networks.parts,
+    leases,
     caches.classes,
     caches.environments,
     keys,
@@ -109,6 +116,8 @@ export async function createContext(service: Service<Settings>): Promise<Context
     metrics,
     fleet,
     networks,
+    leases,
+    gate,
     ...caches,
     keys,
     link,

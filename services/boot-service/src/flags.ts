@@ -4,6 +4,7 @@ import { reachableHost } from "@ingot/endpoint";
 import { observeOnlyFlag, siderolinkFlag } from "@ingot/fleet";
 import { checkedArgs } from "@ingot/lifecycle";
 import { bindAddressFlag, flag, type FlagValues } from "@ingot/service";
+import { parseMacList } from "./filter/mac-list.ts";
 
 function parseEndpoint(text: string): string {
   const host = reachableHost(text);
@@ -76,15 +77,30 @@ export const flags = {
   }),
   httpPort: flag.port({ description: "Port to serve HTTP and Sidero's gRPC services on.", default: 8081 }),
   bindAddress: bindAddressFlag,
-  dhcpPort: flag.port({ description: "Port for proxy DHCP offers.", default: 67 }),
+  dhcpPort: flag.port({ description: "Port for DHCP, as a proxy and as the server of Subnets.", default: 67 }),
   pxePort: flag.port({ description: "Port that firmware asks after an offer.", default: 4011 }),
   tftpPort: flag.port({ description: "Port to serve TFTP on.", default: 69 }),
-  disableDhcpProxy: flag.boolean({ description: "Answer no DHCP, because your own DHCP server names the boot file." }),
+  disableDhcpProxy: flag.boolean({ description: "Answer no DHCP, not even for Subnets, because your own DHCP server names the boot file." }),
   dhcpInterfaces: flag.custom({
     description: "Interfaces on which to answer DHCP broadcasts, separated by commas. The default is all.",
     default: "",
     placeholder: "NAMES",
     parse: (text: string) => text.split(/[\s,]+/).filter(Boolean),
+  }),
+  allowMacs: flag.custom({
+    description: "Answer only these machines: MACs, or prefixes such as 52:54:00, separated by commas.",
+    default: "",
+    placeholder: "MACS",
+    parse: parseMacList,
+  }),
+  denyMacs: flag.custom({
+    description: "Never answer these machines: MACs or prefixes, separated by commas. It beats --allow-macs.",
+    default: "",
+    placeholder: "MACS",
+    parse: parseMacList,
+  }),
+  knownServersOnly: flag.boolean({
+    description: "Answer only machines that have a Server or a reservation. No new machine is discovered.",
   }),
   offerTimeout: flag.duration({
     description: "How long a machine has to come for a boot that it was offered, before that is reported.",

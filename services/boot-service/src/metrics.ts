@@ -4,6 +4,9 @@ import { offerOutcomes } from "./offers.ts";
 
 export interface Metrics {
   dhcpReplies: Counter<"port" | "platform" | "loader">;
+  dhcpServed: Counter<"subnet" | "message">;
+  dhcpUnserved: Counter<"subnet" | "reason">;
+  dhcpNaks: Counter;
   offers: Counter<"outcome">;
   tftpTransfers: Counter<"outcome">;
   tftpRetransmissions: Counter;
@@ -25,7 +28,10 @@ export function createMetrics(registry: Registry): Metrics {
   for (const outcome of offerOutcomes) offers.inc({ outcome }, 0);
   return {
     offers,
-    dhcpReplies: counter("dhcp_replies", "Offers and acknowledgements sent.", "port", "platform", "loader"),
+    dhcpReplies: counter("dhcp_replies", "DHCP replies that named a boot file.", "port", "platform", "loader"),
+    dhcpServed: counter("dhcp_served", "Messages that a Subnet's DHCP server acted on.", "subnet", "message"),
+    dhcpUnserved: counter("dhcp_unserved", "Times that a Subnet had no address to give.", "subnet", "reason"),
+    dhcpNaks: counter("dhcp_naks", "Times that a client was told to give up its address."),
     tftpTransfers: counter("tftp_transfers", "TFTP transfers, by how they ended.", "outcome"),
     tftpRetransmissions: counter("tftp_retransmissions", "Time-outs after which TFTP packets were sent again."),
     tftpActive: new Gauge({ name: "ingot_boot_tftp_active_transfers", help: "TFTP transfers under way.", registers }),

@@ -5,6 +5,7 @@ cluster:
   - { apiGroups: [metal.sidero.dev], resources: [environments/status], verbs: [patch] }
   - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings], verbs: [list, watch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations, subnets, subnetaddresses], verbs: [list, watch] }
+  - { apiGroups: [ingot.dev], resources: [subnetaddresses], verbs: [get, create, patch, delete] }
 namespace:
   # It faces the boot network, so it reads no Secret that it can do without: no BMC login, config or TLS key.
   - { apiGroups: [""], resources: [secrets], resourceNames: [ingot-boot-keys, ingot-link], verbs: [list, watch] }

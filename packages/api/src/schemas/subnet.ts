@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { conditions, int32, objectName, rules, text } from "./common.ts";
+import { conditions, int32, objectName, rules, text, timestamp } from "./common.ts";
 import { ipv4Address, macAddress } from "./network.ts";
 import { cidrRules, rangeRule, subnetRules } from "./subnet-rules.ts";
 
@@ -21,6 +21,11 @@ const dhcp = z.object({
   reservations: z.array(reservation).max(4096).optional().describe("Fixed addresses, by MAC."),
   leaseSeconds: z.int32().min(10).max(31_536_000).default(3600).meta({
     description: "How long a lease lasts.",
+    format: "int32",
+  }),
+  graceSeconds: z.int32().min(60).max(31_536_000).optional().meta({
+    description:
+      "How long leases are renewed in full without the API server. Taking a silent one back takes this much longer. Unset is a day.",
     format: "int32",
   }),
 });
@@ -69,6 +74,8 @@ export const subnetAddressSpec = z.object({
   owner: text("The kind/namespace/name of the claim that holds it."),
   allocation: text("The claim's use of a server, which the address lasts as long as."),
   server: text("The Server that has it, if known."),
+  noticeSeconds: int32("The notice that this lease needs before it is taken back. Unset, it never is."),
+  freeAfter: timestamp.optional().describe("When another machine may have the address, unless its own renews first."),
 });
 
 export const subnetAddressStatus = z.object({

@@ -8,6 +8,7 @@ import { assetsOf } from "../assets/asset.ts";
 import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
+import { barriers } from "../filter/gate.ts";
 import { linkArgs } from "./link-args.ts";
 import { type BootQuery, withLoadersVlan } from "./query.ts";
 
@@ -34,6 +35,9 @@ export function refusal(status: number, reason: string, detail: string): Answer 
 }
 
 export function answerBoot(context: Context, store: AssetStore, query: BootQuery): Answer {
+  const barrier = context.gate.barrier(query);
+  // A 404 hands the machine back to its firmware at once.
+  if (barrier) return refusal(404, barrier, barriers[barrier]);
   const match = context.fleet.identify({ uuid: query.uuid, macs: query.mac ? [query.mac] : [] });
   if (match.kind === "ambiguous") {
     const remedy = query.mac ? "Delete the Server that is a duplicate." : "Add the parameter mac.";

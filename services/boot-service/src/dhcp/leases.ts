@@ -6,14 +6,15 @@ import type { Logger, Part } from "@ingot/service";
 import type { Layout } from "@ingot/subnet";
 import { RateLimit } from "../rate-limit.ts";
 import { type Holding, Ledger } from "./ledger.ts";
-import { isSilent, Pools } from "./pools.ts";
+import { Pools } from "./pools.ts";
+import { Reclaimer } from "./reclaimer.ts";
 import { Records } from "./records.ts";
 import { scopeOf, type SubnetScope } from "./scope.ts";
 import { grantableSeconds } from "./terms.ts";
 
 /** A cache that is not stale has heard from the API server within this time. */
 const cacheLagMs = 30_000;
-const maxWritesUnderWay = 256;
+const defaultGraceSeconds = 86_400;
 
 /** A client, on the Subnet that serves it. */
 export interface Lessee {
@@ -31,21 +32,25 @@ const leaseSecondsOf = (layout: Layout | undefined): number | undefined => layou
 /** Who has which address. Make it before the caches start. */
 export class Leases implements Part {
   readonly name = "the leases";
-  readonly ledger = new Ledger();
-  readonly #pools = new Pools(this.ledger);
+  readonly ledger: Ledger;
+  readonly #pools: Pools;
+  readonly #reclaimer: Reclaimer;
   readonly #networks: Networks;
   readonly #records: Records;
   readonly #log: Logger;
   readonly #searches = new RateLimit({ perKey: 200, total: 400 });
   readonly #writes = new RateLimit({ perKey: 25, total: 50 });
   readonly #warnings = new RateLimit({ perKey: 1, total: 1 });
-  /** By MAC. */
-  readonly #underWay = new Set<string>();
+  /** By address. */
+  readonly #underWay = new Map<string, Promise<void>>();
   #currentAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(networks: Networks, kube: Client, log: Logger) {
+  constructor(networks: Networks, kube: Client, log: Logger, endpoint: string | undefined) {
     [this.#networks, this.#records, this.#log] = [networks, new Records(kube), log];
+    this.ledger = new Ledger(endpoint);
+    this.#pools = new Pools(this.ledger);
+    this.#reclaimer = new Reclaimer(this.ledger, this.#records, log);
     networks.addresses.onChange((now, before) => {
       const { metadata, spec } = (now ?? before) as SubnetAddress;
       const leaseMs = 1000 * (leaseSecondsOf(networks.plan.at(metadata.name)) ?? spec.noticeSeconds ?? 0);
@@ -56,7 +61,7 @@ export class Leases implements Part {
 
   start(): void {
     this.#timer = setInterval(() => {
-      this.#isCurrent();
+      if (this.#isCurrent()) this.#reclaimer.sweep(this.#networks.plan);
       this.ledger.prune(Date.now());
     }, 1000);
   }
@@ -70,7 +75,7 @@ export class Leases implements Part {
     const fromPools = (wish: string): Choice => {
       if (!this.#searches.allows(String(isKnown))) return { lack: "rate-limited" };
       const address = this.#pools.offer(layout, mac, wish, now);
-      for (const holding of this.#pools.silentLeases(layout, now)) this.giveNotice(holding);
+      this.#reclaimer.makeRoom(layout);
       return address === undefined ? { lack: "pool-full" } : { address };
     };
     return scopeOf(layout, mac, { ledger: this.ledger, isCurrent: this.#isCurrent(), now, fromPools });
@@ -79,15 +84,20 @@ export class Leases implements Part {
   /** Binds the address unless it is bound, and tells for how long the client may have it. */
   async grant(lessee: Lessee, address: string): Promise<Grant> {
     const { mac, layout, server } = lessee;
-    const { leaseSeconds = 0, graceSeconds = 0 } = layout.spec.dhcp ?? {};
+    const { leaseSeconds = 0, graceSeconds = defaultGraceSeconds } = layout.spec.dhcp ?? {};
+    // Such as this client's own release, which the ledger does not show yet.
+    while (this.#underWay.has(address)) await this.#underWay.get(address);
     const before = this.ledger.at(address);
+    if (before?.mac !== mac && !this.ledger.isFree(address, Date.now())) return { lack: "taken" };
     const bound = before?.mac === mac ? before.record : undefined;
     let tried = true;
     if (!bound) {
       const noticeSeconds = leaseSeconds + graceSeconds;
       const spec = { subnet: layout.name, use: "Lease", mac, server, noticeSeconds } as const;
-      tried = await this.#write(lessee, () => this.#records.bind(address, spec, before?.record));
-    } else if (bound.spec.freeAfter) tried = await this.#write(lessee, () => this.#records.withdrawNotice(bound));
+      tried = await this.#write(lessee, address, () => this.#records.bind(address, spec, before?.record));
+    } else if (bound.spec.freeAfter) {
+      tried = await this.#write(lessee, address, () => this.#records.withdrawNotice(bound));
+    }
 
     const now = Date.now();
     const holding = this.ledger.at(address);
@@ -104,39 +114,32 @@ export class Leases implements Part {
   }
 
   async release(lessee: Lessee, holdings: readonly Holding[]): Promise<void> {
-    const records = holdings.flatMap(({ record }) => record ?? []);
-    if (records.length === 0) return;
-    await this.#write(lessee, () => Promise.all(records.map((record) => this.#records.release(record))));
+    for (const { address, record } of holdings) {
+      if (record) await this.#write(lessee, address, () => this.#records.release(record));
+    }
   }
 
   /** A reservation stands whatever else answers at its address: there is no other to give. */
   async decline(lessee: Lessee, address: string): Promise<void> {
     const record = this.ledger.at(address)?.record;
     if (!record || lessee.layout.reservations.get(lessee.mac)?.address === address) return;
-    await this.#write(lessee, () => this.#records.decline(record));
+    await this.#write(lessee, address, () => this.#records.decline(record));
   }
 
-  /** Starts the wait after which another machine may have the address, unless its own renews first. */
-  giveNotice(holding: Holding | undefined): void {
-    const now = Date.now();
-    const seconds = holding?.record?.spec.noticeSeconds;
-    if (!holding?.record || !seconds || !isSilent(holding, now) || !this.#isCurrent()) return;
-    // Its machine may be renewing with another replica. Asking again at once would make every renewal a write.
-    holding.spareUntil = now + seconds * 1000;
-    this.#log.info({ address: holding.address, mac: holding.mac }, "Giving notice on a lease that may have run out");
-    this.#records.giveNotice(holding.record, seconds).catch((error: unknown) => {
-      holding.spareUntil = 0;
-      this.#warn(error);
-    });
+  /** The client waits for its reservation, which another machine's lease stands in the way of. */
+  clearWayFor({ layout, mac }: Lessee): void {
+    const holding = this.ledger.at(layout.reservations.get(mac)?.address ?? "");
+    if (holding && holding.mac !== mac && this.#isCurrent()) this.#reclaimer.giveNotice(holding);
   }
 
   /** False if it was not tried. It never rejects. */
-  async #write({ mac, isKnown }: Lessee, write: () => Promise<unknown>): Promise<boolean> {
-    if (!this.#isCurrent() || this.#underWay.has(mac) || this.#underWay.size >= maxWritesUnderWay) return false;
-    if (!this.#writes.allows(String(isKnown))) return false;
-    this.#underWay.add(mac);
-    await write().catch((error: unknown) => this.#warn(error));
-    this.#underWay.delete(mac);
+  async #write({ isKnown }: Lessee, address: string, write: () => Promise<void>): Promise<boolean> {
+    if (!this.#isCurrent() || this.#underWay.has(address) || !this.#writes.allows(String(isKnown))) return false;
+    const written = write()
+      .catch((error: unknown) => this.#warn(error))
+      .finally(() => this.#underWay.delete(address));
+    this.#underWay.set(address, written);
+    await written;
     return true;
   }
 

@@ -21,6 +21,12 @@ export class Ledger {
   readonly #byAddress = new Map<string, Holding>();
   readonly #byMac = new Map<string, Holding[]>();
   readonly #deleted = new Set<Holding>();
+  readonly #endpoint: string | undefined;
+
+  /** `endpoint` is this service's own address, which is never free, whatever pool it is in. */
+  constructor(endpoint?: string) {
+    this.#endpoint = endpoint;
+  }
 
   at(address: string): Holding | undefined {
     return this.#byAddress.get(address);
@@ -35,7 +41,7 @@ export class Ledger {
   }
 
   isFree(address: string, now: number): boolean {
-    return (this.at(address)?.freeAt ?? 0) <= now;
+    return address !== this.#endpoint && (this.at(address)?.freeAt ?? 0) <= now;
   }
 
   /** `leaseMs` is how long a lease may run that was granted just now, by another replica or before a restart. */

@@ -1,13 +1,11 @@
 import { crc32 } from "node:zlib";
-import { addressesIn, contains, type Layout, sizeOf, toNumber } from "@ingot/subnet";
-import type { Holding, Ledger } from "./ledger.ts";
+import { addressesIn, contains, type Layout, toNumber } from "@ingot/subnet";
+import type { Ledger } from "./ledger.ts";
 
 const offerMs = 10_000;
 const fullSearchMs = 1000;
-const lowShare = 0.1;
-const noticesPerRound = 20;
 
-function isInRange({ pools }: Layout, address: string): boolean {
+export function isInRange({ pools }: Layout, address: string): boolean {
   const value = toNumber(address);
   return pools.some((pool) => contains(pool, value));
 }
@@ -23,7 +21,6 @@ export class Pools {
   readonly #offers = new Map<string, { mac: string; until: number }>();
   /** What a search of a whole pool found, so that a flood does not repeat it. */
   readonly #searched = new WeakMap<Layout, { until: number; onOffer: string[] }>();
-  readonly #nextRound = new WeakMap<Layout, number>();
 
   constructor(ledger: Ledger) {
     this.#ledger = ledger;
@@ -41,16 +38,6 @@ export class Pools {
     this.#offers.delete(address);
     this.#offers.set(address, { mac, until: now + offerMs });
     return address;
-  }
-
-  /** The leases to give notice on, if the pools are nearly full: some of those that may have run out. */
-  silentLeases(layout: Layout, now: number): Holding[] {
-    if (now < (this.#nextRound.get(layout) ?? 0)) return [];
-    this.#nextRound.set(layout, now + fullSearchMs);
-    const held = [...this.#ledger.all()].filter(({ address, freeAt }) => freeAt > now && isPooled(layout, address));
-    const size = sizeOf(layout.pools) - [...layout.reserved].filter((each) => isInRange(layout, each)).length;
-    if (size - held.length > size * lowShare) return [];
-    return held.filter((holding) => isSilent(holding, now)).slice(0, noticesPerRound);
   }
 
   #search(layout: Layout, mac: string, now: number): string | undefined {
@@ -75,8 +62,3 @@ export class Pools {
   }
 }
 
-/** A lease that has no notice yet, and that this replica has no cause to think alive. */
-export function isSilent({ mac, record, freeAt, grantedUntil, spareUntil }: Holding, now: number): boolean {
-  const canHaveNotice = mac !== undefined && record?.spec.noticeSeconds !== undefined && freeAt === Infinity;
-  return canHaveNotice && Math.max(grantedUntil, spareUntil) <= now;
-}

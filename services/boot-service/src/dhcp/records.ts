@@ -20,7 +20,7 @@ export class Records {
 
   /** Creating the object is the lock. `expired` is the address's last record, if that has run out. */
   async bind(address: string, spec: SubnetAddress["spec"], expired: SubnetAddress | undefined): Promise<void> {
-    if (expired) await this.#delete(expired);
+    if (expired) await this.delete(expired);
     const signal = AbortSignal.timeout(timeoutMs);
     try {
       await this.#kube.create(subnetAddresses, { metadata: { name: address }, spec }, { signal });
@@ -33,7 +33,7 @@ export class Records {
   /** Says first that the address is free, which is how other replicas tell this from a deletion by hand. */
   async release(record: SubnetAddress): Promise<void> {
     const freed = await this.#change(record, { freeAfter: freeAfter.release(Date.now()) });
-    if (freed) await this.#delete(freed);
+    if (freed) await this.delete(freed);
   }
 
   async decline(record: SubnetAddress): Promise<void> {
@@ -48,12 +48,12 @@ export class Records {
     await this.#change(record, { freeAfter: null });
   }
 
-  #change(seen: SubnetAddress, spec: Change): Promise<SubnetAddress | undefined> {
-    return this.#ifUnchanged(seen, (record, options) => this.#kube.patch(subnetAddresses, record, { spec }, options));
+  async delete(seen: SubnetAddress): Promise<void> {
+    await this.#ifUnchanged(seen, (record, options) => this.#kube.delete(subnetAddresses, record, options));
   }
 
-  async #delete(seen: SubnetAddress): Promise<void> {
-    await this.#ifUnchanged(seen, (record, options) => this.#kube.delete(subnetAddresses, record, options));
+  #change(seen: SubnetAddress, spec: Change): Promise<SubnetAddress | undefined> {
+    return this.#ifUnchanged(seen, (record, options) => this.#kube.patch(subnetAddresses, record, { spec }, options));
   }
 
   /** Undefined if the spec is no longer as it was seen. A write to the status only costs another try. */

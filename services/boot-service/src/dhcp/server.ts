@@ -2,6 +2,7 @@ import { type Ask, askOf, type BootClient, type BootOffer, decideLease, type Dhc
 import { leaseReply, nakReply, type Peer } from "@ingot/dhcp";
 import { netmask, parseMac } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
+import { RateLimit } from "../rate-limit.ts";
 import type { Lessee } from "./leases.ts";
 import { Links, subnetFor } from "./links.ts";
 import { leaseReports } from "./reports.ts";
@@ -20,8 +21,10 @@ export interface Exchange {
 
 /** The DHCP server of the Subnets that ask for one. It tells whether it took the message; if not, the proxy may. */
 export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
-  const { networks, leases, gate, settings, log } = context;
+  const { networks, leases, gate, settings, log, metrics } = context;
   const links = new Links(settings.dhcpInterfaces);
+  const perSecond = { perKey: 100, total: 10_000 };
+  const limits = { familiar: new RateLimit(perSecond), other: new RateLimit(perSecond) };
   const report = leaseReports(context);
 
   function refuse({ request, send, server }: Exchange, ask: Ask, why: string): void {
@@ -65,8 +68,7 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
       // A client that starts over has given up what it was refused.
       const withdrawn = scope.held.filter(({ address }) => scope.standing(address) === "withdrawn");
       inBackground(leases.release(lessee, withdrawn));
-      const wanted = leases.ledger.at(layout.reservations.get(mac)?.address ?? "");
-      if (wanted?.mac !== mac) leases.giveNotice(wanted);
+      leases.clearWayFor(lessee);
     }
     switch (decision.kind) {
       case "ignore":
@@ -106,11 +108,14 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
     if (!mac || !ask) return false;
     const link = ask.network === undefined ? links.addressesFor(from) : [ask.network];
     const layout = subnetFor(networks.plan, link, mac, ask, leases.ledger);
-    if (layout) return serve(exchange, ask, { mac, layout, server, isKnown: server !== undefined || gate.knows(mac) });
+    // Once the Subnet is gone, a broadcast may be meant for the server that took over. A renewal is sent to us alone.
+    if (!layout && (ask.kind !== "renew" || leases.ledger.at(ask.address)?.mac !== mac)) return false;
 
-    // The Subnet is gone. A broadcast may be meant for the server that took over, but a renewal is sent to us alone.
-    const isOrphan = ask.kind === "renew" && leases.ledger.at(ask.address)?.mac === mac;
-    if (isOrphan) refuse(exchange, ask, "the network is no longer served");
-    return isOrphan;
+    const isKnown = server !== undefined || gate.knows(mac);
+    const limit = isKnown || leases.ledger.of(mac).length > 0 ? limits.familiar : limits.other;
+    if (!limit.allows(mac)) metrics.drops.inc({ protocol: "dhcp", reason: "rate-limited" });
+    else if (layout) return serve(exchange, ask, { mac, layout, server, isKnown });
+    else refuse(exchange, ask, "the network is no longer served");
+    return true;
   };
 }
