@@ -80,7 +80,9 @@ export const flags = {
   dhcpPort: flag.port({ description: "Port for DHCP, as a proxy and as the server of Subnets.", default: 67 }),
   pxePort: flag.port({ description: "Port that firmware asks after an offer.", default: 4011 }),
   tftpPort: flag.port({ description: "Port to serve TFTP on.", default: 69 }),
-  disableDhcpProxy: flag.boolean({ description: "Answer no DHCP, not even for Subnets, because your own DHCP server names the boot file." }),
+  disableDhcpProxy: flag.boolean({
+    description: "Answer no DHCP, not even for Subnets, because your own DHCP server names the boot file.",
+  }),
   dhcpInterfaces: flag.custom({
     description: "Interfaces on which to answer DHCP broadcasts, separated by commas. The default is all.",
     default: "",

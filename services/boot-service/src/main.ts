@@ -9,13 +9,13 @@ import { flags } from "./flags.ts";
 import { bootHttpServer } from "./http/server.ts";
 import { offerWatch } from "./offer-watch.ts";
 import { agentApiRelay } from "./relay.ts";
-import { dhcpProxy } from "./udp/dhcp-proxy.ts";
+import { dhcpListeners } from "./udp/dhcp.ts";
 import { tftpService } from "./udp/tftp.ts";
 import { wireguardService } from "./udp/wireguard.ts";
 
 const service = await createService({
   name: "boot-service",
-  description: "Boots machines over the network: proxy DHCP, TFTP, iPXE scripts, and the files of each Environment.",
+  description: "Boots machines over the network: DHCP, TFTP, iPXE scripts, and the files of each Environment.",
   flags,
   elects: true,
 });
@@ -26,7 +26,7 @@ const wayOut = await Promise.resolve()
   .then(() => outbound(process.env, service.flags.assetMirror))
   .catch(refuseToStart);
 const assets = environmentAssets(service, context, wayOut);
-const proxy = context.addresses.pxeHost ? await dhcpProxy(context).catch(refuseToStart) : [];
+const dhcp = context.addresses.pxeHost ? await dhcpListeners(context).catch(refuseToStart) : [];
 const { agentApiUpstream: upstream, bindAddress: host, agentApiPort: port } = service.flags;
 const onDrop = (reason: string): void => context.metrics.drops.inc({ protocol: "relay", reason });
 const relay = upstream ? [agentApiRelay({ listen: { host, port }, upstream, log: service.log, onDrop })] : [];
@@ -42,5 +42,5 @@ await service.run([
   ...(context.addresses.pxeBindAddress ? [tftpService(context, assets.store)] : []),
   offerWatch(context),
   ...(service.flags.expectLocalEndpoint ? [endpointCheck(service)] : []),
-  ...proxy,
+  ...dhcp,
 ]);

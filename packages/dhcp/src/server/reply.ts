@@ -1,7 +1,15 @@
 import { architecturesOf, type BootClient } from "../boot-client.ts";
 import { type BootFile, type BootOffer, chooseBootFile } from "../boot-file.ts";
 import { addressBytes, encodeDhcp } from "../codec.ts";
-import { type DhcpMessage, DhcpOption, echoOf, MessageType, NO_ADDRESS, type ReplyOption, replyTo } from "../message.ts";
+import {
+  type DhcpMessage,
+  DhcpOption,
+  echoOf,
+  MessageType,
+  NO_ADDRESS,
+  type ReplyOption,
+  replyTo,
+} from "../message.ts";
 
 const BROADCAST_FLAG = 0x8000;
 /** Every client takes an IP packet of this size, and option 57 may allow more. */

@@ -35,7 +35,13 @@ export class Links {
 }
 
 /** The Subnet that serves a client on a link with these addresses. Of several, the one that knows the client. */
-export function subnetFor(plan: AddressPlan, link: string[], mac: string, ask: Ask, ledger: Ledger): Layout | undefined {
+export function subnetFor(
+  plan: AddressPlan,
+  link: string[],
+  mac: string,
+  ask: Ask,
+  ledger: Ledger,
+): Layout | undefined {
   const served = link.flatMap((address) => plan.at(address) ?? []).filter(({ spec }) => spec.dhcp);
   const having = (address: string): Layout | undefined =>
     served.find(({ network }) => contains(network, toNumber(address)));

@@ -61,4 +61,3 @@ export class Pools {
     return (this.#offers.get(address)?.mac ?? exceptTo) !== exceptTo;
   }
 }
-

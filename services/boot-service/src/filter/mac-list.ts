@@ -23,7 +23,9 @@ function digitsOf(entry: string): string {
   const text = entry.toLowerCase();
   const spelling = spellings.find(({ pattern }) => pattern.test(text));
   if (!spelling) {
-    throw new Error(`expected MACs such as 52:54:00:12:34:56 or prefixes such as 52:54:00, not ${JSON.stringify(entry)}`);
+    throw new Error(
+      `expected MACs such as 52:54:00:12:34:56 or prefixes such as 52:54:00, not ${JSON.stringify(entry)}`,
+    );
   }
   const groups = text.split(/[^0-9a-f]/);
   return groups.map((group) => (spelling.pad ? group.padStart(2, "0") : group)).join("");
