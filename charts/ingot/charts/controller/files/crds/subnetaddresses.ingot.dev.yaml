@@ -32,6 +32,9 @@ spec:
         - name: Owner
           type: string
           jsonPath: .spec.owner
+        - name: Free after
+          type: string
+          jsonPath: .spec.freeAfter
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
@@ -74,6 +77,14 @@ spec:
                 server:
                   description: The Server that has it, if known.
                   type: string
+                noticeSeconds:
+                  description: The notice that this lease needs before it is taken back. Unset, it never is.
+                  format: int32
+                  type: integer
+                freeAfter:
+                  description: When another machine may have the address, unless its own renews first.
+                  type: string
+                  format: date-time
               required:
                 - subnet
                 - use

@@ -170,6 +170,13 @@ spec:
                       type: integer
                       minimum: 10
                       maximum: 31536000
+                    graceSeconds:
+                      description: How long leases are renewed in full without the API server. Taking a silent one back takes this much
+                        longer. Unset is a day.
+                      format: int32
+                      type: integer
+                      minimum: 60
+                      maximum: 31536000
                 staticPools:
                   description: Addresses for the claims that name this Subnet.
                   maxItems: 32
