@@ -342,6 +342,9 @@ importers:
       '@ingot/images':
         specifier: workspace:*
         version: link:../packages/images
+      '@ingot/iso':
+        specifier: workspace:*
+        version: link:../packages/iso
       '@ingot/kube':
         specifier: workspace:*
         version: link:../packages/kube

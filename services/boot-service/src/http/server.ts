@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import { grpcGateway } from "../grpc/gateway.ts";
 import { bootstrapScript } from "../ipxe/scripts.ts";
 import { mediaRoute } from "../media/route.ts";
+import { discRoute } from "../uefi/disc-route.ts";
 import { environmentRoute, programRoute } from "./file-routes.ts";
 import { metadataForwarder } from "./forward.ts";
 import { ipxeRoute } from "./ipxe-route.ts";
@@ -25,6 +26,7 @@ export function bootHttpServer(context: Context, store: AssetStore, host: string
     ["ipxe", { depth: 0, serve: ipxeRoute(context, store) }],
     ["tftp", { depth: 1, serve: programRoute(context) }],
     [mediaFolder, { depth: 1, serve: mediaRoute(context, store) }],
+    ["shim", { depth: 3, serve: discRoute(context, store) }],
     ["env", { depth: 2, serve: environmentRoute(context, store) }],
   ]);
   if (settings.metadataUpstream) {

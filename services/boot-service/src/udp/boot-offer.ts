@@ -2,7 +2,9 @@ import { lookup } from "node:dns/promises";
 import type { Server } from "@ingot/api";
 import { architecturesOf, bootClientOf, type BootOffer, type DhcpMessage, vendorClassArchitectures } from "@ingot/dhcp";
 import { advertisedHttpPort } from "../addresses.ts";
+import { uefiBuilds } from "../boot-files.ts";
 import type { Context } from "../context.ts";
+import { discPath } from "../uefi/disc-route.ts";
 import { uefiProgramFor } from "../uefi/program-for.ts";
 
 /**
@@ -33,7 +35,8 @@ export async function bootOffers(context: Context): Promise<OfferFor> {
 
     const choice = uefiProgramFor(context, { platform: client.platform, mac, server });
     if (!choice) return offer;
-    const { tftpName, why } = choice;
-    return { ...offer, programs: { [client.platform]: { tftpName, url: `${base}/tftp/${tftpName}` } }, why };
+    const { tftpName, isShim, why } = choice;
+    const path = isShim ? discPath(request, uefiBuilds[client.platform].architecture) : `/tftp/${tftpName}`;
+    return { ...offer, programs: { [client.platform]: { tftpName, url: base + path } }, why };
   };
 }

@@ -33,5 +33,5 @@ export class Tries {
 /** Where a machine stands that has just fetched this file. Undefined for a file that is no UEFI loader. */
 export function tryOf(fileName: string): LastTry | undefined {
   if (/^(snp|ipxe)[\w-]*\.efi$/.test(fileName)) return "ipxe-silent";
-  return /^(shim|grub)\w+\.(efi|iso)$/.test(fileName) ? "grub-silent" : undefined;
+  return /^(shim|grub)\w+\.efi$/.test(fileName) ? "grub-silent" : undefined;
 }
