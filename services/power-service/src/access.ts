@@ -1,22 +1,26 @@
-import type { Server } from "@ingot/api";
-import type { ipmi } from "@ingot/bmc";
+import { bmcInterfaces, type Server } from "@ingot/api";
+import type { ipmi, redfish } from "@ingot/bmc";
 import { ApiError, secrets, secretText, type Client, type Secret } from "@ingot/kube";
+import { parseUuid, uuidKeyOf } from "@ingot/lifecycle";
 import { PowerFault } from "./fault.ts";
+
+type IpmiOptions = Parameters<typeof ipmi>[0];
+type RedfishOptions = Parameters<typeof redfish>[0];
+type BmcSpec = NonNullable<Server["spec"]["bmc"]>;
 
 /** All that a driver needs. It holds a password: never log it. */
 export type Access =
   | { driver: "management-api"; endpoint: string }
-  | ({ driver: "ipmi" } & Pick<
-      Parameters<typeof ipmi>[0],
-      "host" | "port" | "version" | "cipherSuite" | "user" | "password"
-    >);
+  | ({ driver: "ipmi" } & Pick<IpmiOptions, "host" | "port" | "version" | "cipherSuite" | "user" | "password">)
+  | ({ driver: "redfish" } & Pick<RedfishOptions, "endpoint" | "port" | "tls" | "uuid" | "user" | "password">);
 
 interface SecretName {
   namespace: string;
   name: string;
 }
 
-const ipmiInterfaces = ["", "lanplus", "lan"];
+/** Gives the value that `source`, the field of `spec.bmc` that is named, points at. */
+type ReadValue = (field: string, source: BmcSpec["userFrom"]) => Promise<string>;
 
 /** Changes whenever the Server is pointed at another BMC, or replaced by a namesake. */
 export function targetOf({ metadata, spec }: Server): string {
@@ -24,34 +28,59 @@ export function targetOf({ metadata, spec }: Server): string {
 }
 
 /** Secrets are read afresh each time, so a corrected one is noticed and no other is ever held in memory. */
-export async function resolveAccess(kube: Client, { spec }: Server, signal: AbortSignal): Promise<Access> {
-  const { bmc } = spec;
-  if (!bmc) return { driver: "management-api", endpoint: spec.managementApi?.endpoint ?? "" };
-  if (!ipmiInterfaces.includes(bmc.interface ?? "")) {
-    throw new PowerFault("UnsupportedInterface", "Ingot has no driver for spec.bmc.interface. Set it to lanplus.");
-  }
+export async function resolveAccess(kube: Client, server: Server, signal: AbortSignal): Promise<Access> {
+  const { bmc, managementApi } = server.spec;
+  if (!bmc) return { driver: "management-api", endpoint: managementApi?.endpoint ?? "" };
+  checkInterface(bmc);
 
-  const read = new Map<string, Secret | undefined>();
+  const read = valueReader(kube, signal);
   const credential = async (field: "user" | "pass"): Promise<string> => {
-    const literal = bmc[field];
-    if (literal) return literal;
-    const { namespace = "", name = "", key = "" } = bmc[`${field}From`]?.secretKeyRef ?? {};
+    const literal = bmc[field] ?? "";
+    return literal === "" ? read(`${field}From`, bmc[`${field}From`]) : literal;
+  };
+  const { endpoint, cipherSuite } = bmc;
+  const port = bmc.port === 0 ? undefined : bmc.port;
+  const login = { user: await credential("user"), password: await credential("pass") };
+  if (bmc.interface === "redfish") {
+    return { driver: "redfish", endpoint, port, ...login, tls: await tlsOf(bmc, read), uuid: uuidOf(server) };
+  }
+  const version = bmc.interface === "lan" ? "1.5" : "2.0";
+  return { driver: "ipmi", host: endpoint, port, ...login, version, cipherSuite };
+}
+
+function checkInterface({ interface: protocol = "", endpoint }: BmcSpec): void {
+  if (!bmcInterfaces.includes(protocol)) {
+    const message = "Ingot has no driver for spec.bmc.interface. Set it to lanplus, lan or redfish.";
+    throw new PowerFault("UnsupportedInterface", message);
+  }
+  if (protocol !== "redfish" && endpoint.includes("://")) {
+    const message = "IPMI takes no URL. Set spec.bmc.interface to redfish, or spec.bmc.endpoint to a host or address.";
+    throw new PowerFault("InvalidSettings", message);
+  }
+}
+
+/** Picks the System where a BMC has several. */
+function uuidOf(server: Server): string | undefined {
+  return uuidKeyOf(server) ? (parseUuid(server.spec.hardware?.system?.uuid ?? "") ?? server.metadata.name) : undefined;
+}
+
+async function tlsOf({ tls }: BmcSpec, read: ReadValue): Promise<RedfishOptions["tls"]> {
+  if (tls?.caFrom) return { ca: await read("tls.caFrom", tls.caFrom) };
+  if (tls?.fingerprint) return { fingerprint: tls.fingerprint };
+  return tls?.insecureSkipVerify ? { insecure: true } : undefined;
+}
+
+/** Reads each Secret once. */
+function valueReader(kube: Client, signal: AbortSignal): ReadValue {
+  const read = new Map<string, Secret | undefined>();
+  return async (field, source) => {
+    const { namespace = "", name = "", key = "" } = source?.secretKeyRef ?? {};
     const id = `${namespace}/${name}`;
     if (!read.has(id)) read.set(id, await readSecret(kube, { namespace, name }, signal));
     const value = secretText(read.get(id), key);
     if (value) return value;
     const cause = read.get(id) ? `has no value for the key ${JSON.stringify(key.slice(0, 253))}` : "does not exist";
-    throw new PowerFault("CredentialsMissing", `Secret ${id} ${cause}. Add it, or correct spec.bmc.${field}From.`);
-  };
-
-  return {
-    driver: "ipmi",
-    host: bmc.endpoint,
-    port: bmc.port === 0 ? undefined : bmc.port,
-    version: bmc.interface === "lan" ? "1.5" : "2.0",
-    cipherSuite: bmc.cipherSuite,
-    user: await credential("user"),
-    password: await credential("pass"),
+    throw new PowerFault("CredentialsMissing", `Secret ${id} ${cause}. Add it, or correct spec.bmc.${field}.`);
   };
 }
 

@@ -1,5 +1,6 @@
-import { BmcError, ipmi, managementApi, withSimulatedFailures, type Bmc } from "@ingot/bmc";
+import { BmcError, ipmi, managementApi, redfish, withSimulatedFailures, type Bmc } from "@ingot/bmc";
 import { checkDeadlines } from "@ingot/kube";
+import { withoutLogin } from "@ingot/lifecycle";
 import { Counter, Histogram } from "prom-client";
 import type { Access } from "./access.ts";
 import type { Context } from "./context.ts";
@@ -36,16 +37,17 @@ export function connector({ flags, metrics, log }: Context): Connect {
 
   function measured(bmc: Bmc, access: Access): Bmc {
     const { driver } = access;
-    const endpoint = access.driver === "ipmi" ? access.host : access.endpoint;
+    const endpoint = withoutLogin(access.driver === "ipmi" ? access.host : access.endpoint);
     async function measure<T>(operation: string, call: Promise<T>): Promise<T> {
       const finish = durations.startTimer({ driver, operation });
       try {
         const result = await call;
-        log.debug({ endpoint, operation, ms: Math.round(finish() * 1000), result }, "Called a BMC");
+        const ms = Math.round(finish() * 1000);
+        log.debug({ endpoint, operation, ms, result: typeof result === "string" ? result : undefined }, "Called a BMC");
         return result;
       } catch (error) {
         if (error instanceof BmcError) {
-          errors.inc({ driver, reason: error.reason });
+          if (error.reason !== "Unsupported") errors.inc({ driver, reason: error.reason });
           log.debug({ endpoint, operation, reason: error.reason }, "A call to a BMC failed");
         }
         throw error;
@@ -65,8 +67,10 @@ export function connector({ flags, metrics, log }: Context): Connect {
   }
 
   return (access) => {
-    if (access.driver === "ipmi")
-      return { bmc: measured(ipmi({ ...access, beforeSend: checkDeadlines }), access), lead: 1 };
+    if (access.driver !== "management-api") {
+      const options = { ...access, beforeSend: checkDeadlines };
+      return { bmc: measured(options.driver === "ipmi" ? ipmi(options) : redfish(options), access), lead: 1 };
+    }
     const bmc = measured(withSimulatedFailures(managementApi(access), rates), access);
     // A made-up "on" would put a clean server in doubt. With one reading in ten made up, a lead of six
     // is wrong about once in 250,000 times.

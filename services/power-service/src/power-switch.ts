@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BmcError, type Bmc, type BmcInventory, type Power } from "@ingot/bmc";
+import { BmcError, type Bmc, type BmcInventory, type Power, type PowerReading } from "@ingot/bmc";
 import { checkDeadlines } from "@ingot/kube";
 import type { BootOnce } from "./boot-once.ts";
 import type { Connection } from "./drivers.ts";
@@ -12,7 +12,6 @@ const patienceMs = [1000, 2000, 4000, 8000];
 /** How long a BMC may say that the power is changing before that counts as a fault. */
 const longestChangeMs = 60_000;
 
-type Reading = Power | "changing";
 /** Throws unless an uncached read shows that the command is still wanted. */
 type Permit = () => Promise<unknown>;
 
@@ -26,7 +25,7 @@ export interface Order {
 /** A BMC for the length of one visit, taken at its word for nothing. */
 export class PowerSwitch {
   /** Undefined if the latest reading failed. */
-  lastRead: Reading | undefined;
+  lastRead: PowerReading | undefined;
   readonly #connection: Connection;
   readonly #signal: AbortSignal;
 
@@ -35,7 +34,7 @@ export class PowerSwitch {
     this.#signal = signal;
   }
 
-  async read(): Promise<Reading> {
+  async read(): Promise<PowerReading> {
     this.lastRead = undefined;
     const reading = (this.lastRead = await this.#vote());
     if (reading === "changing") this.#connection.changingSince ??= performance.now();
@@ -80,11 +79,11 @@ export class PowerSwitch {
     );
   }
 
-  async #vote(): Promise<Reading> {
+  async #vote(): Promise<PowerReading> {
     const { bmc, lead } = this.#connection;
     let balance = 0;
     for (let readings = 0; readings < mostReadings; readings++) {
-      const reading = await this.#retry<Reading>(() => bmc.power());
+      const reading = await this.#retry(() => bmc.power());
       if (reading === "changing") return reading;
       balance += reading === "on" ? 1 : -1;
       if (Math.abs(balance) === lead) return balance > 0 ? "on" : "off";

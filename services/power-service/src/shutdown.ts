@@ -17,16 +17,16 @@ export async function shutDown(job: Job, power: PowerSwitch, number: number): Pr
   }
 
   const waitedMs = begun ? performance.now() - begun.since : 0;
-  if (waitedMs >= timeoutMs) {
+  // A BMC may say yes and do nothing, and a system that is still starting misses the button.
+  const asks = begun?.asks ?? 0;
+  const isDue = power.lastRead === "on" && (asks === 0 || (asks === 1 && waitedMs >= timeoutMs / 2));
+  if (waitedMs >= timeoutMs && !isDue) {
     throw new PowerFault(
       "ShutdownTimedOut",
       `The machine was asked to shut down, and still has power after ${Math.round(timeoutMs / 1000)} s. ` +
         "It is left as it is. Look at its console, or cut the power with the action power-off.",
     );
   }
-  // A BMC may say yes and do nothing, and a system that is still starting misses the button.
-  const asks = begun?.asks ?? 0;
-  const isDue = power.lastRead === "on" && (asks === 0 || (asks === 1 && waitedMs >= timeoutMs / 2));
   if (isDue) await power.command(permitFor(job), (bmc) => bmc.shutDown());
   station.shutdown = { number, since: begun?.since ?? performance.now(), asks: asks + Number(isDue) };
   throw new NotYet(Math.min(Math.max(waitedMs / 4, 250), 5000));
