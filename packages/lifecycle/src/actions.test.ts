@@ -132,11 +132,12 @@ test("an action that is pending keeps claims away", () => {
   expect(whyNotAllocatable(ask(machine(sketches.available), "locator-on"))).toContain("action");
 });
 
-test("an action fails when the BMC cannot do it, and Ingot then keeps the machine on again", () => {
+test("a shutdown that takes too long fails, but a system that stops after all is left off", () => {
   const failure = (number) => ({ failed: { number, reason: "Ignored", message: "It is still on." } });
-  const failed = carryOut(force(inUse, "shutdown"), failure);
+  const failed = withStatus(carryOut(force(inUse, "shutdown"), failure), { power: "on" });
   expect(lastAction(failed)).toMatchObject({ state: "Failed", message: "It is still on." });
-  expect(wantedPower(failed)).toMatchObject({ action: "on", keepOn: true });
+  expect(explain(failed).reason).toBe("Installed");
+  expect(wantedPower(withStatus(failed, { power: "off" }))).toBeUndefined();
 });
 
 test("an action that nothing answers fails with the BMC's error, and does not lie in wait", () => {

@@ -123,9 +123,12 @@ export function watchAction(
   const { server } = machine;
   const { action } = recordsOf(server);
   if (action?.state !== "Pending") return undefined;
+  // A system that was slow to shut down must not be switched on again the moment that it has.
+  const mayYetStop = action.name === "shutdown" && assess(machine).state === "provisioned";
+  const endsHold = switchesPower(action.name) && !mayYetStop;
   const fail = (message: string): Transition =>
     change(
-      { action: { ...action, state: "Failed", message }, ...(switchesPower(action.name) && { powerHold: null }) },
+      { action: { ...action, state: "Failed", message }, ...(endsHold && { powerHold: null }) },
       { kind: "action-failed", message: `The action ${action.name} failed. ${message}` },
     );
 

@@ -134,7 +134,8 @@ function explainSituation(machine: Machine): Explanation {
         "Discovered",
         "AwaitingInspection",
         "This Server arrived accepted, so it is wiped only if the agent finds its disks blank.",
-        "Ingot does not restart it for that: boot it from the network.",
+        hasPowerControl(server) && "If it is off, Ingot switches it on to look.",
+        "Ingot does not restart it for that: if it is running, boot it from the network.",
         orWipe,
       );
     case "held":
@@ -219,7 +220,10 @@ function explainHold(machine: Machine, usual: Explanation): Explanation {
     const message = "The server is clean, but no claim gets it while it is on at an operator's request.";
     return notReady("Available", "PoweredOnByRequest", message, undo("power-off"));
   }
-  const needsPower = ["wiping", "provisioning", "provisioned"].includes(state) || usual.reason === "Inspecting";
+  const needsPower =
+    state === "provisioned"
+      ? server.status?.power !== "on"
+      : state === "wiping" || state === "provisioning" || usual.reason === "Inspecting";
   if (hold !== "off" || !needsPower) return usual;
   return notReady(usual.phase, "PoweredOffByRequest", "An operator asked for the machine to be off.", undo("power-on"));
 }

@@ -67,8 +67,9 @@ export function replace(oldName: string, name: string, options: ReplaceOptions):
     const oldHolder = recordsOf(old.server).holder;
     if (!oldHolder) {
       const isDone = recordsOf((await read(kube, name)).server).holder?.replaces === oldName;
-      if (isDone) return console.log(`Server ${name} has replaced ${oldName} already.`);
-      throw new Error(`Server ${oldName} holds nobody's data. Delete it, and ask for a wipe of Server ${name}.`);
+      if (!isDone) throw new Error(`Server ${oldName} holds nobody's data. Delete it, and ask for a wipe of ${name}.`);
+      console.log(`Server ${name} has replaced ${oldName} already.`);
+      return;
     }
 
     const next = await retryingConflicts(() => takeOver(kube, old, oldHolder, name, options.force));
