@@ -424,6 +424,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
       '@ingot/events':
         specifier: workspace:*
         version: link:../events
@@ -707,6 +710,9 @@ importers:
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../dhcp
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
@@ -743,6 +749,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
       '@ingot/kube':
         specifier: workspace:*
         version: link:../kube
@@ -954,6 +963,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../../packages/endpoint
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events
@@ -1012,6 +1024,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@ingot/subnet':
+        specifier: workspace:*
+        version: link:../../packages/subnet
       express:
         specifier: 'catalog:'
         version: 5.3.0(supports-color@8.1.1)

@@ -2,6 +2,7 @@ import { Config } from "./documents.ts";
 import { applyOperation, type Operation, quotePointer } from "./operations.ts";
 import { applyMerge, checkDistinct, readStrategicPatch } from "./strategic.ts";
 import { type Additions, addLink, addNodeLabel, isTalos, looksLikeTalos } from "./talos.ts";
+import { addNetwork } from "./talos-network.ts";
 import { Budget, limits, Problem } from "./tree.ts";
 
 /** An object that patches the config: a ServerClass or a Server. */
@@ -117,6 +118,10 @@ function render(secret: Secret, sources: readonly PatchSource[], additions: Addi
   return asConfig(secret, () => {
     const root = config.mappings().find(isTalos);
     if (root && additions) addNodeLabel(config.edit(root), additions.nodeLabel);
+    if (root && additions?.network) {
+      checkDistinct(config);
+      addNetwork(config, root, additions.network, budget);
+    }
     if (root && additions?.link) {
       checkDistinct(config);
       addLink(config, additions.link, budget);

@@ -1,6 +1,7 @@
 import type { Config } from "./documents.ts";
 import { fromJson, isNull, stringScalar } from "./json-values.ts";
 import { applyMerge, mergePatchOf } from "./strategic.ts";
+import type { BootInterface } from "./talos-network.ts";
 import { type Budget, type Mapping, Problem, textAt } from "./tree.ts";
 
 /** What Ingot adds to a Talos config, after every patch. */
@@ -9,6 +10,7 @@ export interface Additions {
   nodeLabel: string;
   /** `events` and `logs` are host:port. */
   link?: { apiUrl: string; events: string; logs: string } | undefined;
+  network?: BootInterface | undefined;
 }
 
 /** Talos knows its machine config by this. */

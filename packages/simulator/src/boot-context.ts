@@ -1,5 +1,6 @@
 import type { Timing as AgentTiming } from "@ingot/agent-core";
 import type { IpmiTransport } from "@ingot/bmc";
+import { splitHostPort } from "@ingot/endpoint";
 import type { SimulatedDisk } from "./disks/disk.ts";
 import type { Hardware } from "./hardware.ts";
 import type { Link } from "./link.ts";
@@ -28,11 +29,11 @@ export interface BootContext {
 }
 
 export function parseEndpoint(text: string, link: Link): Endpoint {
-  const [, host = "", port] = /^(.*):(\d{1,5})$/.exec(text) ?? [];
-  if (!link.reaches(host) || Number(port) < 1 || Number(port) > 0xffff) {
+  const { host = "", port = 0 } = splitHostPort(text) ?? {};
+  if (!link.reaches(host) || port < 1) {
     throw new RangeError(`Simulated machines need a ${link.name} address such as ${link.address}:6767, not "${text}"`);
   }
-  return { host, port: Number(port) };
+  return { host, port };
 }
 
 export function bootMacOf({ hardware, quirks }: BootContext): string {

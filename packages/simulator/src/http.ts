@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type IncomingMessage, request } from "node:http";
-import { type Link, loopbackLink } from "./link.ts";
+import { bareHost } from "@ingot/endpoint";
+import { type Link, loopbackLink, sourceFor } from "./link.ts";
 import type { Download } from "./records.ts";
 import { messageOf } from "./waiting.ts";
 
@@ -38,9 +39,10 @@ export async function fetchHttp(
   let sizeBytes = 0;
   let status: number;
   try {
-    if (!link.reaches(url.hostname)) throw new Error(`a simulated machine reaches only ${link.name} addresses`);
+    const host = bareHost(url.hostname);
+    if (!link.reaches(host)) throw new Error(`a simulated machine reaches only ${link.name} addresses`);
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const options = { method, signal, agent: false, localAddress: link.address, timeout: silenceMs };
+      const options = { method, signal, agent: false, localAddress: sourceFor(link, host), timeout: silenceMs };
       const call = request(url, options, resolve).on("error", reject);
       call.on("timeout", () => call.destroy(new Error("timed out"))).end();
     });

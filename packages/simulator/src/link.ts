@@ -14,8 +14,13 @@ export interface Link {
 export const loopbackLink: Link = {
   address: LOOPBACK,
   name: "loopback",
-  reaches: (host) => isIPv4(host) && host.startsWith("127."),
+  reaches: (host) => host === "::1" || (isIPv4(host) && host.startsWith("127.")),
 };
+
+/** The address that a machine sends from to reach this host. */
+export function sourceFor(link: Link, host: string): string {
+  return host === "::1" ? host : link.address;
+}
 
 /** The subnet of one of this host's addresses. A machine has no router, so it reaches nothing else. */
 export function linkAt(address = LOOPBACK): Link {

@@ -16,6 +16,8 @@ export interface StackOptions {
   audit?: boolean;
   /** The IPv4 address at which machines reach the services. The default is 127.0.0.1. */
   host?: string;
+  /** An IPv6 address to use in its place, for all but DHCP, TFTP and the boot loaders. */
+  ipv6Host?: string;
   /**
    * Serve machines on the standard ports of every interface, as in production, instead of free ports of `host`.
    * This answers DHCP broadcasts and needs root: use it only inside a network namespace of your own.

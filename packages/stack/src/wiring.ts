@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { formatHostPort } from "@ingot/endpoint";
 import { reservePort } from "@ingot/local-cluster";
 import type { BootFiles } from "./assets.ts";
 import { ingotNamespace } from "./endpoints.ts";
@@ -20,7 +21,7 @@ export interface Surroundings {
 
 /** Chooses the ports, and tells each service where the others are. */
 export async function wire(
-  { set = {}, host = "127.0.0.1", standardPorts = false }: StackOptions,
+  { set = {}, host = "127.0.0.1", ipv6Host, standardPorts = false }: StackOptions,
   around: Surroundings,
 ): Promise<{ listeners: Listeners; flags: Record<ServiceName, Flags> }> {
   // A port that the caller sets is also the one advertised. The service itself refuses one that is no number.
@@ -36,8 +37,10 @@ export async function wire(
   const tunnel = set["link-service"]?.tunnel ?? "none";
   const legacyAgent = await portOf("agent-api", "legacy-port", 8084);
 
-  const at = (port: string): string => `${host}:${port}`;
-  const bind = { "bind-address": standardPorts ? "0.0.0.0" : host };
+  const endpoint = ipv6Host ?? host;
+  const at = (port: string, on = endpoint): string => formatHostPort({ host: on, port: Number(port) });
+  const everywhere = ipv6Host ? "::" : "0.0.0.0";
+  const bind = { "bind-address": standardPorts ? everywhere : endpoint };
   const flags: Record<ServiceName, Flags> = {
     controller: {
       // The API server calls the webhooks by URL, so this only names the certificate.
@@ -50,7 +53,8 @@ export async function wire(
     "agent-api": { ...bind, port: agentApi, "legacy-port": legacyAgent },
     "boot-service": {
       ...bind,
-      "api-endpoint": host,
+      "api-endpoint": endpoint,
+      ...(ipv6Host && { "pxe-endpoint": host }),
       "api-port": http,
       "http-port": http,
       "dhcp-port": dhcp,
@@ -73,7 +77,7 @@ export async function wire(
     "link-service": {
       ...bind,
       port: link,
-      "api-endpoint": host,
+      "api-endpoint": endpoint,
       "api-port": http,
       // WireGuard needs root, so unless it is asked for, loopback addresses stand in for the tunnel's.
       ...(tunnel === "none" && { tunnel, "node-subnet": "127.83.0.0/16" }),
@@ -94,9 +98,9 @@ export async function wire(
     flags,
     listeners: {
       http: at(http),
-      dhcp: at(dhcp),
-      pxe: at(pxe),
-      tftp: at(tftp),
+      dhcp: at(dhcp, host),
+      pxe: at(pxe, host),
+      tftp: at(tftp, host),
       metadata: at(metadata),
       agentApi: at(agentApi),
     },

@@ -7,7 +7,7 @@ const intervalMs = 10_000;
 
 async function isLocal(host: string): Promise<boolean> {
   const own = Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.map(({ address }) => address));
-  const resolved = await lookup(host, { family: 4, all: true }).catch(() => []);
+  const resolved = await lookup(host, { all: true }).catch(() => []);
   return resolved.some(({ address }) => own.includes(address));
 }
 

@@ -1,9 +1,10 @@
-import { isIP } from "node:net";
+import { reachableHost } from "@ingot/endpoint";
 import { bindAddressFlag, flag, type FlagValues, type Service } from "@ingot/service";
 import { Subnet } from "./subnet.ts";
 
 function parseHost(text: string): string {
-  if (isIP(text) || /^[a-z\d]([\w.-]{0,252})$/i.test(text)) return text;
+  const host = reachableHost(text) ?? /^[a-z\d][\w.-]{0,252}$/i.exec(text)?.[0];
+  if (host) return host;
   throw new Error("expected an IP address or a host name, without a port");
 }
 

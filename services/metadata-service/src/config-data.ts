@@ -5,6 +5,7 @@ import { allocationOf, decideConfig, isDueToInstall, observeOnlyNotice } from "@
 import { renderConfig } from "@ingot/machine-config";
 import { type Caller, tokenMissing } from "./gate.ts";
 import { machineOf } from "./machine.ts";
+import { bootInterfaceOf } from "./network.ts";
 import { configSourceOf } from "./owner.ts";
 import { Refusal } from "./refusal.ts";
 
@@ -23,7 +24,7 @@ export interface ServedConfig {
 
 async function assemble(
   kube: Client,
-  { server, binding, link }: { server: Server; binding: ServerBinding; link: Link | undefined },
+  { server, binding, link, nic }: { server: Server; binding: ServerBinding; link: Link | undefined; nic?: string },
   signal: AbortSignal,
 ): Promise<ServedConfig | Refusal> {
   const source = await configSourceOf(kube, binding, signal);
@@ -54,6 +55,7 @@ async function assemble(
   const rendering = renderConfig({ label, bytes }, sources, {
     nodeLabel: `${nodeServerLabel}=${name}`,
     link: link && { apiUrl: linkApiUrl(link, name, allocationOf(binding)), events: link.events, logs: link.logs },
+    network: await bootInterfaceOf(kube, server, nic, signal),
   });
   return rendering.ok ? rendering : new Refusal(rendering.reason, rendering.message);
 }
@@ -95,7 +97,7 @@ export async function configFor(
   const { server, binding } = machine;
   if (!binding) throw new Error(`The config of Server ${caller.server} is open, but it has no binding.`);
 
-  const outcome = await assemble(kube, { server, binding, link: link?.() }, signal);
+  const outcome = await assemble(kube, { server, binding, link: link?.(), nic: caller.nic }, signal);
   await report(kube, binding, outcome, signal);
   if (outcome instanceof Refusal) throw outcome;
   return outcome;

@@ -14,6 +14,8 @@ export interface Caller {
   credential: Credential;
   /** What the caller says its UUID is, if it does. */
   uuids: string[];
+  /** The MAC of the interface that its kernel arguments gave an address or a VLAN. */
+  nic?: string;
 }
 
 export interface GateOptions {
@@ -131,6 +133,6 @@ export function gate(options: GateOptions): (request: Request, needs: "token" | 
     const { server, allocation, credential } = caller;
     const share = `${credential.kind === "token" ? credential.uid : `${credential.kind}/${server}`}/${allocation}`;
     if (!machines.allow(`${share}/${request.method}`)) throw tooMany("for this machine");
-    return caller;
+    return { ...caller, nic: valuesOf(request, "nic")[0] };
   };
 }

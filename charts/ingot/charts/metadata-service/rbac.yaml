@@ -7,6 +7,8 @@ cluster:
   - { apiGroups: [cluster.x-k8s.io], resources: [machines], verbs: [get] }
   - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
+  # For the reservation of a machine that boots from virtual media.
+  - { apiGroups: [ingot.dev], resources: [subnets], verbs: [list] }
   # A claim or a Machine, and so its config, may be in any namespace.
   - { apiGroups: [""], resources: [secrets], verbs: [get] }
 namespace:

@@ -1,5 +1,6 @@
+import { bareHost, formatHostPort, splitHostPort } from "@ingot/endpoint";
 import { parseMac, parseUuid } from "@ingot/lifecycle";
-import { formatHostPort } from "@ingot/service";
+import { isIPv6 } from "node:net";
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { clusterOptions, objectName, serverName } from "../arguments.ts";
 import type { AdoptOptions } from "./command.ts";
@@ -28,9 +29,9 @@ function addMac(text: string, macs: string[] = []): string[] {
 }
 
 function hostAndPort(text: string): { host: string; port?: number } {
-  const [, ipv6, name, port] = /^(?:\[([\da-f:.]{2,45})\]|([\w.-]{1,253}))(?::([1-9]\d{0,4}))?$/i.exec(text) ?? [];
-  const host = ipv6 ?? name;
-  if (host && Number(port ?? 0) <= 65_535) return { host, port: port ? Number(port) : undefined };
+  const both = splitHostPort(text);
+  if (both?.host && both.host.length <= 253 && both.port > 0) return both;
+  if (isIPv6(bareHost(text)) || /^[\w.-]{1,253}$/.test(text)) return { host: bareHost(text) };
   throw new InvalidArgumentError("Write it as HOST or HOST:PORT, with an IPv6 address in brackets.");
 }
 

@@ -1,3 +1,4 @@
+import { formatHostPort } from "@ingot/endpoint";
 import { keyOf, messageOf, type Client } from "@ingot/kube";
 import { ownerOf } from "@ingot/lifecycle";
 import { withCluster } from "../cluster.ts";
@@ -29,7 +30,10 @@ function printPlan(found: Survey, options: TakeOverOptions, isSaved: boolean): v
   section(`Servers (${found.servers.length}):`, servers.map(printable));
 
   const flags = flagsOf(found.manager);
-  const endpoint = `${flags.get("api-endpoint") ?? "255.255.255.255"}:${flags.get("api-port") ?? 8081}`;
+  const endpoint = formatHostPort({
+    host: flags.get("api-endpoint") ?? "255.255.255.255",
+    port: Number(flags.get("api-port") ?? 8081),
+  });
   section("To check:", otherFindings(found, endpoint).map(printable));
   const heading = found.manager ? "that match Sidero's flags" : "to start from, as Sidero's Deployment is gone";
   section(`Helm values ${heading}:`, helmValues(found.manager).split("\n"));

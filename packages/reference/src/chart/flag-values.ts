@@ -14,6 +14,7 @@ const reserved: Record<string, string> = {
   "webhook-service": "webhook.enabled",
   "webhook-port": "the fixed port of its Service",
   "api-endpoint": "global.endpoint",
+  "pxe-endpoint": "global.pxeEndpoint",
   "asset-mirror": "global.assetMirror",
   siderolink: "global.siderolink.enabled",
   "wireguard-port": "global.siderolink.wireguardPort",

@@ -2,6 +2,9 @@ import { choice, durationPattern, group, list, port, type Schema, text, toggle }
 
 const octet = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
 const hostName = String.raw`([A-Za-z\d][\w-]*\.)*[A-Za-z][\w-]*\.?`;
+// boot-service checks the rest of the form. This has at least two colons, so no host with a port passes for it.
+const ipv6 = String.raw`([\da-fA-F]{0,4}:){2,7}[\da-fA-F]{0,4}`;
+const ipv4OrName = String.raw`${octet}(\.${octet}){3}|${hostName}`;
 const httpUrl = { pattern: String.raw`^(https?://\S+)?$` };
 const registry = { pattern: String.raw`^([\w.-]+(:\d+)?(/[a-z\d._-]+)*/?)?$` };
 
@@ -12,12 +15,21 @@ export const objectName = { pattern: String.raw`^([a-z\d]([a-z\d.-]*[a-z\d])?)?$
 export function globalValues(needsEndpoint: boolean): Schema {
   const endpoint: Schema = {
     type: "string",
-    description: "Required. The IPv4 address or host name at which machines reach boot-service, without a port.",
-    pattern: String.raw`^(${octet}(\.${octet}){3}|${hostName})$`,
-    not: { enum: ["0.0.0.0"] },
+    description:
+      "Required. The IP address or host name at which machines reach boot-service, without a port or brackets.",
+    pattern: `^(${ipv4OrName}|${ipv6})$`,
+    not: { enum: ["0.0.0.0", "::"] },
   };
   const fields = {
     endpoint: needsEndpoint ? endpoint : { type: "string" },
+    pxeEndpoint: text(
+      "With an [IPv6 endpoint](../addresses.md#ipv6), the IPv4 one for DHCP, TFTP and boot loaders.",
+      "",
+      {
+        pattern: `^(${ipv4OrName})?$`,
+        not: { enum: ["0.0.0.0"] },
+      },
+    ),
     serverRebootTimeout: text("How long a machine may be silent before it is restarted.", "20m", {
       pattern: durationPattern,
     }),

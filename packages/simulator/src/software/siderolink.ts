@@ -5,8 +5,10 @@ import { create, type DescMessage, type DescService, type MessageInitShape } fro
 import { anyPack } from "@bufbuild/protobuf/wkt";
 import { type Client, Code, ConnectError, createClient } from "@connectrpc/connect";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
+import { formatHostPort } from "@ingot/endpoint";
 import { EventSinkService, ProvisionService } from "@ingot/proto/sidero";
 import { type BootContext, type Endpoint, parseEndpoint } from "../boot-context.ts";
+import { sourceFor } from "../link.ts";
 import { sleep } from "../waiting.ts";
 
 /** As Talos has them from its kernel arguments or its config. */
@@ -37,7 +39,7 @@ async function call<S extends DescService, R>(
   route: { service: S; from: string; to: Endpoint },
   use: (client: Client<S>) => Promise<R>,
 ): Promise<R> {
-  const baseUrl = `http://${route.to.host}:${route.to.port}`;
+  const baseUrl = `http://${formatHostPort(route.to)}`;
   const createConnection = (): Socket => connect({ ...route.to, localAddress: route.from, signal });
   for (;;) {
     const sessionManager = new Http2SessionManager(baseUrl, {}, { createConnection });
@@ -67,7 +69,8 @@ export async function openTunnel(context: BootContext, settings: LinkSettings): 
     nodePublicKey: newPublicKey(),
     joinToken: api.searchParams.get("jointoken") ?? undefined,
   };
-  const toApi = { service: ProvisionService, from: link.address, to: parseEndpoint(api.host, link) };
+  const to = parseEndpoint(api.host, link);
+  const toApi = { service: ProvisionService, from: sourceFor(link, to.host), to };
   const { nodeAddressPrefix } = await call(context, toApi, (client) => client.provision(request));
   const from = nodeAddressPrefix.replace(/\/\d+$/, "");
   const toSink = { service: EventSinkService, from, to: parseEndpoint(settings.events, link) };

@@ -1,4 +1,5 @@
 import { createServer, type Http2Server, type IncomingHttpHeaders, type ServerHttp2Stream } from "node:http2";
+import { peerOf } from "@ingot/endpoint";
 import { formatHostPort, type HostPort, type Logger, RateLimiter } from "@ingot/service";
 import type { Settings } from "../flags.ts";
 import { callUpstream, type Reply, sendReply } from "./call.ts";
@@ -63,7 +64,7 @@ export function grpcGateway(options: GatewayOptions): Http2Server {
     });
     open++;
     try {
-      const caller = { "x-forwarded-for": stream.session?.socket.remoteAddress ?? "" };
+      const caller = { "x-forwarded-for": peerOf(stream.session?.socket ?? {}) };
       const reply = await callUpstream(upstream, stream, { ...headers, ...caller }, stop.signal);
       onForwarded(name);
       return reply;

@@ -1,3 +1,4 @@
+import { peerOf } from "@ingot/endpoint";
 import { findKernelFile } from "../answer/kernel-file.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
@@ -16,7 +17,7 @@ export function programRoute({ files, programSent }: Context): Route {
     }
     sendProgram(request, response, name, program);
     const isWholeFile = request.method === "GET" && response.statusCode === 200;
-    if (isWholeFile) programSent(name, request.socket.remoteAddress ?? "");
+    if (isWholeFile) programSent(name, peerOf(request.socket));
   };
 }
 

@@ -1,5 +1,6 @@
 import { Agent, type IncomingHttpHeaders, type IncomingMessage, request as send } from "node:http";
 import { pipeline } from "node:stream/promises";
+import { peerOf } from "@ingot/endpoint";
 import { formatHostPort, type HostPort, type Logger, RateLimiter } from "@ingot/service";
 import type { Exchange, Route } from "./route.ts";
 
@@ -35,7 +36,7 @@ export function metadataForwarder(upstream: HostPort, log: Logger, limits = forw
       method: request.method,
       path: `${path}?${parameters.toString()}`,
       timeout: limits.silenceMs,
-      headers: { ...pick(request.headers, requestHeaders), "x-forwarded-for": request.socket.remoteAddress ?? "" },
+      headers: { ...pick(request.headers, requestHeaders), "x-forwarded-for": peerOf(request.socket) },
     });
     response.once("close", () => outgoing.destroy());
     outgoing.on("timeout", () => outgoing.destroy(Object.assign(new Error("Silence"), { code: "ETIMEDOUT" })));

@@ -1,6 +1,8 @@
 import { createSocket, type Socket } from "node:dgram";
 import { lookup } from "node:dns/promises";
+import { isIPv6 } from "node:net";
 import type { Peer } from "@ingot/dhcp";
+import { formatHostPort } from "@ingot/endpoint";
 
 export const relayLimits = { sessions: 20_000, unanswered: 2000, unansweredMs: 10_000, idleMs: 180_000 };
 
@@ -47,7 +49,9 @@ export class WireguardRelay {
 
   /** Keeps the last answer if there is none, so that tunnels outlive a failure of DNS. */
   async resolve(host: string): Promise<void> {
-    this.replicas = (await lookup(host, { all: true, family: 4 })).map(({ address }) => address);
+    const found = await lookup(host, { all: true, order: "ipv4first" });
+    // A session's socket has one family, and a replica with both must not hear each handshake twice.
+    this.replicas = found.filter(({ family }) => family === found[0]?.family).map(({ address }) => address);
   }
 
   receive(data: Buffer, from: Peer): void {
@@ -59,7 +63,7 @@ export class WireguardRelay {
     const { port } = this.#options;
     if (!isWireguard(data)) return "malformed";
     if (this.replicas.length === 0) return "upstream";
-    const key = `${from.address}:${from.port}`;
+    const key = formatHostPort({ host: from.address, port: from.port });
     const session = this.#sessions.get(key) ?? this.#open(key, from);
     if (!session) return "busy";
 
@@ -79,7 +83,7 @@ export class WireguardRelay {
     if (this.#sessions.size >= this.#limits.sessions) return undefined;
 
     // A socket each, because link-service tells machines apart by where their datagrams come from.
-    const socket = createSocket("udp4");
+    const socket = createSocket(this.replicas.some((address) => isIPv6(address)) ? "udp6" : "udp4");
     const endIn = (ms: number): NodeJS.Timeout => setTimeout(() => this.#end(key), ms).unref();
     const session: Session = { socket, machine, expiry: endIn(this.#limits.unansweredMs) };
     socket.on("error", () => {

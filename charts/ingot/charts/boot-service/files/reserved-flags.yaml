@@ -6,6 +6,7 @@ nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
 observe-only: global.observeOnly
 api-endpoint: global.endpoint
+pxe-endpoint: global.pxeEndpoint
 asset-mirror: global.assetMirror
 siderolink: global.siderolink.enabled
 wireguard-port: global.siderolink.wireguardPort

@@ -19,6 +19,7 @@ cacheDir: {{ $cacheDir }}
 flags:
   observe-only: {{ .Values.global.observeOnly }}
   api-endpoint: {{ quote $values.global.endpoint }}
+  pxe-endpoint: {{ quote $values.global.pxeEndpoint }}
   asset-mirror: {{ quote $values.global.assetMirror }}
   cache-dir: {{ $cacheDir }}
   expect-local-endpoint: {{ $onHost }}
@@ -38,7 +39,7 @@ flags:
   {{- end }}
   {{- with $nodePorts }}
   api-port: {{ int .http }}
-  agent-api-address: {{ $values.global.endpoint }}:{{ int .agentApi }}
+  agent-api-address: {{ include "ingot.hostPort" (dict "host" $values.global.endpoint "port" .agentApi) | quote }}
   {{- end }}
 ports:
   {{- if not (get ($values.flags | default dict) "disable-dhcp-proxy") }}
@@ -58,6 +59,10 @@ service:
   annotations: {{ toJson $values.service.annotations }}
   spec:
     externalTrafficPolicy: {{ $values.service.externalTrafficPolicy }}
+    {{- if contains ":" $values.global.endpoint }}
+    {{- /* DHCP needs an IPv4 address as well, if it is answered at all. */}}
+    ipFamilyPolicy: {{ empty $values.global.pxeEndpoint | ternary "PreferDualStack" "RequireDualStack" }}
+    {{- end }}
     {{- if $nodePorts }}
     type: NodePort
     {{- else }}

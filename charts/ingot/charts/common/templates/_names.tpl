@@ -41,3 +41,8 @@ metadata:
 {{- $image.repository }}:{{ $image.tag | default .tag }}
 {{- with $image.digest }}@{{ . }}{{ end }}
 {{- end }}
+
+{{/* Takes {host, port}. An IPv6 address gets its brackets. */}}
+{{- define "ingot.hostPort" -}}
+{{- contains ":" .host | ternary (printf "[%s]" .host) .host }}:{{ int .port }}
+{{- end }}

@@ -1,4 +1,4 @@
-{{/* A service's arguments. Takes {root, flags}: the flags that its chart decides. An empty one is left out. */}}
+{{/* A service's arguments. Takes {root, flags, ports}: the flags that its chart decides. An empty one is left out. */}}
 {{- define "ingot.args" -}}
 {{- $root := .root }}
 {{- $flags := merge (dict
@@ -7,6 +7,10 @@
   "nats-url" (include "ingot.nats.url" $root)
   "nats-auth-secret" (include "ingot.nats.authSecret" $root)
 ) (.flags | default dict) }}
+{{- /* An IPv6 endpoint may mean IPv6 between pods too, and :: serves both families. */}}
+{{- if and (contains ":" ($root.Values.global.endpoint | default "")) .ports }}
+{{- $_ := set $flags "bind-address" "::" }}
+{{- end }}
 {{- $setBy := $root.Files.Get "files/reserved-flags.yaml" | fromYaml }}
 {{- range $name, $value := $root.Values.flags }}
 {{- with get $setBy $name }}
