@@ -406,6 +406,9 @@ importers:
 
   packages/bmc:
     dependencies:
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios

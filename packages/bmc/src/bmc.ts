@@ -26,8 +26,8 @@ export interface Bmc extends AsyncDisposable {
   setLocator(on: boolean): Promise<void>;
   /** Changes nothing. */
   inspect(): Promise<BmcInventory>;
-  /** Puts the ISO at `url` in the virtual CD drive, in place of any other, and makes the next boot one from there. */
+  /** Puts the ISO at `url` in the virtual CD drive, unless it is there, and makes the next boot one from that drive. */
   bootFromMediaOnce(url: string): Promise<void>;
-  /** Empties the drive that `bootFromMediaOnce` uses. */
-  ejectMedia(): Promise<void>;
+  /** Empties the drive that `bootFromMediaOnce` uses. With `prefix`, only of an image whose URL starts with that. */
+  ejectMedia(prefix?: string): Promise<void>;
 }

@@ -63,7 +63,7 @@ export function queued(driver: Bmc, now: () => number = () => performance.now())
     setLocator: (on) => enqueue(() => driver.setLocator(on)),
     inspect: () => enqueue(() => driver.inspect()),
     bootFromMediaOnce: (url) => enqueue(() => driver.bootFromMediaOnce(url)),
-    ejectMedia: () => enqueue(() => driver.ejectMedia()),
+    ejectMedia: (prefix) => enqueue(() => driver.ejectMedia(prefix)),
     async [Symbol.asyncDispose]() {
       closed = true;
       await driver[Symbol.asyncDispose]();

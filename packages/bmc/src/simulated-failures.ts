@@ -32,7 +32,7 @@ export function withSimulatedFailures(bmc: Bmc, rates: FailureRates, random: () 
     setLocator: (on) => bmc.setLocator(on),
     inspect: () => bmc.inspect(),
     bootFromMediaOnce: (url) => bmc.bootFromMediaOnce(url),
-    ejectMedia: () => bmc.ejectMedia(),
+    ejectMedia: (prefix) => bmc.ejectMedia(prefix),
     [Symbol.asyncDispose]: () => bmc[Symbol.asyncDispose](),
   };
 }

@@ -4,8 +4,8 @@ import { type MachineState, type PowerEvent, record } from "./records.ts";
 export interface BootRequest {
   /** What the BMC asked for, for this boot only. */
   device: BootDevice | undefined;
-  /** The URL of the image in the BMC's virtual CD drive as this boot starts, whatever the device. */
-  media: string | undefined;
+  /** The URL of the image in the BMC's virtual CD drive at the moment, whatever the device. */
+  media: () => string | undefined;
   signal: AbortSignal;
   enter: (state: MachineState) => void;
 }
@@ -108,7 +108,7 @@ export class Power {
       enter("booting");
       const device = this.#nextDevice;
       this.#nextDevice = undefined;
-      const by = await this.#boot({ device, media: this.media, signal, enter });
+      const by = await this.#boot({ device, media: () => this.media, signal, enter });
       signal.throwIfAborted();
       record(this.#log, { action: "reboot", by, at: new Date() });
     }

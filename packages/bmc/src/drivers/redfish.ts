@@ -66,7 +66,7 @@ export function redfish(options: RedfishOptions): Bmc {
         await bootOnce(visit, await visit.get(system.path), "media");
       });
     },
-    ejectMedia: () => withExtra(ejectMedia),
+    ejectMedia: (prefix) => withExtra((visit, system) => ejectMedia(visit, system, prefix)),
     [Symbol.asyncDispose]: () => session[Symbol.asyncDispose](),
   });
 }

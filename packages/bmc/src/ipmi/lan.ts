@@ -1,3 +1,4 @@
+import { bareHost } from "@ingot/endpoint";
 import { BmcError, closedError } from "../error.ts";
 import { cipherSuites, type CipherSuiteId } from "./cipher-suites.ts";
 import { commands, completion, defaultPort, isCommand, privilege } from "./commands.ts";
@@ -34,7 +35,7 @@ const becomeAdministrator = { ...commands.setSessionPrivilege, data: Uint8Array.
 /** A transport over the LAN that keeps at most one session, opened on demand. An idle one holds no socket. */
 export function openLan(options: LanOptions): Lan {
   const { port = defaultPort, retransmitMs = 1000, idleMs = 20_000 } = options;
-  const host = options.host.replace(/^\[(.*)]$/, "$1");
+  const host = bareHost(options.host);
   const account = { user: Buffer.from(options.user), password: Buffer.from(options.password) };
   let suites = cipherSuites.filter(({ id }) => id === (options.cipherSuite ?? id));
   check(

@@ -1,5 +1,6 @@
 import { createSocket, type Socket } from "node:dgram";
 import { isIPv6 } from "node:net";
+import { formatHostPort } from "@ingot/endpoint";
 import { BmcError, closedError } from "../error.ts";
 
 /** How long to wait after each transmission, as multiples of the first wait. */
@@ -20,7 +21,7 @@ export class Link {
 
   constructor(host: string, port: number, firstWaitMs: number, beforeSend?: () => void) {
     const v6 = host.includes(":") && isIPv6(host);
-    this.name = v6 ? `[${host}]:${port}` : `${host}:${port}`;
+    this.name = formatHostPort({ host, port });
     this.#host = host;
     this.#port = port;
     this.#firstWaitMs = firstWaitMs;

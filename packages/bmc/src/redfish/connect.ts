@@ -2,6 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls, type TLSSocket } from "node:tls";
+import { bareHost } from "@ingot/endpoint";
 import { BmcError } from "../error.ts";
 
 /** How the BMC's certificate is verified: by CA certificates as PEM, by its own SHA-256 in hex, or not at all. */
@@ -15,7 +16,7 @@ const bareHex = (fingerprint: string): string => fingerprint.replaceAll(":", "")
 export function connector(origin: URL, tls: RedfishTls | undefined): Connect {
   const isTls = origin.protocol === "https:";
   checkSettings(isTls, tls);
-  const host = origin.hostname.replace(/^\[(.*)]$/, "$1");
+  const host = bareHost(origin.hostname);
   const port = Number(origin.port || (isTls ? 443 : 80));
   const trust = tls && "ca" in tls ? { ca: tls.ca, allowPartialTrustChain: true } : {};
   // The handshake always completes and is judged here, so that an error can show which certificate was seen.

@@ -1,6 +1,6 @@
 // BMCs leave out, null and mistype any property, so each is read by itself and a bad one counts as missing.
 
-export const maxDepth = 32;
+const maxDepth = 32;
 
 /** Undefined for anything but JSON of at most `maxDepth` levels. */
 export function parseJson(text: string): unknown {

@@ -38,14 +38,16 @@ async function drivesOf(visit: Visit, system: Resource): Promise<[Resource, ...R
   throw lacks(visit.host, "virtual CD drive", "Enable or license virtual media on it, or boot from the network.");
 }
 
-export async function ejectMedia(visit: Visit, system: Resource): Promise<void> {
+export async function ejectMedia(visit: Visit, system: Resource, prefix = ""): Promise<void> {
   const [drive] = await drivesOf(visit, system);
-  await empty(visit, drive);
+  if ((stringAt(drive.body, "Image") ?? "").startsWith(prefix)) await empty(visit, drive);
 }
 
 export async function insertMedia(visit: Visit, system: Resource, url: string): Promise<void> {
   const [first, ...others] = await drivesOf(visit, system);
-  // Firmware boots whichever drive it likes. Even the same URL goes in afresh, since BMCs keep copies.
+  // The machine may be reading from it.
+  if (isInserted(first) && at(first.body, "Image") === url) return;
+  // Firmware boots whichever drive it likes.
   for (const other of others) await empty(visit, other);
   const drive = await empty(visit, first);
   await complete(visit, "insert the image", await insert(visit, drive, url));

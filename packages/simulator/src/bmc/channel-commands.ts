@@ -1,3 +1,4 @@
+import { isIPv4 } from "node:net";
 import {
   cipherSuites,
   commands,
@@ -60,7 +61,10 @@ export function channelCommands(address: { host: string; port: number }, quirks:
       run: onLan((data) => {
         const revision = 0x11;
         if (data[1] === lanParameter.address) {
-          return ok(revision, ...(quirks.hasAddress ? address.host : "0.0.0.0").split(".").map(Number));
+          return ok(
+            revision,
+            ...(quirks.hasAddress && isIPv4(address.host) ? address.host : "0.0.0.0").split(".").map(Number),
+          );
         }
         if (data[1] === lanParameter.port && quirks.reportsPort) {
           return ok(revision, address.port & 0xff, address.port >> 8);

@@ -1,3 +1,4 @@
+import { networkInterfaces } from "node:os";
 import { ipmi, managementApi, redfish, type Bmc, type CipherSuiteId } from "@ingot/bmc";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { emptyChassis, nameplate } from "./chassis.fixture.ts";
@@ -20,9 +21,9 @@ const lan =
   (patience = 1) =>
     ipmi({ host, port, version, ...account, retransmitMs: 5000 * patience });
 
-async function simulated(suite: CipherSuiteId): Promise<Rig> {
+async function simulated(suite: CipherSuiteId, host?: string): Promise<Rig> {
   const chassis = emptyChassis();
-  const device = await startSimulatedBmc({ chassis, users, cipherSuites: [suite] });
+  const device = await startSimulatedBmc({ chassis, host, users, cipherSuites: [suite] });
   return { device, open: lan(device), chassisLog: () => chassis.log };
 }
 
@@ -31,9 +32,9 @@ async function openIpmi(version?: "1.5", auth?: string): Promise<Rig> {
   return { device, open: lan(device, version), chassisLog: device.log };
 }
 
-async function http(): Promise<Rig> {
+async function http(host?: string): Promise<Rig> {
   const chassis = emptyChassis();
-  const device = await startManagementApi({ chassis });
+  const device = await startManagementApi({ chassis, host });
   return {
     device,
     open: (patience = 1) => managementApi({ endpoint: device.endpoint, timeoutMs: 50_000 * patience }),
@@ -41,7 +42,7 @@ async function http(): Promise<Rig> {
   };
 }
 
-async function simulatedRedfish(quirks: Partial<RedfishQuirks> = {}): Promise<Rig> {
+async function simulatedRedfish(quirks: Partial<RedfishQuirks> & { host?: string } = {}): Promise<Rig> {
   const chassis = emptyChassis();
   const device = await startRedfishBmc({ chassis, ...account, ...quirks });
   const { endpoint, fingerprint } = device;
@@ -70,16 +71,15 @@ const awkward: Partial<RedfishQuirks> = {
 
 type Extra = "shutdown" | "locator" | "inspection" | "media";
 const allOfIpmi: Extra[] = ["shutdown", "locator", "inspection"];
-const allOfIpmiSim: Extra[] = ["shutdown", "locator", "inspection"];
 const all: Extra[] = [...allOfIpmi, "media"];
 
 describe.each<[string, () => Promise<Rig>, Extra[]]>([
   ["IPMI, cipher suite 17", () => simulated(17), allOfIpmi],
   ["IPMI, cipher suite 3", () => simulated(3), allOfIpmi],
-  ["IPMI, against ipmi_sim", () => openIpmi(), allOfIpmiSim],
-  ["IPMI 1.5 with MD5, against ipmi_sim", () => openIpmi("1.5", "md5"), allOfIpmiSim],
-  ["IPMI 1.5 with a bare password, against ipmi_sim", () => openIpmi("1.5", "straight"), allOfIpmiSim],
-  ["the management API", http, []],
+  ["IPMI, against ipmi_sim", () => openIpmi(), allOfIpmi],
+  ["IPMI 1.5 with MD5, against ipmi_sim", () => openIpmi("1.5", "md5"), allOfIpmi],
+  ["IPMI 1.5 with a bare password, against ipmi_sim", () => openIpmi("1.5", "straight"), allOfIpmi],
+  ["the management API", () => http(), []],
   ["Redfish", () => simulatedRedfish(), all],
   ["Redfish, with many quirks at once", () => simulatedRedfish(awkward), all],
 ])("%s", (_, start, extras) => {
@@ -172,6 +172,22 @@ describe.each<[string, () => Promise<Rig>, Extra[]]>([
     expect(await waiting).toBe("Closed");
     expect(await rig.chassisLog()).toEqual([]);
   });
+});
+
+const hasIpv6 = Object.values(networkInterfaces()).some((addresses) =>
+  addresses?.some(({ address }) => address === "::1"),
+);
+
+(hasIpv6 ? test : test.skip).each([
+  ["IPMI", () => simulated(17, "::1")],
+  ["the management API", () => http("::1")],
+  ["Redfish", () => simulatedRedfish({ host: "::1" })],
+])("%s works over IPv6", async (_, start) => {
+  const rig = await start();
+  await using _device = rig.device;
+  await using bmc = rig.open();
+  await bmc.setPower("on");
+  expect(await rig.chassisLog()).toEqual(["on"]);
 });
 
 test.each([

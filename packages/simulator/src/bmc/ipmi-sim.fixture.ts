@@ -18,7 +18,8 @@ case "$1 $2 $3" in
   "set power 1") echo 1 >power; echo on >>log ;;
   "set power 0") echo 0 >power; echo off >>log ;;
   "set shutdown 1") echo shutdown >>log ;;
-  "set identify "*) echo "$@" >>log ;;
+  "set identify 0 1") echo lit >>log ;;
+  "set identify 0 0") echo dark >>log ;;
   "set boot "*) echo "$3" >boot; echo "$3" >>log ;;
 esac
 `;

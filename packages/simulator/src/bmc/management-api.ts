@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { formatHostPort } from "@ingot/endpoint";
 import { applyPower, type Chassis, type PowerAction } from "./chassis.ts";
 import { append, type LoggedCommand } from "./firmware.ts";
 import type { BmcQuirks } from "./quirks.ts";
@@ -56,7 +57,7 @@ export async function startManagementApi(options: {
   return {
     host,
     port,
-    endpoint: `${host}:${port}`,
+    endpoint: formatHostPort({ host, port }),
     quirks,
     commands,
     async [Symbol.asyncDispose]() {

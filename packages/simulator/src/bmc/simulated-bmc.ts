@@ -1,5 +1,6 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
+import { isIPv6 } from "node:net";
 import type { IpmiTransport } from "@ingot/bmc";
 import { privilege } from "@ingot/bmc/wire";
 import { channelCommands } from "./channel-commands.ts";
@@ -47,7 +48,7 @@ export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<S
   const quirks: BmcQuirks = { ...defaultQuirks(), ...Object.fromEntries(given) };
   const users = openUsers(factoryUsers, usersFile);
 
-  const socket = createSocket("udp4").bind(port, host);
+  const socket = createSocket(isIPv6(host) ? "udp6" : "udp4").bind(port, host);
   await once(socket, "listening").catch((error: unknown) => {
     socket.close();
     throw error;

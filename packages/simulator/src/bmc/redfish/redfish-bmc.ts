@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createServer } from "node:https";
-import { isIPv6, type AddressInfo } from "node:net";
+import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { formatHostPort } from "@ingot/endpoint";
 import { createTlsIdentity, type TlsIdentity } from "@ingot/pki";
 import { withDefaults } from "../../with-defaults.ts";
 import type { Chassis } from "../chassis.ts";
@@ -109,7 +110,7 @@ export async function startRedfishBmc(options: SimulatedRedfishOptions): Promise
   return {
     host,
     port,
-    endpoint: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
+    endpoint: `https://${formatHostPort({ host, port })}`,
     user,
     password,
     ca: identity.cert,
