@@ -11,8 +11,8 @@ export interface Evidence {
   commands: string[];
 }
 
-const commandsOf = ({ bmc, managementApi }: Machine): { name: string; changes: boolean }[] =>
-  (bmc ?? managementApi)?.commands ?? [];
+const commandsOf = ({ bmc, redfish, managementApi }: Machine): { name: string; changes: boolean }[] =>
+  (bmc ?? redfish ?? managementApi)?.commands ?? [];
 
 export const powerLogOf = (machine: Machine): string[] =>
   machine.powerLog.map(({ action, by }) => `${action} by ${by}`);
