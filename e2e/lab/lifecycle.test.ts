@@ -231,7 +231,7 @@ describe("a UEFI machine with a BMC", () => {
       expect(await untouchedDisks(vm)).toEqual(outOfScope);
       expect(status?.lastWipe?.cause).toBe("Released");
       expect(status?.lastWipe?.disks).toContainEqual(
-        expect.objectContaining({ serialNumber: "NVME", method: "Full", verifiedBytes: 32 * MIB }),
+        expect.objectContaining({ serialNumber: "NVME", method: "Zero", verifiedBytes: 32 * MIB }),
       );
       expect(vm.isOn()).toBe(false);
       expect(await vm.kernelBoots()).toBe(3);

@@ -41,7 +41,7 @@ describe("a disk that cannot be wiped is never called clean", () => {
     await site.requestWipe(machine);
     const mended = await site.reaches(machine, "Available");
     expect(mended.status.lastWipe.disks[1]).toMatchObject({
-      method: "Full",
+      method: "Zero",
       verifiedBytes: machine.disks[1].sizeBytes,
     });
     expect(await isBlank(machine)).toBe(true);

@@ -1,4 +1,5 @@
 import type { IpmiTransport } from "@ingot/bmc";
+import type { Drive } from "./disks/drive.ts";
 
 /** All that the agent needs from a machine. A host reports facts; what to make of them is the agent's business. */
 export interface Host {
@@ -49,6 +50,10 @@ export interface HostDisk {
   readOnly: boolean;
   /** Attached by USB. With the vendor and model, this tells a BMC's virtual media from a real disk. */
   usb: boolean;
+  /** The driver of its SCSI controller, such as "megaraid_sas". */
+  driver?: string;
+  /** Absent unless it speaks ATA or NVMe. */
+  drive?: Drive;
   /** Usually a call of `openBlockDevice`. */
   open(access: "read" | "write"): Promise<BlockDevice>;
 }

@@ -3,6 +3,7 @@ import { DiskType, type Inventory, InventorySchema, SkipReason } from "@ingot/pr
 import { parseSmbios } from "@ingot/smbios";
 import type { Agent } from "./agent.ts";
 import { inspectDisk } from "./disks/inspect.ts";
+import { isRaidVolume } from "./disks/raid.ts";
 import { selectDisks, skipReasonOf } from "./disks/scope.ts";
 import type { HostDisk } from "./host.ts";
 import { selectInterfaces } from "./interfaces.ts";
@@ -62,6 +63,8 @@ export async function takeInventory(
         uuid: disk.uuid,
         skipReason: skipReasonOf(disk),
         content: contents.get(disk) ?? "",
+        usb: disk.usb,
+        raidVolume: isRaidVolume(disk),
       }),
     ),
     interfaces: selectInterfaces(await host.interfaces(), bootMac),

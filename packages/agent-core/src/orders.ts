@@ -13,7 +13,8 @@ export async function followOrders(agent: Agent, signal: AbortSignal): Promise<n
   let work = Promise.resolve();
 
   function onOrder(order: Order): void {
-    const key = JSON.stringify(order);
+    // An attempt keeps the method of its plan, so another in the order is no reason to start over.
+    const key = JSON.stringify(order.case === "wipe" && order.value.planned ? { ...order.value, method: 0 } : order);
     if (key === standing?.key) return;
     standing?.replaced.abort();
     const current = (standing = { key, replaced: new AbortController() });

@@ -145,7 +145,7 @@ test("does not guess at a method", async () => {
   rig.api.send(wipeOrder({ method: 9 as WipeMethod }));
   void rig.start();
   await said(/Not wiping: the order names a method/);
-  expect(rig.disk.opened).toEqual(["read"]);
+  expect(rig.disk.opened).not.toContain("write");
 });
 
 test("touches neither disk nor BMC when refused leave, and asks again when the order is repeated", async () => {

@@ -5,57 +5,76 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import {
   type Attempt,
   AttemptSchema,
-  type DiskResult,
-  DiskResultSchema,
+  type Inventory,
+  type Plan,
   SkipReason,
   type Wipe,
   WipeMethod,
 } from "@ingot/proto";
 import type { Agent } from "./agent.ts";
 import { createBmcLogin, storeBmcLogin } from "./bmc-login.ts";
+import { type EndedDisk, followPlan } from "./disks/follow-plan.ts";
 import { selectDisks, skipReasonOf } from "./disks/scope.ts";
-import { wipeDisk } from "./disks/wipe.ts";
 import type { HostDisk } from "./host.ts";
 import { takeInventory } from "./inventory.ts";
-import { cut, LIMITS, messageOf } from "./text.ts";
+import { cut } from "./text.ts";
 
 const DEFAULT_HEARTBEAT_MS = 10_000;
 const MAX_HEARTBEAT_MS = 3_600_000;
+const MAX_AGE_MS = 2 ** 32 - 1;
+
+const METHOD_NAMES: Partial<Record<WipeMethod, string>> = {
+  [WipeMethod.QUICK]: "quick",
+  [WipeMethod.FULL]: "zero",
+  [WipeMethod.SECURE]: "secure",
+};
+
+type Steps = Pick<Plan, "method" | "wipe">;
 
 interface Run {
   attempt: Attempt;
-  method: WipeMethod;
+  plan: Steps;
   progress: Map<HostDisk, { deviceName: string; doneBytes: bigint; totalBytes: bigint }>;
   /** Aborts when the order is replaced, or agent-api says to stop writing. */
   signal: AbortSignal;
 }
 
+function objectionTo({ method, wipe }: Steps, { onlyIfBlank }: Wipe, { disks }: Inventory): string | undefined {
+  if (!METHOD_NAMES[method]) return "the order names a method that this agent does not know";
+  const occupied = onlyIfBlank && disks.find(({ deviceName, content }) => content !== "" && wipe.includes(deviceName));
+  return occupied ? `nobody asked for it, and ${occupied.deviceName} is not blank (${occupied.content})` : undefined;
+}
+
 /** One attempt at a Wipe order. Rejects if it was cut short, and so has not been reported. */
 export async function carryOutWipe(agent: Agent, order: Wipe, stands: AbortSignal): Promise<"reported" | "declined"> {
   const { session, log } = agent;
-  const { method } = order;
-  if (method !== WipeMethod.QUICK && method !== WipeMethod.FULL) {
-    log("Not wiping: the order names a method that this agent does not know");
-    return "declined";
-  }
-
   const { inventory, disks } = await takeInventory(agent, stands);
   await session.call((client, options) => client.refreshInventory({ inventory }, options), stands);
-  const occupied = inventory.disks.find(({ content }) => content !== "");
-  if (order.onlyIfBlank && occupied) {
-    log(`Not wiping: nobody asked for it, and ${occupied.deviceName} is not blank (${occupied.content})`);
-    return "declined";
-  }
+  const declines = (plan: Steps): boolean => {
+    const objection = objectionTo(plan, order, inventory);
+    if (objection) log(`Not wiping: ${objection}`);
+    return objection !== undefined;
+  };
+
+  // An agent-api that makes no plans means every disk.
+  const implied = order.planned
+    ? undefined
+    : { method: order.method, wipe: inventory.disks.map(({ deviceName }) => deviceName) };
+  if (implied && declines(implied)) return "declined";
 
   const attempt = create(AttemptSchema, { orderId: order.orderId, runId: randomUUID() });
-  const leave = await session.call((client, options) => client.beginWipe({ attempt }, options), stands);
-  log(`Starting a ${method === WipeMethod.FULL ? "full" : "quick"} wipe`);
+  const request = { attempt, followsPlan: true, disks: inventory.disks };
+  const leave = await session.call((client, options) => client.beginWipe(request, options), stands);
+  const plan = leave.plan ?? implied;
+  if (!plan) throw new Error("an older replica of agent-api gave leave without saying which disks to keep");
+  if (declines(plan)) return "declined";
+  log(`Starting a ${METHOD_NAMES[plan.method] ?? ""} wipe`);
 
   const ended = new AbortController();
-  const run: Run = { attempt, method, progress: new Map(), signal: AbortSignal.any([stands, ended.signal]) };
+  const run: Run = { attempt, plan, progress: new Map(), signal: AbortSignal.any([stands, ended.signal]) };
   const intervalMs = Math.min(leave.heartbeatIntervalMs || DEFAULT_HEARTBEAT_MS, MAX_HEARTBEAT_MS);
   const heartbeats = keepBeating(agent, run, intervalMs).catch((error: unknown) => ended.abort(error));
-  let results: DiskResult[];
+  let results: EndedDisk[];
   try {
     results = await work(agent, run, disks, leave.setUpBmc);
   } finally {
@@ -63,20 +82,30 @@ export async function carryOutWipe(agent: Agent, order: Wipe, stands: AbortSigna
     await heartbeats;
   }
 
+  const aged = ({ endedAt, ...result }: EndedDisk): Omit<EndedDisk, "endedAt"> & { ageMs: number } => ({
+    ...result,
+    ageMs: Math.min(Math.round(performance.now() - endedAt), MAX_AGE_MS),
+  });
   const { clean } = await session.call(
-    (client, options) => client.reportWipe({ attempt, disks: results }, options),
+    (client, options) => client.reportWipe({ attempt, disks: results.map(aged) }, options),
     stands,
   );
   log(clean ? "The machine is clean" : "The machine is not clean");
   return "reported";
 }
 
-async function work(agent: Agent, run: Run, disks: HostDisk[], setUpBmc: boolean): Promise<DiskResult[]> {
-  const { attempt, signal } = run;
+async function work(agent: Agent, run: Run, disks: HostDisk[], setUpBmc: boolean): Promise<EndedDisk[]> {
+  const { attempt, plan, progress, signal } = run;
   const login = setUpBmc ? await createBmcLogin(agent, signal) : undefined;
   const unstored = login && !(await storeBmcLogin(agent, attempt, login, signal));
 
-  const results = await Promise.all(disks.map((disk) => resultFor(agent, run, disk)));
+  const results = await followPlan(disks, plan, {
+    timeoutMs: agent.timing.diskMs,
+    signal,
+    log: agent.log,
+    onProgress: (disk, done, total) =>
+      progress.set(disk, { deviceName: cut(disk.deviceName), doneBytes: BigInt(done), totalBytes: BigInt(total) }),
+  });
   signal.throwIfAborted();
   await requireNoNewDisk(agent, disks);
 
@@ -86,32 +115,6 @@ async function work(agent: Agent, run: Run, disks: HostDisk[], setUpBmc: boolean
     await storeBmcLogin(agent, attempt, login, signal);
   }
   return results;
-}
-
-/** Never rejects, so that one bad disk leaves the others to finish. */
-async function resultFor({ timing, log }: Agent, run: Run, disk: HostDisk): Promise<DiskResult> {
-  const { method, signal } = run;
-  const deviceName = cut(disk.deviceName);
-  const result = create(DiskResultSchema, { deviceName, serial: cut(disk.serial) });
-  const skipReason = skipReasonOf(disk);
-  if (skipReason !== SkipReason.UNSPECIFIED) return { ...result, outcome: { case: "skipped", value: skipReason } };
-
-  try {
-    const verified = await wipeDisk(disk, {
-      method: method === WipeMethod.FULL ? "full" : "quick",
-      timeoutMs: timing.diskMs,
-      signal,
-      onProgress: (done, total) =>
-        run.progress.set(disk, { deviceName, doneBytes: BigInt(done), totalBytes: BigInt(total) }),
-    });
-    log(`Wiped ${deviceName} and read back ${verified} bytes`);
-    const value = { method, verifiedBytes: BigInt(verified) };
-    return create(DiskResultSchema, { deviceName, serial: result.serial, outcome: { case: "wiped", value } });
-  } catch (error) {
-    const value = cut(messageOf(error), LIMITS.failure);
-    if (!signal.aborted) log(`Could not wipe ${deviceName}: ${value}`);
-    return { ...result, outcome: { case: "failed", value } };
-  }
 }
 
 /** A slow controller can bring up a disk after the inventory was taken. Reporting now would call it clean. */

@@ -90,7 +90,9 @@ test("a server is handed out only after its BMC has said, for this allocation, t
     },
   });
   expect(next(machine(checked("allocation/a0/check")))).toEqual({ kind: "rest" });
-  expect(recordsOf(step(machine(checked("allocation/a1/check")), 0).server)).toEqual({ holder });
+  expect(recordsOf(step(machine(checked("allocation/a1/check")), 0).server)).toEqual({
+    holder: { ...holder, usbDisks: 0 },
+  });
 });
 
 test("a binding that came from elsewhere is remembered as a running system", () => {

@@ -1,5 +1,6 @@
 import { annotations } from "@ingot/api";
 import { answerActionRequest, watchAction } from "./actions.ts";
+import { disksHandedOut } from "./kept-disks.ts";
 import { checkPurpose, isDone, powerHoldOf } from "./power.ts";
 import { recordsOf, type CleanMark, type Holder } from "./records.ts";
 import { watchRelease } from "./release.ts";
@@ -24,10 +25,10 @@ function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined,
   if (!binding) return rest;
   const allocation = allocationOf(binding);
   const owner = ownerOf(binding);
-  const disks = mark?.disks.filter(({ outcome }) => outcome === "Wiped").length ?? 1;
+  const disks = mark ? disksHandedOut(mark.disks) : { disks: 1 };
   const kind = ownerKindOf(binding) === "ServerClaim" ? undefined : ownerKindOf(binding);
   const [since, network] = [now.toISOString(), binding.spec.network];
-  const holder = { server: server.metadata.uid, allocation, owner, kind, disks, since, restarts: 0, network };
+  const holder = { server: server.metadata.uid, allocation, owner, kind, ...disks, since, restarts: 0, network };
   const voided = { discovered: null, inspection: null, wipe: null, attempt: null, clean: null, doubt: null };
   // Without a clean mark, the binding came with a system that someone else installed.
   return mark

@@ -62,6 +62,7 @@ function explainWipe(server: Server, situation: Situation & { state: "wiping" })
     describeCause(order.cause),
     !!attempt?.failures &&
       `${attempt.failures} of ${order.maxAttempts} attempts failed; status.lastWipe has the disks.`,
+    !awaited && attempt.progress !== undefined && `At ${attempt.aliveAt}: ${attempt.progress}.`,
     order.restarts > 0 &&
       awaited &&
       "The agent did not answer within the reboot time-out, so the machine was restarted.",

@@ -2,6 +2,7 @@ import { bootTarget } from "./boot.ts";
 import { isDueToInstall, observeOnlyNotice } from "./observe.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
 import { assess, isPaused, type Machine } from "./situation.ts";
+import { stopsOf } from "./wipe-plan.ts";
 
 export type Order =
   | { kind: "wait"; reason: string }
@@ -36,10 +37,11 @@ export function decideOrder(machine: Machine, allocation: string, observeOnly = 
   switch (situation.state) {
     case "wiping": {
       const { order, attempt } = situation;
-      if (attempt?.failure && attempt.number >= order.maxAttempts) return wait("The wipe has failed.");
+      if (attempt?.failure && (attempt.failure.refused ?? attempt.number >= order.maxAttempts))
+        return wait("The wipe has failed.");
       // At every attempt, since a slow controller may have brought up another disk.
       const onlyIfBlank = order.cause === "FoundBlank";
-      return { kind: "wipe", id: order.id, failures: attempt?.failures ?? 0, onlyIfBlank };
+      return { kind: "wipe", id: order.id, failures: (attempt?.failures ?? 0) + stopsOf(machine.server), onlyIfBlank };
     }
     case "unverified":
       return { kind: "inspect", id: machine.server.metadata.resourceVersion };

@@ -11,6 +11,7 @@ import {
   type Server,
 } from "@ingot/api";
 import { z } from "zod";
+import { sparing, wipePlan } from "./wipe-plan-record.ts";
 
 // Records live in a Server's annotations, because status is lost in a move or a restore. `server` is the UID
 // of the Server that a record was written on. Loose objects keep the fields that a newer release adds.
@@ -33,8 +34,10 @@ const schemas = {
     owner: z.string(),
     /** The owner's kind, if it is not ServerClaim. */
     kind: z.string().optional(),
-    /** How many disks were in scope at the hand-out. */
+    /** How many disks were wiped or kept by selector before the hand-out. */
     disks: z.number(),
+    /** How many of those were on USB. */
+    usbDisks: z.number().optional(),
     /** When the machine was last told to start. */
     since: time,
     restarts: z.number(),
@@ -110,7 +113,19 @@ const schemas = {
     restarts: z.number(),
     aliveAt: time,
     failures: z.number(),
-    failure: z.looseObject({ summary: z.string(), disks: z.array(wipedDisk) }).optional(),
+    /** How many earlier tries a change of policy stopped. */
+    stops: z.number().optional(),
+    plan: wipePlan.optional(),
+    /** How far the disks were at `aliveAt`, for people. */
+    progress: z.string().optional(),
+    failure: z
+      .looseObject({
+        summary: z.string(),
+        disks: z.array(wipedDisk),
+        /** The try was not allowed to begin, and no other is until this has changed. */
+        refused: z.enum(["policy", "agent"]).optional(),
+      })
+      .optional(),
     /** What Sidero's stock agent was told, if the try is its. */
     stock: z.looseObject({ quick: z.boolean(), setUpBmc: z.boolean() }).optional(),
   }),
@@ -122,6 +137,8 @@ const schemas = {
     cause: wipeCause,
     time,
     disks: z.array(wipedDisk),
+    /** Which disks the wipe was to leave alone, unless those were just the ones on USB. */
+    spared: sparing.optional(),
     /** Sidero's stock agent reported the wipe, so nothing was read back. */
     stock: z.boolean().optional(),
     /** That agent is still setting up the BMC, so the machine does not come to rest before this. */

@@ -29,11 +29,12 @@ export function endBmcSetup({ server }: Machine): RecordChange {
 interface Offer {
   /** A fresh id. */
   run: string;
+  /** For a Server whose policy names no method. */
   quick: boolean;
   setUpBmc: boolean;
 }
 
-/** What to record when the stock agent registers. It is told to wipe exactly if the change begins an attempt. */
+/** What to record when the stock agent registers. It is told to wipe exactly if the change has an attempt of its. */
 export function meetStockAgent(machine: Machine, { run, quick, setUpBmc }: Offer, now: Date): RecordChange {
   const { server } = machine;
   const situation = assess(machine);
@@ -43,10 +44,16 @@ export function meetStockAgent(machine: Machine, { run, quick, setUpBmc }: Offer
     return recordInspection(machine, recordsOf(server).inspection?.found ?? uninspected);
   }
 
-  const verdict = beginWipe(machine, { order: situation.order.id, run }, now);
+  const offer = { agent: "stock", defaultMethod: quick ? "quick" : "zero" } as const;
+  const verdict = beginWipe(machine, { order: situation.order.id, run }, offer, now);
   if (verdict.kind === "refused" || !verdict.change.attempt) return {};
+  const { plan } = verdict.change.attempt;
+  if (!plan) return verdict.change;
   // A BMC address whose login never followed would take the place of a management API that works.
-  const stock = { quick, setUpBmc: setUpBmc && !server.spec.bmc && !server.spec.managementApi };
+  const stock = {
+    quick: plan.method === "quick",
+    setUpBmc: setUpBmc && !server.spec.bmc && !server.spec.managementApi,
+  };
   return { attempt: { ...verdict.change.attempt, stock } };
 }
 
@@ -73,12 +80,15 @@ export function reportStockWipe(machine: Machine, now: Date): Verdict<{ failure:
   const attempt = stockAttempt(machine);
   if (attempt.kind === "refused") return attempt;
 
-  const method = attempt.stock.quick ? "Quick" : "Full";
+  const method = attempt.stock.quick ? "Quick" : "Zero";
+  const time = now.toISOString();
   const disks = (server.spec.hardware?.storage?.devices ?? []).map(
     ({ deviceName = "", serialNumber, size }): WipedDisk => ({
       deviceName,
       serialNumber: serialNumber?.slice(0, 64).toWellFormed(),
-      ...(size ? { outcome: "Wiped", method, reason: "NotReadBack" } : { outcome: "Skipped", reason: "ZeroSize" }),
+      ...(size
+        ? { outcome: "Wiped", method, time, reason: "NotReadBack" }
+        : { outcome: "Skipped", reason: "ZeroSize" }),
     }),
   );
   const verdict = reportWipe(machine, attempt.ref, disks, now);

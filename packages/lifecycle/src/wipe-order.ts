@@ -8,8 +8,10 @@ import { wipeCodeOf } from "./wipe-code.ts";
 /** Records a cause to wipe. The holder stays until the wipe is verified. */
 export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { now, id }: Moment): Transition {
   // After a reported failure the agent is still up, as it is on a machine that was only ever looked at.
+  // One that was refused as unfit has to make way for another.
   const { attempt, holder, reopened, released, movedDisks } = recordsOf(machine.server);
-  const inAgent = cause === "Accepted" || cause === "FoundBlank" || !!attempt?.failure;
+  const isUp = attempt?.failure !== undefined && attempt.failure.refused !== "agent";
+  const inAgent = cause === "Accepted" || cause === "FoundBlank" || isUp;
   const classesPolicy = wipePolicyIn(termsOf(machine, policy.classes));
   const wipe = {
     server: machine.server.metadata.uid,
@@ -64,6 +66,7 @@ export function watchWipe(machine: Machine, situation: Wiping, policy: Policy, n
     const maxAttempts = order.maxAttempts + (attempt && !attempt.failure ? 1 : 0);
     return change({ wipe: { ...order, suspended: undefined, since: now.toISOString(), maxAttempts } });
   }
+  if (attempt?.failure?.refused) return quarantine(`The wipe cannot begin: ${attempt.failure.summary}.`);
   const lastTry = attempt !== undefined && attempt.number >= order.maxAttempts;
   if (lastTry && attempt.failure) {
     return quarantine(`The wipe failed on all ${attempt.number} attempts: ${attempt.failure.summary}.`);

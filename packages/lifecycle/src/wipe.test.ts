@@ -4,6 +4,7 @@ import { after, changed, disk, machine, sample, sketches, uid } from "./machine.
 
 const { wipe, attempt } = sample;
 const ref = { order: "w1", run: "r1" };
+const offer = { agent: "current", defaultMethod: "quick", disks: [] };
 const underWay = machine({ records: { ...sketches.released.records, attempt } });
 
 test.each([
@@ -18,7 +19,7 @@ test.each([
 ])("no wipe begins, goes on or ends on a machine that is %s", (_, sketch) => {
   const subject = machine(sketch);
   const verdicts = [
-    beginWipe(subject, ref, after(0)),
+    beginWipe(subject, ref, offer, after(0)),
     heartbeat(subject, ref, 60_000, after(0)),
     reportWipe(subject, ref, [disk], after(0)),
   ];
@@ -26,9 +27,12 @@ test.each([
 });
 
 test("beginning twice counts once, and a new run counts again", () => {
-  expect(beginWipe(machine(sketches.wiping), ref, after(0))).toEqual({ kind: "allowed", change: { attempt } });
-  expect(beginWipe(underWay, ref, after(5))).toEqual({ kind: "allowed", change: {} });
-  expect(beginWipe(underWay, { ...ref, run: "r2" }, after(5)).change.attempt).toMatchObject({ run: "r2", number: 2 });
+  expect(beginWipe(machine(sketches.wiping), ref, offer, after(0))).toMatchObject({ change: { attempt } });
+  expect(beginWipe(underWay, ref, offer, after(5))).toEqual({ kind: "allowed", change: {} });
+  expect(beginWipe(underWay, { ...ref, run: "r2" }, offer, after(5)).change.attempt).toMatchObject({
+    run: "r2",
+    number: 2,
+  });
 });
 
 test("liveness is written once per third of the time-out", () => {

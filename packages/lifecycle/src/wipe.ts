@@ -1,6 +1,8 @@
-import type { WipedDisk } from "@ingot/api";
+import type { Server, WipedDisk } from "@ingot/api";
 import { recordsOf, type Attempt, type RecordChange, type WipeOrder } from "./records.ts";
 import { assess, isPaused, type Machine } from "./situation.ts";
+import { faultsOf, undrivenControllers } from "./wipe-faults.ts";
+import { isObstacle, mustStop, planWipe, stopsOf, type WipeOffer } from "./wipe-plan.ts";
 
 /** How an agent names its try at an order. */
 export interface AttemptRef {
@@ -44,55 +46,64 @@ export function running(
   return { kind: "running", order, attempt };
 }
 
-export function beginWipe(machine: Machine, ref: AttemptRef, now: Date): Verdict {
+const stopped = refused("The wipe policy has changed, and now keeps a disk that this attempt wipes. Stop writing.");
+
+/** The attempt in the change has failed already if the wipe must not begin. That is recorded, so that the Server says why. */
+export function beginWipe(machine: Machine, ref: AttemptRef, offer: WipeOffer, now: Date): Verdict {
   const wipe = standing(machine, ref);
   if (wipe.kind === "refused") return wipe;
+  const { server } = machine;
   const { order, attempt } = wipe;
+  if (attempt?.failure?.refused) return refused(`The wipe cannot begin: ${attempt.failure.summary}.`);
   if (attempt?.run === ref.run) {
-    return attempt.failure ? refused("This attempt is over.") : { kind: "allowed", change: {} };
+    if (attempt.failure) return refused("This attempt is over.");
+    return mustStop(server, attempt) ? stopped : { kind: "allowed", change: {} };
   }
 
-  const number = (attempt?.number ?? 0) + 1;
+  // An attempt that a change of policy stopped was no fault of the machine's.
+  const number = (attempt?.number ?? 0) + (mustStop(server, attempt) ? 0 : 1);
   if (number > order.maxAttempts) return refused(`All ${order.maxAttempts} attempts at this wipe are used up.`);
-  const failures = attempt?.failures ?? 0;
-  const next = { ...ref, number, failures, restarts: order.restarts, aliveAt: now.toISOString() };
-  return { kind: "allowed", change: { attempt: next } };
+  const [failures, stops] = [attempt?.failures ?? 0, stopsOf(server) || undefined];
+  const next = { ...ref, number, failures, stops, restarts: order.restarts, aliveAt: now.toISOString() };
+  const plan = planWipe(server, offer);
+  if (isObstacle(plan)) return { kind: "allowed", change: { attempt: { ...next, failure: { ...plan, disks: [] } } } };
+
+  // The policy may have changed since the agent's look was judged.
+  const occupied =
+    offer.agent === "current" && offer.disks.some(({ blank }, at) => !blank && plan.disks?.[at]?.fate === "Wiped");
+  if (order.cause === "FoundBlank" && occupied) return refused("Nobody asked for this wipe, and a disk is not blank.");
+  return { kind: "allowed", change: { attempt: { ...next, plan } } };
 }
 
 /** Records liveness once per third of the reboot time-out, so that the controller needs no event to know of it. */
-export function heartbeat(machine: Machine, ref: AttemptRef, rebootTimeoutMs: number, now: Date): Verdict {
+export function heartbeat(
+  machine: Machine,
+  ref: AttemptRef,
+  rebootTimeoutMs: number,
+  now: Date,
+  progress?: string,
+): Verdict {
   const wipe = running(machine, ref);
   if (wipe.kind === "refused") return wipe;
+  if (mustStop(machine.server, wipe.attempt)) return stopped;
   const due = now.getTime() - Date.parse(wipe.attempt.aliveAt) >= rebootTimeoutMs / 3;
-  return { kind: "allowed", change: due ? { attempt: { ...wipe.attempt, aliveAt: now.toISOString() } } : {} };
+  return { kind: "allowed", change: due ? { attempt: { ...wipe.attempt, aliveAt: now.toISOString(), progress } } : {} };
 }
 
 const faultsShown = 4;
 
-function faultsOf(machine: Machine, order: WipeOrder, attempt: Attempt, disks: WipedDisk[]): string[] {
-  const label = ({ deviceName, serialNumber }: WipedDisk): string =>
-    serialNumber ? `${deviceName} (serial ${serialNumber})` : deviceName;
-  const faults = disks.flatMap((disk) => {
-    if (disk.outcome === "Failed") return `${label(disk)}: ${disk.reason ?? "failed"}`;
-    const unverified = disk.outcome === "Wiped" && !disk.verifiedBytes && !attempt.stock;
-    return unverified ? `${label(disk)}: nothing was read back` : [];
-  });
-  if (faults.length > 0) return faults;
-
-  // A disk that a dead controller hides, or that has turned read-only, comes back some day with the data on it.
-  // An operator who asks for the wipe vouches that it is gone.
-  if (order.cause === "Requested") return [];
-  const { holder } = recordsOf(machine.server);
-  const wiped = disks.filter(({ outcome }) => outcome === "Wiped").length;
-  if (!holder) return wiped === 0 ? ["the agent found no disk to wipe, so it may lack a driver"] : [];
-  return wiped < holder.disks ? [`${holder.disks} disks were handed out, but only ${wiped} could be wiped`] : [];
+/** Whose data the disks that a wipe left alone may hold. With no holder, it is whose it was. */
+function keptAfter(server: Server, disks: WipedDisk[]): RecordChange {
+  const { holder, kept } = recordsOf(server);
+  if (!disks.some(({ outcome }) => outcome === "Kept")) return kept ? { kept: null } : {};
+  return holder ? { kept: { namespace: holder.owner.replace(/\/.*/, "") } } : {};
 }
 
-/** Ends an attempt. `disks` has one entry for every disk of the Server's inventory. */
+/** Ends an attempt. `results` has one entry for every disk of the Server's inventory. */
 export function reportWipe(
   machine: Machine,
   ref: AttemptRef,
-  disks: WipedDisk[],
+  results: WipedDisk[],
   now: Date,
 ): Verdict<{ failure: string | undefined }> {
   // The answer to an earlier report may have been lost on its way.
@@ -105,15 +116,28 @@ export function reportWipe(
   const { order, attempt } = wipe;
   const time = now.toISOString();
 
-  const faults = faultsOf(machine, order, attempt, disks);
+  const disks = [...results, ...undrivenControllers(machine.server)];
+  const faults = faultsOf(machine.server, order, attempt, disks);
   if (faults.length > 0) {
     const more = faults.length > faultsShown ? [`and ${faults.length - faultsShown} more`] : [];
     const summary = [...faults.slice(0, faultsShown), ...more].join("; ");
-    const failed = { ...attempt, aliveAt: time, failures: attempt.failures + 1, failure: { summary, disks } };
+    const failed = {
+      ...attempt,
+      aliveAt: time,
+      progress: undefined,
+      failures: attempt.failures + 1,
+      failure: { summary, disks },
+    };
     return { kind: "allowed", change: { attempt: failed }, failure: summary };
   }
 
-  const mark = { server: machine.server.metadata.uid, ...ref, cause: order.cause, time, disks };
+  const { keep = [], usb = false } = attempt.plan ?? {};
+  const spared = keep.length > 0 || usb ? { keep, usb } : undefined;
+  const mark = { server: machine.server.metadata.uid, ...ref, cause: order.cause, time, disks, spared };
   const ended = { holder: null, installed: null, wipe: null, attempt: null, inspection: null, doubt: null };
-  return { kind: "allowed", change: { ...ended, clean: mark }, failure: undefined };
+  return {
+    kind: "allowed",
+    change: { ...ended, ...keptAfter(machine.server, disks), clean: mark },
+    failure: undefined,
+  };
 }

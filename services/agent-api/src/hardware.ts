@@ -3,7 +3,7 @@ import { noDisks, type Identity } from "@ingot/lifecycle";
 import { DiskType, SkipReason } from "@ingot/proto";
 import type { Inventory } from "./requests.ts";
 
-const diskTypes: Record<number, string> = {
+export const diskTypes: Record<number, string> = {
   [DiskType.SSD]: "SSD",
   [DiskType.HDD]: "HDD",
   [DiskType.NVME]: "NVMe",

@@ -7,6 +7,7 @@ import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
 import { findingOf, hardwareOf, identityOf, sightingOf, type Sighting } from "./hardware.ts";
 import type { Inventory } from "./requests.ts";
+import { findingFor } from "./seen-disks.ts";
 import { withMachine, type Session } from "./session.ts";
 
 type Interfaces = NonNullable<NonNullable<Hardware["network"]>["interfaces"]>;
@@ -27,7 +28,12 @@ export function specChanges(server: Server, { hardware, hostname }: Sighting): {
 export async function storeInventory({ kube }: Context, machine: Machine, inventory: Inventory): Promise<void> {
   const sighting = sightingOf(inventory);
   const { server } = machine;
-  await writeRecords(kube, server, recordInspection(machine, sighting.found), specChanges(server, sighting));
+  await writeRecords(
+    kube,
+    server,
+    recordInspection(machine, findingFor(server, inventory)),
+    specChanges(server, sighting),
+  );
 }
 
 export async function storeInterfaces({ kube }: Context, server: Server, interfaces: Interfaces): Promise<void> {

@@ -7,7 +7,7 @@ import type { Part } from "@ingot/service";
 import { Gauge } from "prom-client";
 import type { Context } from "./context.ts";
 import { isSubject, serverGone, sessionToken, type Session } from "./session.ts";
-import { wipeMethodOf } from "./wipes.ts";
+import { orderedMethodOf } from "./wipes.ts";
 
 type Response = MessageInitShape<typeof WatchOrdersResponseSchema>;
 
@@ -45,7 +45,7 @@ class Listener {
   }
 }
 
-function messageOf(context: Context, order: Order): Response["order"] {
+function messageOf(context: Context, { server }: Machine, order: Order): Response["order"] {
   switch (order.kind) {
     case "wait":
     case "reboot":
@@ -54,7 +54,8 @@ function messageOf(context: Context, order: Order): Response["order"] {
       return { case: "inspect", value: { id: order.id } };
     case "wipe": {
       const { id: orderId, failures, onlyIfBlank } = order;
-      return { case: "wipe", value: { orderId, failures, onlyIfBlank, method: wipeMethodOf(context) } };
+      const method = orderedMethodOf(context, server);
+      return { case: "wipe", value: { orderId, failures, onlyIfBlank, method, planned: true } };
     }
   }
 }
@@ -110,10 +111,11 @@ export class OrderStreams implements Part {
       const order = decideOrder(machine, session.allocation, context.flags.observeOnly);
       // New pins and a new signing key go out at once, so that the whole propagation delay is left for outages.
       const { pins, ring } = context.keys.current();
-      const news = JSON.stringify([order, pins, ring[0]?.id]);
+      const message = messageOf(context, machine, order);
+      const news = JSON.stringify([message, pins, ring[0]?.id]);
       if (news !== sent.news || performance.now() - sent.at >= repeatMs) {
         sent = { news, at: performance.now() };
-        yield { order: messageOf(context, order), ...renewal(context, machine, session) };
+        yield { order: message, ...renewal(context, machine, session) };
       }
       await subscription.listener.wait(sent.at + repeatMs - performance.now());
     }

@@ -80,6 +80,8 @@ export const inventory = z.object({
       uuid: text,
       skipReason: z.number(),
       content: text,
+      usb: z.boolean(),
+      raidVolume: z.boolean(),
     }),
   ),
   interfaces: z
@@ -111,10 +113,15 @@ export const diskResults = disksOf(
   z.object({
     deviceName,
     serial: text,
+    ageMs: z.number(),
     outcome: z.discriminatedUnion(
       "case",
       [
-        z.object({ case: z.literal("wiped"), value: z.object({ method: z.number(), verifiedBytes: bytes }) }),
+        z.object({
+          case: z.literal("wiped"),
+          value: z.object({ method: z.number(), verifiedBytes: bytes, namespaceOnly: z.boolean() }),
+        }),
+        z.object({ case: z.literal("spared") }),
         z.object({ case: z.literal("skipped"), value: z.number() }),
         z.object({ case: z.literal("failed"), value: printable(limits.failure) }),
       ],

@@ -33,7 +33,13 @@ export function routes(context: Context, streams: OrderStreams): (router: Connec
           checked("interfaces", requests.interfaceAddresses, interfaces),
         ).then(empty),
       watchOrders: (_, call) => streams.watch(gate.session(call), call.signal),
-      beginWipe: (request, call) => beginWipe(context, gate.session(call), attemptOf(request)),
+      beginWipe: (request, call) =>
+        beginWipe(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          request.followsPlan ? checked("disks", requests.inventory.shape.disks, request.disks) : undefined,
+        ),
       heartbeat: (request, call) =>
         heartbeat(
           context,

@@ -3,6 +3,7 @@ import { type Host, openBlockDevice } from "@ingot/agent-core";
 import type { IpmiTransport } from "@ingot/bmc";
 import { modprobe } from "./boot/programs.ts";
 import { listDisks } from "./hardware/disks.ts";
+import { drivePorts } from "./hardware/drive-ports.ts";
 import { listInterfaces } from "./hardware/interfaces.ts";
 import { discard } from "./hardware/ioctl.ts";
 import { openIpmi } from "./hardware/ipmi.ts";
@@ -28,7 +29,11 @@ export function linuxHost({ commandLine, log, settle, reboot }: Machine): Host {
     interfaces: () => Promise.resolve(listInterfaces("/sys", networkInterfaces())),
     async disks() {
       await settle();
-      return listDisks("/sys", (path, options) => openBlockDevice(path, { ...options, kind: "block-device", discard }));
+      return listDisks(
+        "/sys",
+        (path, options) => openBlockDevice(path, { ...options, kind: "block-device", discard }),
+        drivePorts,
+      );
     },
     async ipmi() {
       // These drivers configure the BMC as they load, so they wait until the machine has been accepted.

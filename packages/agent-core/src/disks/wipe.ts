@@ -1,7 +1,7 @@
-import { randomBytes } from "node:crypto";
 import type { BlockDevice, HostDisk } from "../host.ts";
 import { NoAnswer } from "../timing.ts";
-import { isZero, readRegion, ZEROS } from "./bytes.ts";
+import { isZero, ZEROS } from "./bytes.ts";
+import { edgesOf, markersAt, removeMarkers, writeMarkers } from "./markers.ts";
 import { findPartitions } from "./partitions.ts";
 import { innerLabelRegions, lengthOf, piecesOf, type Region, zonesOf } from "./regions.ts";
 import { withDisk } from "./with-disk.ts";
@@ -9,8 +9,7 @@ import { withDisk } from "./with-disk.ts";
 // Small enough that a slow SSD answers in time, and that a wipe can stop between two of them.
 const DISCARD_PIECE_BYTES = 1024 ** 3;
 
-interface WipeOptions {
-  method: "quick" | "full";
+export interface WipeOptions {
   /** For each single read or write. */
   timeoutMs: number;
   signal: AbortSignal;
@@ -19,7 +18,10 @@ interface WipeOptions {
 }
 
 /** Wipes a disk and gives the number of bytes that were read back as zero. Anything less than that rejects. */
-export function wipeDisk(disk: HostDisk, { method, timeoutMs, signal, onProgress }: WipeOptions): Promise<number> {
+export function wipeDisk(
+  disk: HostDisk,
+  { method, timeoutMs, signal, onProgress }: WipeOptions & { method: "quick" | "full" },
+): Promise<number> {
   return withDisk(disk, { access: "write", timeoutMs, signal }, async (device) => {
     const { head, middle, tail } = zonesOf(device.sizeBytes);
     const inner = method === "full" ? [middle] : innerLabelRegions(device.sizeBytes, await findPartitions(device));
@@ -29,7 +31,7 @@ export function wipeDisk(disk: HostDisk, { method, timeoutMs, signal, onProgress
     const advance = (piece: Region): void => onProgress((done += lengthOf(piece)), 2 * bytes);
     onProgress(0, 2 * bytes);
 
-    await proveWritable(device, head, tail);
+    await proveWritable(device);
     if (method === "quick") await discard(device, middle);
     // The partition tables go last, and a chain of logical partitions from its far end. So a wipe that is cut short
     // leaves a disk that does not look blank, and whose partitions the next attempt can still find.
@@ -41,20 +43,11 @@ export function wipeDisk(disk: HostDisk, { method, timeoutMs, signal, onProgress
 }
 
 /** Reading zeros back proves nothing about a disk that held zeros there and ignores writes. Random bytes do. */
-async function proveWritable(device: BlockDevice, head: Region, tail: Region): Promise<void> {
-  const { sectorSize } = device;
-  // The inner edges of the two ends, where no partition table lies.
-  const offsets = lengthOf(tail) > 0 ? [head.end - sectorSize, tail.start] : [head.end - sectorSize];
-  const markers = offsets.map((start) => ({ start, end: start + sectorSize, bytes: randomBytes(sectorSize) }));
-  for (const { bytes, start } of markers) await device.write(bytes, start);
-  await device.flush();
-  for (const marker of markers) {
-    if (!marker.bytes.equals(await readRegion(device, marker))) {
-      throw new Error(`it drops writes: a marker written at byte ${marker.start} did not read back`);
-    }
-  }
+async function proveWritable(device: BlockDevice): Promise<void> {
+  const markers = markersAt(edgesOf(device), device.sectorSize);
+  await writeMarkers(device, markers);
   // At once, so that a blank disk still looks blank if the wipe is interrupted.
-  for (const { start } of markers) await device.write(ZEROS.subarray(0, sectorSize), start);
+  await removeMarkers(device, markers);
 }
 
 /** A courtesy that nothing relies on: a device may refuse it, or go on returning the old data. */

@@ -33,10 +33,15 @@ export const wipedDisk = z.object({
   deviceName: z.string().describe("The disk's name during the wipe."),
   serialNumber: text("The disk's serial number."),
   outcome: z.enum(["Wiped", "Kept", "Skipped", "Failed"]).describe("What happened to it."),
-  method: text("How it was wiped: Quick or Full."),
+  method: text(
+    "How it was wiped: Quick, Zero, or the drive's own command, such as NVMeSanitize, NVMeFormat or ATASecureErase.",
+  ),
+  usb: flag("It is attached by USB."),
   time: timestamp.optional().describe("When its wipe ended."),
-  verifiedBytes: z.int().optional().describe("How much was read back and found to be zero."),
-  reason: text("Why it was kept or skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent."),
+  verifiedBytes: z.int().optional().describe("How much was read back and found to be zero or erased."),
+  reason: text(
+    "Why it was kept or skipped, or what failed. Of a wiped disk, what falls short: VolumeOnly, NamespaceOnly or NotReadBack.",
+  ),
 });
 
 export const wipeCause = z.enum(["Accepted", "Released", "Requested", "FoundBlank"]);

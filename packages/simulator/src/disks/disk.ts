@@ -1,49 +1,20 @@
 import { createHash, randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { type BlockDevice, type HostDisk, openBlockDevice } from "@ingot/agent-core";
+import { type BlockDevice, type Drive, type HostDisk, openBlockDevice } from "@ingot/agent-core";
 import { withDefaults } from "../with-defaults.ts";
 import { sleep, waitWhile } from "../waiting.ts";
+import { AtaDrive } from "./ata-drive.ts";
 import { allZero, Image, pieces } from "./image.ts";
+import type { Medium } from "./medium.ts";
+import { NvmeDrive } from "./nvme-drive.ts";
+import { type DiskOptions, type DiskQuirks, NO_QUIRKS } from "./options.ts";
 import { readSystem, systemWrites } from "./system.ts";
+
+export type { DiskOptions, DiskQuirks };
 
 const MIB = 1024 * 1024;
 // Node cannot punch holes, so a discard reads through its whole range.
 const MAX_DISCARDING_BYTES = 64 * MIB;
-
-/** Ways in which disks fail. Each can be changed while the disk is in use. */
-export interface DiskQuirks {
-  /** Says yes to writes and discards, and does nothing. */
-  dropsWrites: boolean;
-  failsWrites: boolean;
-  cannotOpen: boolean;
-  readOnly: boolean;
-  /** These calls wait for as long as the switch names them. */
-  hangsOn: "writes" | "reads" | "nothing";
-  writeDelayMs: number;
-}
-
-export interface DiskOptions extends Partial<DiskQuirks> {
-  /** The default is 8 MiB. */
-  sizeBytes?: number;
-  sectorSize?: number;
-  /** The default is "ssd". */
-  type?: HostDisk["type"];
-  vendor?: string;
-  model?: string;
-  serial?: string;
-  usb?: boolean;
-  /** Whether a discard zeroes its range. By default it does on a disk of up to 64 MiB that is no "hdd". */
-  discards?: boolean;
-}
-
-const NO_QUIRKS: DiskQuirks = {
-  dropsWrites: false,
-  failsWrites: false,
-  cannotOpen: false,
-  readOnly: false,
-  hangsOn: "nothing",
-  writeDelayMs: 0,
-};
 
 /** A disk, with the means to look at it and prepare it from outside. Those ignore its quirks and are not counted. */
 export class SimulatedDisk {
@@ -52,13 +23,21 @@ export class SimulatedDisk {
   readonly sizeBytes: number;
   readonly sectorSize: number;
   readonly quirks: DiskQuirks;
-  /** How many writes and discards the machine has sent to this disk, whatever came of them. */
+  /** How many writes, discards and erases the machine has sent to this disk, whatever came of them. */
   writes = 0;
+  /** How many times the machine has opened it for writing. */
+  opensForWriting = 0;
+  /** The secure erases that the drive says it has done to it, such as "sanitize" or "enhanced erase". */
+  readonly erases: string[] = [];
+  /** The drive's firmware. */
+  readonly controller: AtaDrive | NvmeDrive;
+  readonly #drive: (power: AbortSignal) => Drive;
   readonly #options: DiskOptions;
   readonly #image: Image;
   #lastWrite: Promise<unknown> = Promise.resolve();
 
-  constructor(path: string, deviceName: string, options: DiskOptions & { serial: string }) {
+  /** `sibling` is another namespace of the same NVMe drive, or another path to the same disk. */
+  constructor(path: string, deviceName: string, options: DiskOptions & { serial: string }, sibling?: SimulatedDisk) {
     const { sizeBytes = 8 * MIB, sectorSize = 512 } = options;
     if (![512, 4096].includes(sectorSize) || sizeBytes < 0 || sizeBytes % sectorSize !== 0) {
       throw new RangeError(`A disk is a whole number of 512- or 4096-byte sectors, not ${sizeBytes} / ${sectorSize}`);
@@ -70,6 +49,43 @@ export class SimulatedDisk {
     this.quirks = withDefaults(NO_QUIRKS, options);
     this.#options = options;
     this.#image = new Image(path, sizeBytes);
+
+    const shared = sibling?.controller;
+    if (options.type === "nvme") {
+      const nvme = (this.controller = shared instanceof NvmeDrive ? shared : new NvmeDrive(options));
+      const open = nvme.addNamespace(this.#medium(), options.detached);
+      this.#drive = (power) => ({ protocol: "nvme", subsystem: this.serial, open: () => Promise.resolve(open(power)) });
+    } else {
+      const ata = (this.controller = shared instanceof AtaDrive ? shared : new AtaDrive(this.#medium(), options));
+      this.#drive = (power) => ({ protocol: "ata", open: () => Promise.resolve(ata.open(power)) });
+    }
+  }
+
+  /** Whether the machine sees it. */
+  get isAttached(): boolean {
+    return !this.#options.detached;
+  }
+
+  #medium(): Medium {
+    const { quirks, sectorSize } = this;
+    return {
+      sectorSize,
+      get secureErase() {
+        return quirks.secureErase;
+      },
+      get isStalled() {
+        return quirks.hangsOn === "erases";
+      },
+      erase: async (command, leaves) => {
+        this.writes++;
+        this.erases.push(command);
+        if (quirks.secureErase === "lying") return;
+        if (leaves === "noise") return this.fillWithRandomData();
+        for (const [offset, length] of pieces(0, this.sizeBytes)) {
+          if (!allZero(await this.read(offset, length))) await this.write(Buffer.alloc(length), offset);
+        }
+      },
+    };
   }
 
   get path(): string {
@@ -114,16 +130,21 @@ export class SimulatedDisk {
 
   /** The disk as software on the machine sees it, until `power` aborts. */
   attach(power: AbortSignal): HostDisk {
-    const { type = "ssd", vendor = "Ingot", model = "Simulated Disk", usb = false } = this.#options;
+    const { type = "ssd", wwid = "", usb = false, raidVolume = false } = this.#options;
+    const { vendor = "Ingot", model = "Simulated Disk" } = this.#options;
     const { deviceName, serial, sizeBytes } = this;
     const { readOnly } = this.quirks;
+    const driver = raidVolume ? "megaraid_sas" : undefined;
+    const drive = ["nvme", "ssd", "hdd"].includes(type) ? this.#drive(power) : undefined;
     const open = (access: "read" | "write"): Promise<BlockDevice> => this.#open(access, power);
-    return { deviceName, type, sizeBytes, vendor, model, serial, wwid: "", uuid: "", readOnly, usb, open };
+    return { deviceName, type, sizeBytes, vendor, model, serial, wwid, uuid: "", readOnly, usb, driver, drive, open };
   }
 
   async #open(access: "read" | "write", power: AbortSignal): Promise<BlockDevice> {
     const { quirks, sizeBytes, sectorSize } = this;
     const { discards = this.#options.type !== "hdd" && sizeBytes <= MAX_DISCARDING_BYTES } = this.#options;
+    if (access === "write") this.opensForWriting++;
+    if (this.controller.obstacle) throw new Error("EIO: i/o error");
     if (quirks.cannotOpen) throw new Error("ENXIO: no such device or address");
     if (quirks.readOnly && access === "write") throw new Error("EROFS: read-only device");
     const file = await openBlockDevice(this.path, { kind: "file", access, sizeBytes, sectorSize });
@@ -163,11 +184,18 @@ export class SimulatedDisk {
 
 /** A disk's file is named after its serial, so its data follows it to another slot. */
 export function attachDisks(dir: string, disks: (DiskOptions & { serial: string })[]): SimulatedDisk[] {
-  return disks.map((disk, slot) => {
-    const namesakes = disks.slice(0, slot).filter(({ serial }) => serial === disk.serial).length;
-    const name = createHash("sha256").update(`${namesakes} ${disk.serial}`).digest("hex").slice(0, 12);
-    return new SimulatedDisk(join(dir, `disk-${name}.img`), `/dev/sd${letters(slot)}`, disk);
-  });
+  const attached: SimulatedDisk[] = [];
+  for (const [slot, disk] of disks.entries()) {
+    const earlier = (test: (other: DiskOptions) => boolean): SimulatedDisk[] =>
+      attached.filter((_, at) => test(disks[at] ?? {}));
+    const namesakes = earlier(({ serial }) => serial === disk.serial);
+    const [otherPath] = earlier(({ wwid }) => !!wwid && wwid === disk.wwid);
+    const name = createHash("sha256").update(`${namesakes.length} ${disk.serial}`).digest("hex").slice(0, 12);
+    const path = otherPath?.path ?? join(dir, `disk-${name}.img`);
+    const sibling = disk.type === "nvme" ? namesakes[0] : otherPath;
+    attached.push(new SimulatedDisk(path, `/dev/sd${letters(slot)}`, disk, sibling));
+  }
+  return attached;
 }
 
 /** a to z, then aa and so on. */

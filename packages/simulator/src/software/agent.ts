@@ -32,7 +32,8 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
           addresses: nic === quirks.bootNic ? quirks.addresses : [],
         })),
       ),
-    disks: () => Promise.resolve(disks.map((disk) => canHang(disk.attach(alive)))),
+    disks: () =>
+      Promise.resolve(disks.filter(({ isAttached }) => isAttached).map((disk) => canHang(disk.attach(alive)))),
     ipmi: () => Promise.resolve(inBand),
     // The restart itself is the caller's, once this function has returned.
     reboot: () => Promise.resolve(),

@@ -55,16 +55,16 @@ function giveOrders(context: Context, name: string, sighting: Sighting): Promise
     const change = rules.meetStockAgent(machine, options, new Date());
     const { attempt } = change;
     if (attempt) refuseIfObserving(context);
-    if (attempt && (!rules.uuidKey(sighting.identity.uuid) || fleet.twinsOf(server).length > 0)) {
+    if (attempt?.stock && (!rules.uuidKey(sighting.identity.uuid) || fleet.twinsOf(server).length > 0)) {
       const detail =
         "The stock agent reports a wipe by UUID alone, and this machine has none of its own. Boot Ingot's agent.";
       timeline.publish({ server: name, step: Step.WIPE_FAILED, detail, warning: true });
       throw new ConnectError(detail, Code.FailedPrecondition);
     }
     await writeRecords(kube, server, change, specChanges(server, sighting));
+    if (attempt) publishWipeStart(context, name, rules.recordsOf(server).holder?.allocation ?? "", attempt);
     if (!attempt?.stock) return {};
 
-    publishWipeStart(context, name, rules.recordsOf(server).holder?.allocation ?? "", attempt.number);
     const { quick, setUpBmc } = attempt.stock;
     return { wipe: true, insecureWipe: quick, setupBmc: setUpBmc, rebootTimeout: flags.serverRebootTimeout / 1000 };
   });

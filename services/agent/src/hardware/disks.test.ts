@@ -10,7 +10,8 @@ beforeEach(() => {
 afterEach(() => sys[Symbol.asyncDispose]());
 
 const neverOpens: OpenDevice = () => Promise.reject(new Error("listing must open nothing"));
-const list = () => listDisks(sys.path, neverOpens);
+const ports = { ata: neverOpens, nvme: neverOpens };
+const list = () => listDisks(sys.path, neverOpens, ports);
 const plain = { size: "2048", ro: "0", "queue/rotational": "0" };
 const scsi = { ...plain, "device/scsi_level": "7", "device/type": "0" };
 
@@ -36,6 +37,7 @@ test("describes a SATA disk", () => {
       uuid: "",
       readOnly: false,
       usb: false,
+      drive: { protocol: "ata", open: expect.any(Function) },
       open: expect.any(Function),
     },
   ]);
@@ -63,6 +65,16 @@ test("knows a USB disk by its place on the bus", () => {
   expect(list()).toMatchObject([{ usb: true }]);
 });
 
+test("names the driver of a SCSI disk's controller, and the subsystem of an NVMe namespace", () => {
+  sys.add("block/sda", { ...scsi, "device/vendor": "DELL" }, "pci0000:00/0000:18:00.0/host2/target2:2:0");
+  sys.write("class/scsi_host/host2", { proc_name: "megaraid_sas" });
+  sys.add("block/nvme0n2", { ...plain, "device/serial": "S4", "device/subsysnqn": "nqn.1" });
+  expect(list()).toMatchObject([
+    { drive: { protocol: "nvme", subsystem: "nqn.1 S4" } },
+    { driver: "megaraid_sas", drive: undefined },
+  ]);
+});
+
 test("leaves out virtual devices and the hidden paths of an NVMe namespace", () => {
   for (const name of ["loop0", "ram15", "zram0", "nbd0", "dm-3", "md127"]) sys.add(`block/${name}`, plain, "virtual");
   sys.add("block/nvme0c0n1", { ...plain, hidden: "1" });
@@ -76,17 +88,22 @@ test("never takes an unreadable size for an empty drive", () => {
 });
 
 test("opens a disk with its geometry, unless another has taken its name", async () => {
-  sys.add("block/sda", { ...scsi, diskseq: "3", "queue/logical_block_size": "4096" });
+  sys.add("block/sda", { ...scsi, "device/vendor": "ATA", diskseq: "3", "queue/logical_block_size": "4096" });
   const calls: unknown[] = [];
-  const [disk] = listDisks(sys.path, async (...args) => {
-    calls.push(args);
-    return { close: async () => void calls.push("closed") } as BlockDevice;
-  });
+  const [disk] = listDisks(
+    sys.path,
+    async (...args) => {
+      calls.push(args);
+      return { close: async () => void calls.push("closed") } as BlockDevice;
+    },
+    { ata: async () => ({ [Symbol.asyncDispose]: async () => void calls.push("port closed") }) },
+  );
 
   await disk!.open("read");
   expect(calls).toEqual([["/dev/sda", { access: "read", sizeBytes: 1024 * 1024, sectorSize: 4096 }]]);
 
   sys.write("block/sda", { diskseq: "4" });
   await expect(disk!.open("write")).rejects.toThrow("/dev/sda was replaced");
-  expect(calls.at(-1)).toBe("closed");
+  await expect(disk!.drive!.open()).rejects.toThrow("/dev/sda was replaced");
+  expect(calls.slice(-2)).toEqual(["closed", "port closed"]);
 });

@@ -1,5 +1,7 @@
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { BlockDevice, HostDisk } from "@ingot/agent-core";
+import type { BlockDevice, Drive, HostDisk } from "@ingot/agent-core";
+import type { OpenPorts } from "./drive-ports.ts";
 import { attribute, binaryAttribute, entries, has, isOnUsb } from "./sysfs.ts";
 
 /** Names what is not a disk, rather than what is, so that the disk of an unfamiliar driver is still wiped. */
@@ -13,16 +15,16 @@ export type OpenDevice = (
   options: { access: "read" | "write"; sizeBytes: number; sectorSize: number },
 ) => Promise<BlockDevice>;
 
-export function listDisks(sys: string, openDevice: OpenDevice): HostDisk[] {
+export function listDisks(sys: string, openDevice: OpenDevice, ports: OpenPorts): HostDisk[] {
   return (
     entries(sys, "block")
       // Each path to a multipath NVMe namespace is a hidden device, beside the one that stands for them all.
       .filter((name) => !NOT_A_DISK.test(name) && attribute(sys, "block", name, "hidden") !== "1")
-      .map((name) => describe(sys, name, openDevice))
+      .map((name) => describe(sys, name, openDevice, ports))
   );
 }
 
-function describe(sys: string, name: string, openDevice: OpenDevice): HostDisk {
+function describe(sys: string, name: string, openDevice: OpenDevice, ports: OpenPorts): HostDisk {
   const disk = join(sys, "block", name);
   const deviceName = `/dev/${name.replaceAll("!", "/")}`;
   const sectors = attribute(disk, "size");
@@ -31,27 +33,50 @@ function describe(sys: string, name: string, openDevice: OpenDevice): HostDisk {
   const sizeBytes = Number(sectors) * SYSFS_SECTOR_BYTES;
   const sectorSize = Number(attribute(disk, "queue/logical_block_size")) || SYSFS_SECTOR_BYTES;
   const sequence = attribute(disk, "diskseq");
+  // A virtio disk has a PCI number here; only a SCSI device has a vendor's name.
+  const vendor = has(disk, "device/scsi_level") ? attribute(disk, "device/vendor") : "";
+  const serial = attribute(disk, "serial") || attribute(disk, "device/serial") || scsiSerial(disk);
+
+  async function stillListed<T>(opening: Promise<T>, close: (opened: T) => PromiseLike<void>): Promise<T> {
+    const opened = await opening;
+    // A disk that is plugged in takes over the name of one that was pulled, but never its sequence number.
+    if (attribute(disk, "diskseq") === sequence) return opened;
+    await close(opened);
+    throw new Error(`${deviceName} was replaced after it was listed`);
+  }
+
+  function driveOf(): Drive | undefined {
+    const dispose = (port: AsyncDisposable): PromiseLike<void> => port[Symbol.asyncDispose]();
+    if (name.startsWith("nvme")) {
+      // Some models give every drive the same subsystem name.
+      const subsystem = `${attribute(disk, "device/subsysnqn")} ${serial}`;
+      return { protocol: "nvme", subsystem, open: () => stillListed(ports.nvme(deviceName), dispose) };
+    }
+    // Whatever translates SCSI for a SATA disk gives it this vendor.
+    return vendor === "ATA" ? { protocol: "ata", open: () => stillListed(ports.ata(deviceName), dispose) } : undefined;
+  }
 
   return {
     deviceName,
     type: typeOf(name, disk),
     sizeBytes,
-    // A virtio disk has a PCI number here; only a SCSI device has a vendor's name.
-    vendor: has(disk, "device/scsi_level") ? attribute(disk, "device/vendor") : "",
+    vendor,
     model: attribute(disk, "device/model") || attribute(disk, "device/name"),
-    serial: attribute(disk, "serial") || attribute(disk, "device/serial") || scsiSerial(disk),
+    serial,
     wwid: attribute(disk, "wwid") || attribute(disk, "device/wwid"),
     uuid: attribute(disk, "uuid"),
     readOnly: attribute(disk, "ro") === "1",
     usb: isOnUsb(sys, disk),
-    async open(access) {
-      const device = await openDevice(deviceName, { access, sizeBytes, sectorSize });
-      // A disk that is plugged in takes over the name of one that was pulled, but never its sequence number.
-      if (attribute(disk, "diskseq") === sequence) return device;
-      await device.close();
-      throw new Error(`${deviceName} was replaced after it was listed`);
-    },
+    driver: scsiDriverOf(sys, disk),
+    drive: driveOf(),
+    open: (access) =>
+      stillListed(openDevice(deviceName, { access, sizeBytes, sectorSize }), (device) => device.close()),
   };
+}
+
+function scsiDriverOf(sys: string, disk: string): string | undefined {
+  const host = /\/(host\d+)\//.exec(realpathSync(disk))?.[1];
+  return host && attribute(sys, "class/scsi_host", host, "proc_name");
 }
 
 function typeOf(name: string, disk: string): HostDisk["type"] {

@@ -8,13 +8,13 @@ const libcIoctl = koffi.load("libc.so.6").func("int ioctl(int fd, unsigned long 
   (fd: number, request: number, argument: Buffer) => number
 >;
 
-/** Runs in the thread pool. Rejects with `code` set, as node:fs does. */
-export function ioctl(fd: number, request: number, argument: Buffer): Promise<void> {
+/** Runs in the thread pool, and gives what the call returned. Rejects with `code` set, as node:fs does. */
+export function ioctl(fd: number, request: number, argument: Buffer): Promise<number> {
   return new Promise((resolve, reject) => {
     libcIoctl.async(fd, request, argument, (error: Error | null, result) => {
       if (error) reject(error);
       else if (result < 0) reject(systemError(request));
-      else resolve();
+      else resolve(result);
     });
   });
 }
@@ -30,6 +30,6 @@ export function addressOf(buffer: Buffer): bigint {
   return koffi.address(buffer);
 }
 
-export function discard(fd: number, offset: number, length: number): Promise<void> {
-  return ioctl(fd, BLKDISCARD, Buffer.from(BigUint64Array.of(BigInt(offset), BigInt(length)).buffer));
+export async function discard(fd: number, offset: number, length: number): Promise<void> {
+  await ioctl(fd, BLKDISCARD, Buffer.from(BigUint64Array.of(BigInt(offset), BigInt(length)).buffer));
 }

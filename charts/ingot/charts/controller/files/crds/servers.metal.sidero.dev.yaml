@@ -1171,17 +1171,22 @@ spec:
                               - Failed
                             description: What happened to it.
                           method:
-                            description: "How it was wiped: Quick or Full."
+                            description: "How it was wiped: Quick, Zero, or the drive's own command, such as NVMeSanitize, NVMeFormat or
+                              ATASecureErase."
                             type: string
+                          usb:
+                            description: It is attached by USB.
+                            type: boolean
                           time:
                             description: When its wipe ended.
                             type: string
                             format: date-time
                           verifiedBytes:
-                            description: How much was read back and found to be zero.
+                            description: How much was read back and found to be zero or erased.
                             type: integer
                           reason:
-                            description: Why it was kept or skipped, or what failed. NotReadBack for a wipe by Sidero's stock agent.
+                            description: "Why it was kept or skipped, or what failed. Of a wiped disk, what falls short: VolumeOnly, NamespaceOnly
+                              or NotReadBack."
                             type: string
                         required:
                           - deviceName

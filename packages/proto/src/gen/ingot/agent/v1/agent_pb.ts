@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Inventory, SkipReason } from "./inventory_pb.ts";
+import type { Disk, Inventory, SkipReason } from "./inventory_pb.ts";
 import { file_ingot_agent_v1_inventory } from "./inventory_pb.ts";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file ingot/agent/v1/agent.proto.
  */
 export const file_ingot_agent_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChppbmdvdC9hZ2VudC92MS9hZ2VudC5wcm90bxIOaW5nb3QuYWdlbnQudjEiPwoPUmVnaXN0ZXJSZXF1ZXN0EiwKCWludmVudG9yeRgBIAEoCzIZLmluZ290LmFnZW50LnYxLkludmVudG9yeSI+ChBSZWdpc3RlclJlc3BvbnNlEhMKC3NlcnZlcl9uYW1lGAEgASgJEhUKDXNlc3Npb25fdG9rZW4YAiABKAkiXgoXUmVmcmVzaEludmVudG9yeVJlcXVlc3QSLAoJaW52ZW50b3J5GAEgASgLMhkuaW5nb3QuYWdlbnQudjEuSW52ZW50b3J5EhUKDWluc3BlY3Rpb25faWQYAiABKAkiGgoYUmVmcmVzaEludmVudG9yeVJlc3BvbnNlIosBChZSZXBvcnRBZGRyZXNzZXNSZXF1ZXN0EkQKCmludGVyZmFjZXMYASADKAsyMC5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0LkludGVyZmFjZRorCglJbnRlcmZhY2USCwoDbWFjGAEgASgJEhEKCWFkZHJlc3NlcxgCIAMoCSIZChdSZXBvcnRBZGRyZXNzZXNSZXNwb25zZSIUChJXYXRjaE9yZGVyc1JlcXVlc3Qi6QEKE1dhdGNoT3JkZXJzUmVzcG9uc2USJAoEd2FpdBgBIAEoCzIULmluZ290LmFnZW50LnYxLldhaXRIABIqCgdpbnNwZWN0GAIgASgLMhcuaW5nb3QuYWdlbnQudjEuSW5zcGVjdEgAEiQKBHdpcGUYAyABKAsyFC5pbmdvdC5hZ2VudC52MS5XaXBlSAASKAoGcmVib290GAQgASgLMhYuaW5nb3QuYWdlbnQudjEuUmVib290SAASFQoNc2Vzc2lvbl90b2tlbhgFIAEoCRIQCgh0bHNfcGlucxgGIAMoCUIHCgVvcmRlciIWCgRXYWl0Eg4KBnJlYXNvbhgBIAEoCSIVCgdJbnNwZWN0EgoKAmlkGAEgASgJIm0KBFdpcGUSEAoIb3JkZXJfaWQYASABKAkSEAoIZmFpbHVyZXMYAiABKA0SKgoGbWV0aG9kGAMgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIVCg1vbmx5X2lmX2JsYW5rGAQgASgIIhgKBlJlYm9vdBIOCgZyZWFzb24YASABKAkiKwoHQXR0ZW1wdBIQCghvcmRlcl9pZBgBIAEoCRIOCgZydW5faWQYAiABKAkiPAoQQmVnaW5XaXBlUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdCJGChFCZWdpbldpcGVSZXNwb25zZRISCgpzZXRfdXBfYm1jGAEgASgIEh0KFWhlYXJ0YmVhdF9pbnRlcnZhbF9tcxgCIAEoDSLAAQoQSGVhcnRiZWF0UmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBI4CgVkaXNrcxgCIAMoCzIpLmluZ290LmFnZW50LnYxLkhlYXJ0YmVhdFJlcXVlc3QuUHJvZ3Jlc3MaSAoIUHJvZ3Jlc3MSEwoLZGV2aWNlX25hbWUYASABKAkSEgoKZG9uZV9ieXRlcxgCIAEoBBITCgt0b3RhbF9ieXRlcxgDIAEoBCITChFIZWFydGJlYXRSZXNwb25zZSL9AQoKRGlza1Jlc3VsdBITCgtkZXZpY2VfbmFtZRgBIAEoCRIOCgZzZXJpYWwYAiABKAkSMQoFd2lwZWQYAyABKAsyIC5pbmdvdC5hZ2VudC52MS5EaXNrUmVzdWx0LldpcGVkSAASLQoHc2tpcHBlZBgEIAEoDjIaLmluZ290LmFnZW50LnYxLlNraXBSZWFzb25IABIQCgZmYWlsZWQYBSABKAlIABpLCgVXaXBlZBIqCgZtZXRob2QYASABKA4yGi5pbmdvdC5hZ2VudC52MS5XaXBlTWV0aG9kEhYKDnZlcmlmaWVkX2J5dGVzGAIgASgEQgkKB291dGNvbWUiaAoRUmVwb3J0V2lwZVJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSKQoFZGlza3MYAiADKAsyGi5pbmdvdC5hZ2VudC52MS5EaXNrUmVzdWx0IiMKElJlcG9ydFdpcGVSZXNwb25zZRINCgVjbGVhbhgBIAEoCCJ4Cg1TZXRCbWNSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0Eg8KB2FkZHJlc3MYAiABKAkSDAoEcG9ydBgDIAEoDRIMCgR1c2VyGAQgASgJEhAKCHBhc3N3b3JkGAUgASgJIhAKDlNldEJtY1Jlc3BvbnNlKlYKCldpcGVNZXRob2QSGwoXV0lQRV9NRVRIT0RfVU5TUEVDSUZJRUQQABIVChFXSVBFX01FVEhPRF9RVUlDSxABEhQKEFdJUEVfTUVUSE9EX0ZVTEwQAjLEBQoMQWdlbnRTZXJ2aWNlEk0KCFJlZ2lzdGVyEh8uaW5nb3QuYWdlbnQudjEuUmVnaXN0ZXJSZXF1ZXN0GiAuaW5nb3QuYWdlbnQudjEuUmVnaXN0ZXJSZXNwb25zZRJlChBSZWZyZXNoSW52ZW50b3J5EicuaW5nb3QuYWdlbnQudjEuUmVmcmVzaEludmVudG9yeVJlcXVlc3QaKC5pbmdvdC5hZ2VudC52MS5SZWZyZXNoSW52ZW50b3J5UmVzcG9uc2USYgoPUmVwb3J0QWRkcmVzc2VzEiYuaW5nb3QuYWdlbnQudjEuUmVwb3J0QWRkcmVzc2VzUmVxdWVzdBonLmluZ290LmFnZW50LnYxLlJlcG9ydEFkZHJlc3Nlc1Jlc3BvbnNlElgKC1dhdGNoT3JkZXJzEiIuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXF1ZXN0GiMuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXNwb25zZTABElAKCUJlZ2luV2lwZRIgLmluZ290LmFnZW50LnYxLkJlZ2luV2lwZVJlcXVlc3QaIS5pbmdvdC5hZ2VudC52MS5CZWdpbldpcGVSZXNwb25zZRJQCglIZWFydGJlYXQSIC5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXF1ZXN0GiEuaW5nb3QuYWdlbnQudjEuSGVhcnRiZWF0UmVzcG9uc2USUwoKUmVwb3J0V2lwZRIhLmluZ290LmFnZW50LnYxLlJlcG9ydFdpcGVSZXF1ZXN0GiIuaW5nb3QuYWdlbnQudjEuUmVwb3J0V2lwZVJlc3BvbnNlEkcKBlNldEJtYxIdLmluZ290LmFnZW50LnYxLlNldEJtY1JlcXVlc3QaHi5pbmdvdC5hZ2VudC52MS5TZXRCbWNSZXNwb25zZWIGcHJvdG8z", [file_ingot_agent_v1_inventory]);
+  fileDesc("ChppbmdvdC9hZ2VudC92MS9hZ2VudC5wcm90bxIOaW5nb3QuYWdlbnQudjEiPwoPUmVnaXN0ZXJSZXF1ZXN0EiwKCWludmVudG9yeRgBIAEoCzIZLmluZ290LmFnZW50LnYxLkludmVudG9yeSI+ChBSZWdpc3RlclJlc3BvbnNlEhMKC3NlcnZlcl9uYW1lGAEgASgJEhUKDXNlc3Npb25fdG9rZW4YAiABKAkiXgoXUmVmcmVzaEludmVudG9yeVJlcXVlc3QSLAoJaW52ZW50b3J5GAEgASgLMhkuaW5nb3QuYWdlbnQudjEuSW52ZW50b3J5EhUKDWluc3BlY3Rpb25faWQYAiABKAkiGgoYUmVmcmVzaEludmVudG9yeVJlc3BvbnNlIosBChZSZXBvcnRBZGRyZXNzZXNSZXF1ZXN0EkQKCmludGVyZmFjZXMYASADKAsyMC5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0LkludGVyZmFjZRorCglJbnRlcmZhY2USCwoDbWFjGAEgASgJEhEKCWFkZHJlc3NlcxgCIAMoCSIZChdSZXBvcnRBZGRyZXNzZXNSZXNwb25zZSIUChJXYXRjaE9yZGVyc1JlcXVlc3Qi6QEKE1dhdGNoT3JkZXJzUmVzcG9uc2USJAoEd2FpdBgBIAEoCzIULmluZ290LmFnZW50LnYxLldhaXRIABIqCgdpbnNwZWN0GAIgASgLMhcuaW5nb3QuYWdlbnQudjEuSW5zcGVjdEgAEiQKBHdpcGUYAyABKAsyFC5pbmdvdC5hZ2VudC52MS5XaXBlSAASKAoGcmVib290GAQgASgLMhYuaW5nb3QuYWdlbnQudjEuUmVib290SAASFQoNc2Vzc2lvbl90b2tlbhgFIAEoCRIQCgh0bHNfcGlucxgGIAMoCUIHCgVvcmRlciIWCgRXYWl0Eg4KBnJlYXNvbhgBIAEoCSIVCgdJbnNwZWN0EgoKAmlkGAEgASgJIn4KBFdpcGUSEAoIb3JkZXJfaWQYASABKAkSEAoIZmFpbHVyZXMYAiABKA0SKgoGbWV0aG9kGAMgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIVCg1vbmx5X2lmX2JsYW5rGAQgASgIEg8KB3BsYW5uZWQYBSABKAgiGAoGUmVib290Eg4KBnJlYXNvbhgBIAEoCSIrCgdBdHRlbXB0EhAKCG9yZGVyX2lkGAEgASgJEg4KBnJ1bl9pZBgCIAEoCSJ3ChBCZWdpbldpcGVSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0EhQKDGZvbGxvd3NfcGxhbhgCIAEoCBIjCgVkaXNrcxgDIAMoCzIULmluZ290LmFnZW50LnYxLkRpc2siQAoEUGxhbhIqCgZtZXRob2QYASABKA4yGi5pbmdvdC5hZ2VudC52MS5XaXBlTWV0aG9kEgwKBHdpcGUYAiADKAkiagoRQmVnaW5XaXBlUmVzcG9uc2USEgoKc2V0X3VwX2JtYxgBIAEoCBIdChVoZWFydGJlYXRfaW50ZXJ2YWxfbXMYAiABKA0SIgoEcGxhbhgDIAEoCzIULmluZ290LmFnZW50LnYxLlBsYW4iwAEKEEhlYXJ0YmVhdFJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSOAoFZGlza3MYAiADKAsyKS5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXF1ZXN0LlByb2dyZXNzGkgKCFByb2dyZXNzEhMKC2RldmljZV9uYW1lGAEgASgJEhIKCmRvbmVfYnl0ZXMYAiABKAQSEwoLdG90YWxfYnl0ZXMYAyABKAQiEwoRSGVhcnRiZWF0UmVzcG9uc2Ui5AIKCkRpc2tSZXN1bHQSEwoLZGV2aWNlX25hbWUYASABKAkSDgoGc2VyaWFsGAIgASgJEjEKBXdpcGVkGAMgASgLMiAuaW5nb3QuYWdlbnQudjEuRGlza1Jlc3VsdC5XaXBlZEgAEi0KB3NraXBwZWQYBCABKA4yGi5pbmdvdC5hZ2VudC52MS5Ta2lwUmVhc29uSAASEAoGZmFpbGVkGAUgASgJSAASMwoGc3BhcmVkGAYgASgLMiEuaW5nb3QuYWdlbnQudjEuRGlza1Jlc3VsdC5TcGFyZWRIABIOCgZhZ2VfbXMYByABKA0aYwoFV2lwZWQSKgoGbWV0aG9kGAEgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIWCg52ZXJpZmllZF9ieXRlcxgCIAEoBBIWCg5uYW1lc3BhY2Vfb25seRgDIAEoCBoICgZTcGFyZWRCCQoHb3V0Y29tZSJoChFSZXBvcnRXaXBlUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIpCgVkaXNrcxgCIAMoCzIaLmluZ290LmFnZW50LnYxLkRpc2tSZXN1bHQiIwoSUmVwb3J0V2lwZVJlc3BvbnNlEg0KBWNsZWFuGAEgASgIIngKDVNldEJtY1JlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSDwoHYWRkcmVzcxgCIAEoCRIMCgRwb3J0GAMgASgNEgwKBHVzZXIYBCABKAkSEAoIcGFzc3dvcmQYBSABKAkiEAoOU2V0Qm1jUmVzcG9uc2Uq6gIKCldpcGVNZXRob2QSGwoXV0lQRV9NRVRIT0RfVU5TUEVDSUZJRUQQABIVChFXSVBFX01FVEhPRF9RVUlDSxABEhQKEFdJUEVfTUVUSE9EX0ZVTEwQAhIWChJXSVBFX01FVEhPRF9TRUNVUkUQAxIdChlXSVBFX01FVEhPRF9OVk1FX1NBTklUSVpFEAQSJAogV0lQRV9NRVRIT0RfTlZNRV9TQU5JVElaRV9DUllQVE8QBRInCiNXSVBFX01FVEhPRF9OVk1FX1NBTklUSVpFX09WRVJXUklURRAGEhsKF1dJUEVfTUVUSE9EX05WTUVfRk9STUFUEAcSIgoeV0lQRV9NRVRIT0RfTlZNRV9GT1JNQVRfQ1JZUFRPEAgSIAocV0lQRV9NRVRIT0RfQVRBX1NFQ1VSRV9FUkFTRRAJEikKJVdJUEVfTUVUSE9EX0FUQV9TRUNVUkVfRVJBU0VfRU5IQU5DRUQQCjLEBQoMQWdlbnRTZXJ2aWNlEk0KCFJlZ2lzdGVyEh8uaW5nb3QuYWdlbnQudjEuUmVnaXN0ZXJSZXF1ZXN0GiAuaW5nb3QuYWdlbnQudjEuUmVnaXN0ZXJSZXNwb25zZRJlChBSZWZyZXNoSW52ZW50b3J5EicuaW5nb3QuYWdlbnQudjEuUmVmcmVzaEludmVudG9yeVJlcXVlc3QaKC5pbmdvdC5hZ2VudC52MS5SZWZyZXNoSW52ZW50b3J5UmVzcG9uc2USYgoPUmVwb3J0QWRkcmVzc2VzEiYuaW5nb3QuYWdlbnQudjEuUmVwb3J0QWRkcmVzc2VzUmVxdWVzdBonLmluZ290LmFnZW50LnYxLlJlcG9ydEFkZHJlc3Nlc1Jlc3BvbnNlElgKC1dhdGNoT3JkZXJzEiIuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXF1ZXN0GiMuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXNwb25zZTABElAKCUJlZ2luV2lwZRIgLmluZ290LmFnZW50LnYxLkJlZ2luV2lwZVJlcXVlc3QaIS5pbmdvdC5hZ2VudC52MS5CZWdpbldpcGVSZXNwb25zZRJQCglIZWFydGJlYXQSIC5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXF1ZXN0GiEuaW5nb3QuYWdlbnQudjEuSGVhcnRiZWF0UmVzcG9uc2USUwoKUmVwb3J0V2lwZRIhLmluZ290LmFnZW50LnYxLlJlcG9ydFdpcGVSZXF1ZXN0GiIuaW5nb3QuYWdlbnQudjEuUmVwb3J0V2lwZVJlc3BvbnNlEkcKBlNldEJtYxIdLmluZ290LmFnZW50LnYxLlNldEJtY1JlcXVlc3QaHi5pbmdvdC5hZ2VudC52MS5TZXRCbWNSZXNwb25zZWIGcHJvdG8z", [file_ingot_agent_v1_inventory]);
 
 /**
  * @generated from message ingot.agent.v1.RegisterRequest
@@ -253,7 +253,7 @@ export const InspectSchema: GenMessage<Inspect> = /*@__PURE__*/
   messageDesc(file_ingot_agent_v1_agent, 9);
 
 /**
- * Wipe every disk in scope: RefreshInventory, BeginWipe, SetBmc if asked, the wipe, ReportWipe.
+ * Wipe the disks: RefreshInventory, BeginWipe, SetBmc if asked, the wipe, ReportWipe.
  * Once per order_id and failures.
  *
  * @generated from message ingot.agent.v1.Wipe
@@ -265,23 +265,32 @@ export type Wipe = Message<"ingot.agent.v1.Wipe"> & {
   orderId: string;
 
   /**
-   * Changes when an attempt has failed, which asks for another.
+   * Changes when an attempt has failed or must stop, which asks for another.
    *
    * @generated from field: uint32 failures = 2;
    */
   failures: number;
 
   /**
+   * For every disk in scope, unless there is a Plan.
+   *
    * @generated from field: ingot.agent.v1.WipeMethod method = 3;
    */
   method: WipeMethod;
 
   /**
-   * Nobody asked for this wipe: if any disk holds something, stop after RefreshInventory.
+   * Nobody asked for this wipe: write nothing if a disk that it would wipe holds something.
    *
    * @generated from field: bool only_if_blank = 4;
    */
   onlyIfBlank: boolean;
+
+  /**
+   * BeginWipe answers with a Plan. An agent that knows of plans writes nothing without one.
+   *
+   * @generated from field: bool planned = 5;
+   */
+  planned: boolean;
 };
 
 /**
@@ -344,6 +353,20 @@ export type BeginWipeRequest = Message<"ingot.agent.v1.BeginWipeRequest"> & {
    * @generated from field: ingot.agent.v1.Attempt attempt = 1;
    */
   attempt?: Attempt | undefined;
+
+  /**
+   * The agent follows a Plan. One that does not is refused a wipe that keeps disks or is secure.
+   *
+   * @generated from field: bool follows_plan = 2;
+   */
+  followsPlan: boolean;
+
+  /**
+   * The disks of the inventory that the agent has just sent.
+   *
+   * @generated from field: repeated ingot.agent.v1.Disk disks = 3;
+   */
+  disks: Disk[];
 };
 
 /**
@@ -352,6 +375,32 @@ export type BeginWipeRequest = Message<"ingot.agent.v1.BeginWipeRequest"> & {
  */
 export const BeginWipeRequestSchema: GenMessage<BeginWipeRequest> = /*@__PURE__*/
   messageDesc(file_ingot_agent_v1_agent, 13);
+
+/**
+ * What one attempt does. It does not change while the attempt lasts.
+ *
+ * @generated from message ingot.agent.v1.Plan
+ */
+export type Plan = Message<"ingot.agent.v1.Plan"> & {
+  /**
+   * @generated from field: ingot.agent.v1.WipeMethod method = 1;
+   */
+  method: WipeMethod;
+
+  /**
+   * The device names of the disks to wipe. No other is opened for writing.
+   *
+   * @generated from field: repeated string wipe = 2;
+   */
+  wipe: string[];
+};
+
+/**
+ * Describes the message ingot.agent.v1.Plan.
+ * Use `create(PlanSchema)` to create a new message.
+ */
+export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 14);
 
 /**
  * @generated from message ingot.agent.v1.BeginWipeResponse
@@ -368,6 +417,11 @@ export type BeginWipeResponse = Message<"ingot.agent.v1.BeginWipeResponse"> & {
    * @generated from field: uint32 heartbeat_interval_ms = 2;
    */
   heartbeatIntervalMs: number;
+
+  /**
+   * @generated from field: ingot.agent.v1.Plan plan = 3;
+   */
+  plan?: Plan | undefined;
 };
 
 /**
@@ -375,7 +429,7 @@ export type BeginWipeResponse = Message<"ingot.agent.v1.BeginWipeResponse"> & {
  * Use `create(BeginWipeResponseSchema)` to create a new message.
  */
 export const BeginWipeResponseSchema: GenMessage<BeginWipeResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 14);
+  messageDesc(file_ingot_agent_v1_agent, 15);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatRequest
@@ -397,7 +451,7 @@ export type HeartbeatRequest = Message<"ingot.agent.v1.HeartbeatRequest"> & {
  * Use `create(HeartbeatRequestSchema)` to create a new message.
  */
 export const HeartbeatRequestSchema: GenMessage<HeartbeatRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 15);
+  messageDesc(file_ingot_agent_v1_agent, 16);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatRequest.Progress
@@ -424,7 +478,7 @@ export type HeartbeatRequest_Progress = Message<"ingot.agent.v1.HeartbeatRequest
  * Use `create(HeartbeatRequest_ProgressSchema)` to create a new message.
  */
 export const HeartbeatRequest_ProgressSchema: GenMessage<HeartbeatRequest_Progress> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 15, 0);
+  messageDesc(file_ingot_agent_v1_agent, 16, 0);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatResponse
@@ -437,7 +491,7 @@ export type HeartbeatResponse = Message<"ingot.agent.v1.HeartbeatResponse"> & {
  * Use `create(HeartbeatResponseSchema)` to create a new message.
  */
 export const HeartbeatResponseSchema: GenMessage<HeartbeatResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 16);
+  messageDesc(file_ingot_agent_v1_agent, 17);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult
@@ -476,7 +530,22 @@ export type DiskResult = Message<"ingot.agent.v1.DiskResult"> & {
      */
     value: string;
     case: "failed";
+  } | {
+    /**
+     * In scope, but not in the Plan.
+     *
+     * @generated from field: ingot.agent.v1.DiskResult.Spared spared = 6;
+     */
+    value: DiskResult_Spared;
+    case: "spared";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * How long before this call the work on the disk ended. A machine's clock may be years off.
+   *
+   * @generated from field: uint32 age_ms = 7;
+   */
+  ageMs: number;
 };
 
 /**
@@ -484,7 +553,7 @@ export type DiskResult = Message<"ingot.agent.v1.DiskResult"> & {
  * Use `create(DiskResultSchema)` to create a new message.
  */
 export const DiskResultSchema: GenMessage<DiskResult> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 17);
+  messageDesc(file_ingot_agent_v1_agent, 18);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult.Wiped
@@ -496,11 +565,18 @@ export type DiskResult_Wiped = Message<"ingot.agent.v1.DiskResult.Wiped"> & {
   method: WipeMethod;
 
   /**
-   * How much was read back from the device, past the page cache, and found to be zero.
+   * How much was read back from the device, past the page cache, and found to be zero or erased.
    *
    * @generated from field: uint64 verified_bytes = 2;
    */
   verifiedBytes: bigint;
+
+  /**
+   * The NVMe drive has other namespaces, or may have, that the erase did not cover.
+   *
+   * @generated from field: bool namespace_only = 3;
+   */
+  namespaceOnly: boolean;
 };
 
 /**
@@ -508,7 +584,20 @@ export type DiskResult_Wiped = Message<"ingot.agent.v1.DiskResult.Wiped"> & {
  * Use `create(DiskResult_WipedSchema)` to create a new message.
  */
 export const DiskResult_WipedSchema: GenMessage<DiskResult_Wiped> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 17, 0);
+  messageDesc(file_ingot_agent_v1_agent, 18, 0);
+
+/**
+ * @generated from message ingot.agent.v1.DiskResult.Spared
+ */
+export type DiskResult_Spared = Message<"ingot.agent.v1.DiskResult.Spared"> & {
+};
+
+/**
+ * Describes the message ingot.agent.v1.DiskResult.Spared.
+ * Use `create(DiskResult_SparedSchema)` to create a new message.
+ */
+export const DiskResult_SparedSchema: GenMessage<DiskResult_Spared> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 18, 1);
 
 /**
  * @generated from message ingot.agent.v1.ReportWipeRequest
@@ -530,7 +619,7 @@ export type ReportWipeRequest = Message<"ingot.agent.v1.ReportWipeRequest"> & {
  * Use `create(ReportWipeRequestSchema)` to create a new message.
  */
 export const ReportWipeRequestSchema: GenMessage<ReportWipeRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 18);
+  messageDesc(file_ingot_agent_v1_agent, 19);
 
 /**
  * @generated from message ingot.agent.v1.ReportWipeResponse
@@ -547,7 +636,7 @@ export type ReportWipeResponse = Message<"ingot.agent.v1.ReportWipeResponse"> & 
  * Use `create(ReportWipeResponseSchema)` to create a new message.
  */
 export const ReportWipeResponseSchema: GenMessage<ReportWipeResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 19);
+  messageDesc(file_ingot_agent_v1_agent, 20);
 
 /**
  * @generated from message ingot.agent.v1.SetBmcRequest
@@ -588,7 +677,7 @@ export type SetBmcRequest = Message<"ingot.agent.v1.SetBmcRequest"> & {
  * Use `create(SetBmcRequestSchema)` to create a new message.
  */
 export const SetBmcRequestSchema: GenMessage<SetBmcRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 20);
+  messageDesc(file_ingot_agent_v1_agent, 21);
 
 /**
  * @generated from message ingot.agent.v1.SetBmcResponse
@@ -601,7 +690,7 @@ export type SetBmcResponse = Message<"ingot.agent.v1.SetBmcResponse"> & {
  * Use `create(SetBmcResponseSchema)` to create a new message.
  */
 export const SetBmcResponseSchema: GenMessage<SetBmcResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 21);
+  messageDesc(file_ingot_agent_v1_agent, 22);
 
 /**
  * @generated from enum ingot.agent.v1.WipeMethod
@@ -625,6 +714,52 @@ export const WipeMethod = {
    * @generated from enum value: WIPE_METHOD_FULL = 2;
    */
   FULL: 2,
+
+  /**
+   * Has the drive erase itself. Only in a Plan: a result names one of the commands below.
+   *
+   * @generated from enum value: WIPE_METHOD_SECURE = 3;
+   */
+  SECURE: 3,
+
+  /**
+   * Sanitize, by block erase.
+   *
+   * @generated from enum value: WIPE_METHOD_NVME_SANITIZE = 4;
+   */
+  NVME_SANITIZE: 4,
+
+  /**
+   * @generated from enum value: WIPE_METHOD_NVME_SANITIZE_CRYPTO = 5;
+   */
+  NVME_SANITIZE_CRYPTO: 5,
+
+  /**
+   * @generated from enum value: WIPE_METHOD_NVME_SANITIZE_OVERWRITE = 6;
+   */
+  NVME_SANITIZE_OVERWRITE: 6,
+
+  /**
+   * Format NVM, with user data erase.
+   *
+   * @generated from enum value: WIPE_METHOD_NVME_FORMAT = 7;
+   */
+  NVME_FORMAT: 7,
+
+  /**
+   * @generated from enum value: WIPE_METHOD_NVME_FORMAT_CRYPTO = 8;
+   */
+  NVME_FORMAT_CRYPTO: 8,
+
+  /**
+   * @generated from enum value: WIPE_METHOD_ATA_SECURE_ERASE = 9;
+   */
+  ATA_SECURE_ERASE: 9,
+
+  /**
+   * @generated from enum value: WIPE_METHOD_ATA_SECURE_ERASE_ENHANCED = 10;
+   */
+  ATA_SECURE_ERASE_ENHANCED: 10,
 } as const;
 
 /**
