@@ -716,6 +716,9 @@ importers:
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../endpoint
+      '@ingot/iso':
+        specifier: workspace:*
+        version: link:../iso
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster

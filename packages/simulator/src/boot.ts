@@ -3,10 +3,13 @@ import type { BootContext } from "./boot-context.ts";
 import { loadBootProgram } from "./firmware/boot-program.ts";
 import { type Handover, runIpxe } from "./ipxe/ipxe.ts";
 import { UnsupportedScript } from "./ipxe/unsupported-script.ts";
+import { bootDisc } from "./media/disc.ts";
+import { driveOf } from "./media/drive.ts";
 import type { BootRequest } from "./power.ts";
 import { type PowerEvent, record } from "./records.ts";
 import { bootAgent } from "./software/agent.ts";
 import { runInstaller } from "./software/installer.ts";
+import { checkNetwork } from "./software/network.ts";
 import { bootTalos, installTalos } from "./software/talos.ts";
 import { messageOf, sleep, untilAborted } from "./waiting.ts";
 
@@ -21,19 +24,21 @@ export async function boot(context: BootContext, request: BootRequest): Promise<
   }
 }
 
-async function tryBootDevices(context: BootContext, { device, enter }: BootRequest): Promise<PowerEvent["by"]> {
+async function tryBootDevices(context: BootContext, { device, media, enter }: BootRequest): Promise<PowerEvent["by"]> {
   const { quirks, timing, records, say, signal } = context;
   await sleep(timing.postMs, signal);
 
-  let skipNetwork = (device ?? quirks.bootFirst) === "disk";
-  for (; ; skipNetwork = false) {
-    const handover = skipNetwork ? undefined : await bootFromNetwork(context);
+  // The boot order is a ring: the disks come after each of the others, and the CD is passed over while it is empty.
+  let source = device ?? quirks.bootFirst;
+  for (; ; source = source !== "cd" && media() ? "cd" : "network") {
+    const handover = source === "disk" ? undefined : await tryDevice(context, source === "cd" && media);
     if (handover?.kind === "reboot") return "ipxe";
     if (handover?.kind === "kernel") {
       const { commandLine, kernel, initrds } = handover;
       const what = parseCommandLine(commandLine).has("ingot.api") ? "agent" : "installer";
       enter(what === "agent" ? "agent" : "installing");
       record(records.bootLog, { what, commandLine, kernel, initrds, at: new Date() });
+      checkNetwork(context, what, commandLine);
       const install = quirks.talos ? installTalos : runInstaller;
       await (what === "agent" ? bootAgent : install)(context, commandLine);
       return what;
@@ -48,13 +53,15 @@ async function tryBootDevices(context: BootContext, { device, enter }: BootReque
       return untilAborted(signal);
     }
     say("No disk holds a system");
-    if (!skipNetwork) await sleep(timing.retryMs, signal);
+    if (source !== "disk") await sleep(timing.retryMs, signal);
   }
 }
 
 /** Undefined if it failed, after which firmware goes on to the disks. */
-async function bootFromNetwork(context: BootContext): Promise<Handover | undefined> {
+async function tryDevice(context: BootContext, media: BootRequest["media"] | false): Promise<Handover | undefined> {
   try {
+    if (media) return await bootDisc(context, driveOf(context, media));
+    if (context.quirks.noDhcp) throw new Error("The network has no DHCP server to boot from");
     await loadBootProgram(context);
     return await runIpxe(context);
   } catch (error) {

@@ -32,7 +32,8 @@ export async function fetchHttp(
     method = "GET",
     silenceMs = SILENCE_MS,
     link = loopbackLink,
-  }: { method?: string; silenceMs?: number; link?: Link } = {},
+    headers = {},
+  }: { method?: string; silenceMs?: number; link?: Link; headers?: Record<string, string> } = {},
 ): Promise<Fetched> {
   const hash = createHash("sha512");
   const kept: Buffer[] = [];
@@ -42,7 +43,14 @@ export async function fetchHttp(
     const host = bareHost(url.hostname);
     if (!link.reaches(host)) throw new Error(`a simulated machine reaches only ${link.name} addresses`);
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const options = { method, signal, agent: false, localAddress: sourceFor(link, host), timeout: silenceMs };
+      const options = {
+        method,
+        headers,
+        signal,
+        agent: false,
+        localAddress: sourceFor(link, host),
+        timeout: silenceMs,
+      };
       const call = request(url, options, resolve).on("error", reject);
       call.on("timeout", () => call.destroy(new Error("timed out"))).end();
     });

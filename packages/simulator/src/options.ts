@@ -13,6 +13,12 @@ export interface Network {
 export interface MachineQuirks {
   /** The only NIC that is plugged into the boot network, as an index into `macs`. */
   bootNic: number;
+  /** The tag of the boot network on that NIC, or 0 for none. Software that is not told it has no network. */
+  bootVlan: number;
+  /** Firmware adds that tag where iPXE cannot see it. */
+  firmwareHidesVlan: boolean;
+  /** The boot network has no DHCP: no network boot works, nor does software that is given no address. */
+  noDhcp: boolean;
   /** What firmware tries first, unless the BMC has said otherwise for one boot. */
   bootFirst: "network" | "disk";
   /** iPXE spells the UUID with its first three fields reversed. */
@@ -70,6 +76,9 @@ export const DEFAULT_AGENT_TIMING: Partial<AgentTiming> = { maxRetryMs: 2000, ad
 export function defaultQuirks(address: string): MachineQuirks {
   return {
     bootNic: 0,
+    bootVlan: 0,
+    firmwareHidesVlan: false,
+    noDhcp: false,
     bootFirst: "network",
     ipxeSwapsUuid: false,
     ipxeUpperCaseUuid: false,

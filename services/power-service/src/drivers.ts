@@ -61,7 +61,7 @@ export function connector({ flags, metrics, log }: Context): Connect {
       setLocator: (on) => measure("locator", bmc.setLocator(on)),
       inspect: () => measure("inspect", bmc.inspect()),
       bootFromMediaOnce: (url) => measure("media", bmc.bootFromMediaOnce(url)),
-      ejectMedia: () => measure("eject", bmc.ejectMedia()),
+      ejectMedia: (prefix) => measure("eject", bmc.ejectMedia(prefix)),
       [Symbol.asyncDispose]: () => bmc[Symbol.asyncDispose](),
     };
   }

@@ -73,7 +73,7 @@ function folderUrl({ context }: Job): string | undefined {
 async function eject(job: Job, bmc: Bmc, machine: Machine): Promise<void> {
   const folder = folderUrl(job);
   // Only Ingot's own images: the machine's holder may have put one there too.
-  if (folder) await bmc.ejectMedia().catch(unlessUnsupported(() => undefined));
+  if (folder) await bmc.ejectMedia(folder).catch(unlessUnsupported(() => undefined));
   Object.assign(job.station.drive, { loaded: occasionOf(machine, new Date()), issuedAt: undefined });
 }
 

@@ -191,6 +191,7 @@ function settingsOf(context: BootContext): Settings {
     platform: isBios ? "pcbios" : "efi",
     mac: bootMacOf(context),
     "netX/mac": bootMacOf(context),
+    "netX/ifname": `net${quirks.bootNic}${quirks.bootVlan && !quirks.firmwareHidesVlan ? `-${quirks.bootVlan}` : ""}`,
     ...Object.fromEntries(hardware.macs.map((mac, nic) => [`net${nic}/mac`, mac])),
   });
 }

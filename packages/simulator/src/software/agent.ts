@@ -1,10 +1,11 @@
-import { type Host, type HostDisk, runAgent } from "@ingot/agent-core";
+import { type Host, type HostDisk, parseCommandLine, runAgent } from "@ingot/agent-core";
 import type { BootContext } from "../boot-context.ts";
 import { untilAborted } from "../waiting.ts";
 
 /** Runs the real agent on the simulated hardware. Resolves when it reboots the machine. */
 export async function bootAgent(context: BootContext, commandLine: string): Promise<void> {
   const { hardware, disks, inBand, quirks, say, signal } = context;
+  const given = parseCommandLine(commandLine).get("ingot.address");
   const hung = new AbortController();
   const alive = AbortSignal.any([signal, hung.signal]);
 
@@ -29,7 +30,7 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
           mac,
           mtu: 1500,
           flags: [...(nic === quirks.bootNic ? ["up"] : []), "broadcast", "multicast"],
-          addresses: nic === quirks.bootNic ? quirks.addresses : [],
+          addresses: nic === quirks.bootNic ? (given ? [given] : quirks.addresses) : [],
         })),
       ),
     disks: () =>
