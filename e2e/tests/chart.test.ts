@@ -150,6 +150,22 @@ describe("rendering", () => {
     );
   });
 
+  test("with an IPv6 endpoint, has every service listen on IPv6 and writes the brackets", async () => {
+    const global = { endpoint: "2001:db8::10", siderolink: { enabled: true, wireguardPort: 31_821 } };
+    const objects = await render({ global, "boot-service": { exposure: "nodePort" } });
+    const deaf = allServices.filter((name) => !containerOf(objects, name).args.includes("--bind-address=::"));
+    expect(deaf).toEqual(["power-service"]);
+    expect(containerOf(objects, "power-service").args).toContain("--media-url=http://[2001:db8::10]:8081");
+    expect(containerOf(objects, "boot-service").args).toEqual(
+      expect.arrayContaining(["--api-endpoint=2001:db8::10", "--agent-api-address=[2001:db8::10]:30083"]),
+    );
+    await dryRun([find(objects, "Service", "ingot-boot-service")]);
+
+    const both = await render({ global: { ...global, pxeEndpoint: endpoint } });
+    expect(containerOf(both, "boot-service").args).toContain(`--pxe-endpoint=${endpoint}`);
+    expect(containerOf(plain, "boot-service").args.join()).not.toMatch(/bind-address|pxe-endpoint/);
+  });
+
   test("adds link-service, with one capability, and the way to it only when SideroLink is on", () => {
     expect(plain.filter(({ metadata }) => metadata.name.includes("link-service"))).toEqual([]);
     expect(containerOf(plain, "boot-service").args.join()).not.toMatch(/siderolink|wireguard/);

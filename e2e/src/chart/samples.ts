@@ -100,6 +100,8 @@ export const mistakes: [values: object, names: RegExp][] = [
   [{}, /missing property 'endpoint'/],
   [{ global: { endpoint: "http://192.0.2.10:8081" } }, /\/global\/endpoint/],
   [{ global: { endpoint: "192.0.2.300" } }, /\/global\/endpoint/],
+  [{ global: { endpoint: "[2001:db8::10]:8081" } }, /\/global\/endpoint/],
+  [{ global: { endpoint, pxeEndpoint: "2001:db8::10" } }, /\/global\/pxeEndpoint/],
   [{ global: { endpoint, imageRegistery: "x" } }, /imageRegistery/],
   [{ global: { endpoint }, "boot-service": { ports: { http: null } } }, /\/ports.*'http'/],
   [{ global: { endpoint }, "boot-service": { ports: { http: 8083 } } }, /agent-api and http are both TCP 8083/],

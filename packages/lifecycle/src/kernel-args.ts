@@ -8,7 +8,7 @@ import {
   variablesHelp,
   type MachineVariables,
 } from "./kernel-variables.ts";
-import { agentNetworkArgs, type StaticNetwork, withNetwork } from "./network-args.ts";
+import { agentNetworkArgs, nicOf, type StaticNetwork, withNetwork } from "./network-args.ts";
 import { serviceArgs, withToken, type LinkArgs, type Services } from "./talos-args.ts";
 
 /** Linux keeps 2,047 characters and drops the rest in silence. On UEFI, iPXE puts the kernel's name first. */
@@ -100,7 +100,7 @@ export interface EnvironmentArgs extends Services {
 
 export function environmentCommandLine(environment: EnvironmentArgs): string {
   const { args, hasInitrd, variables, network = {}, ...rest } = environment;
-  const services = { ...rest, nic: (network.address ?? network.vlan) ? network.mac : undefined };
+  const services = { ...rest, nic: nicOf(network) };
   const own = filledWords(args, variables).map((word) => withToken(word, services));
   return commandLine(withNetwork(own, network, plainWords), plainWords(serviceArgs(services)), hasInitrd);
 }

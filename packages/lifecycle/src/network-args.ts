@@ -25,6 +25,12 @@ export function agentNetworkArgs({ vlan, address, router, dns, mtu }: StaticNetw
   return Object.entries(args).flatMap(([key, value]) => (value ? `ingot.${key}=${value}` : []));
 }
 
+/** For metadata-service, which cannot tell which interface asked to boot, or on what VLAN its loader was. */
+export function nicOf({ mac, vlan, address }: StaticNetwork): string | undefined {
+  if (!mac) return undefined;
+  return vlan ? `${mac}.${vlan}` : address && mac;
+}
+
 function ipArg(network: StaticNetwork, device: string): string {
   const [address = "", prefix = ""] = network.address?.split("/") ?? [];
   if (!address) return `ip=${device}:dhcp`;

@@ -10,7 +10,7 @@ export interface Services {
   /** Absent for a machine that has not shown enough to be given its config. */
   config: { metadata: string; token: string } | undefined;
   link?: LinkArgs;
-  /** The MAC of the interface that has a static address or a VLAN, which a Talos config must name too. */
+  /** MAC[.VLAN] of the interface that has a static address or a VLAN, which a Talos config must name too. */
   nic?: string;
   /** Further spellings of host:port that lead to Ingot's config, and to its SideroLink. */
   aliases?: { config: readonly string[]; link: readonly string[] };

@@ -12,7 +12,8 @@ function parseEndpoint(text: string): string {
   throw new Error("expected the IP address or host name at which machines reach this service, without a port");
 }
 
-function parsePxeEndpoint(text: string): string {
+function parsePxeEndpoint(text: string): string | undefined {
+  if (text === "") return undefined;
   const host = reachableHost(text);
   if (host && !isIPv6(host)) return host;
   throw new Error("expected an IPv4 address or a host name, without a port: Ingot has no DHCPv6");

@@ -14,7 +14,7 @@ export interface Caller {
   credential: Credential;
   /** What the caller says its UUID is, if it does. */
   uuids: string[];
-  /** The MAC of the interface that its kernel arguments gave an address or a VLAN. */
+  /** MAC[.VLAN] of the interface that its kernel arguments gave an address or a VLAN. */
   nic?: string;
 }
 

@@ -1,5 +1,6 @@
 import { type Server, subnets } from "@ingot/api";
 import type { Client } from "@ingot/kube";
+import { parseMac } from "@ingot/lifecycle";
 import type { BootInterface } from "@ingot/machine-config";
 import { AddressPlan, systemNetwork, takesReservation } from "@ingot/subnet";
 
@@ -11,6 +12,9 @@ export async function bootInterfaceOf(
   signal: AbortSignal,
 ): Promise<BootInterface | undefined> {
   const plan = new AddressPlan(takesReservation(server) ? await kube.list(subnets, { signal }) : []);
-  const { mac, ...network } = systemNetwork(server, plan, nic);
-  return mac && (network.address ?? network.vlan) ? { mac, ...network } : undefined;
+  const [, bootedMac, tag] = /^([\da-f-]{17})(?:\.([1-9]\d{0,3}))?$/.exec(nic ?? "") ?? [];
+  const known = systemNetwork(server, plan, bootedMac);
+  const mac = known.mac ?? parseMac(bootedMac ?? "");
+  const vlan = known.vlan ?? (Number(tag) <= 4094 ? Number(tag) : undefined);
+  return mac && (known.address ?? vlan) ? { ...known, mac, vlan } : undefined;
 }

@@ -4,7 +4,7 @@ name: boot-service
 description: Ingot's boot-service
 version: 0.1.0
 appVersion: 0.1.0
-kubeVersion: ">=1.30.0-0"
+kubeVersion: ">=1.31.0-0"
 dependencies:
   - name: common
     version: 0.1.0

@@ -4,7 +4,7 @@ name: controller
 description: Ingot's controller
 version: 0.1.0
 appVersion: 0.1.0
-kubeVersion: ">=1.30.0-0"
+kubeVersion: ">=1.31.0-0"
 dependencies:
   - name: common
     version: 0.1.0

@@ -59,6 +59,6 @@ test("any text in one of Sidero's flags reaches the values as that text", () => 
 });
 
 test("a cluster that the chart would refuse is refused first", () => {
-  for (const version of ["v1.9.0", "v1.29.4+k3s1"]) expect(() => checkVersion(version)).toThrow("needs 1.30 or newer");
-  for (const version of ["v1.30.0", "v1.34.3-eks-1"]) expect(() => checkVersion(version)).not.toThrow();
+  for (const version of ["v1.9.0", "v1.30.4+k3s1"]) expect(() => checkVersion(version)).toThrow("needs 1.31 or newer");
+  for (const version of ["v1.31.0", "v1.34.3-eks-1"]) expect(() => checkVersion(version)).not.toThrow();
 });

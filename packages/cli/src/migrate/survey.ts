@@ -46,7 +46,7 @@ async function listObjects<T extends KubeObject>(kube: Client, kind: Kind<T>): P
 }
 
 /** The chart's kubeVersion. Helm would refuse only once Sidero had been dismantled. */
-const oldestMinor = 30;
+const oldestMinor = 31;
 
 export function checkVersion(version: string): void {
   if (Number(/^v?1\.(\d+)/.exec(version)?.[1]) < oldestMinor) {

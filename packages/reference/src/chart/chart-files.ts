@@ -48,7 +48,7 @@ export function chartFiles(helps: Map<string, string>, version: string, notice: 
       ...parts.map((part) => ({ name: part, version, condition: conditionOf(part) })),
     ];
     return [
-      chartYaml(dir, name, description, { kubeVersion: ">=1.30.0-0", dependencies }),
+      chartYaml(dir, name, description, { kubeVersion: ">=1.31.0-0", dependencies }),
       [`${dir}/values.yaml`, yaml(defaultsOf(group(fields)), `${notice} docs/reference/values.md explains each.`)],
       [`${dir}/values.schema.json`, `${JSON.stringify(schema, null, 2)}\n`],
     ];

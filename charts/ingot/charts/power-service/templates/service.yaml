@@ -1,8 +1,8 @@
 {{- define "ingot.describe.power-service" }}
 flags:
   observe-only: {{ .Values.global.observeOnly }}
-  {{- with .Values.global.endpoint }}
-  media-url: {{ printf (contains ":" . | ternary "http://[%s]:8081" "http://%s:8081") (trimAll "[]" .) | quote }}
+  {{- with .Values.global.pxeEndpoint | default .Values.global.endpoint }}
+  media-url: {{ print "http://" (include "ingot.hostPort" (dict "host" . "port" 8081)) | quote }}
   {{- end }}
 ports: []
 {{- end }}
