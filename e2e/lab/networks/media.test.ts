@@ -51,7 +51,10 @@ beforeAll(async () => {
     return machine;
   }
   const port = cleanUp.use(await addTaggedPort(network, { mac: TAGGED_MAC, vlan: VLAN }));
-  secure = await start({ ...specOf("secure", 1), secureBoot: true }, { address: "10.77.0.51/32", router: network.host });
+  secure = await start(
+    { ...specOf("secure", 1), secureBoot: true },
+    { address: "10.77.0.51/32", router: network.host },
+  );
   tagged = await start(
     { ...specOf("tagged", 2), extraArgs: port.qemuArgs },
     { vlan: VLAN, address: "fd78::52/64", router: "fd77::1" },
@@ -66,7 +69,9 @@ afterAll(() => cleanUp.disposeAsync());
 async function registered({ vm }: MediaVm): Promise<Record<string, string[] | undefined>> {
   const { metadata, spec } = await afterBoot(() => stack.serverOf(vm));
   expect(metadata.name).toBe(vm.spec.name);
-  return Object.fromEntries(spec.hardware?.network?.interfaces?.map(({ mac = "", addresses }) => [mac, addresses]) ?? []);
+  return Object.fromEntries(
+    spec.hardware?.network?.interfaces?.map(({ mac = "", addresses }) => [mac, addresses]) ?? [],
+  );
 }
 
 test("xorriso, fsck.fat and mtools find a sound ISO, with every file intact", async () => {

@@ -51,6 +51,14 @@ export async function createMediaVm(network: LabNetwork, spec: VmSpec, httpPort?
 }
 
 function cdDrive({ href }: URL): string[] {
-  const devices = ["qemu-xhci,id=bmc-usb", "usb-bot,id=cd-usb,bus=bmc-usb.0", "scsi-cd,bus=cd-usb.0,drive=cd,bootindex=0"];
-  return ["-drive", `if=none,id=cd,format=raw,readonly=on,file=${href}`, ...devices.flatMap((each) => ["-device", each])];
+  const devices = [
+    "qemu-xhci,id=bmc-usb",
+    "usb-bot,id=cd-usb,bus=bmc-usb.0",
+    "scsi-cd,bus=cd-usb.0,drive=cd,bootindex=0",
+  ];
+  return [
+    "-drive",
+    `if=none,id=cd,format=raw,readonly=on,file=${href}`,
+    ...devices.flatMap((each) => ["-device", each]),
+  ];
 }
