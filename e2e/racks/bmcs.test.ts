@@ -377,7 +377,7 @@ describe("a Server that has only a BMC", () => {
   test.concurrent.each([
     ["lists only a NIC that it does not boot from", redfish({ listsNic: (index) => index === 1, uuid: "swapped" })],
     ["lists only its own NICs", redfish({ listsNic: () => false, listsBmcNics: true, listsParts: false })],
-    ["sends its GUID backwards", ipmi({ guidOrder: "ipmi" })],
+    ["sends its GUID backwards", ipmi({ guidOrder: "ipmi" }, { uuid: "4c4c4544-0039-3010-8048-b7c04f384432" })],
   ])("and arrives accepted is matched to its machine, though the BMC %s", async (_, options) => {
     const { machine, name } = await free(options);
     expect(await serversOf(machine)).toEqual([name]);

@@ -86,3 +86,11 @@ test.each<[string, Hardware, Server[], boolean]>([
 ])("hardware from a BMC %s", (_, own, others, goes) => {
   expect(mustDropHardware(server("r1", own), others)).toBe(goes);
 });
+
+test.each<[string, Sketch]>([
+  ["has no BMC any more", { spec: { bmc: undefined } }],
+  ["is in use, and whose BMC has a new address", { records: { holder: sample.holder } }],
+])("hardware from a BMC stays on a Server that %s", (_, sketch) => {
+  const hardware = { ...fromBmc, fromBmc: "192.0.2.9" };
+  expect(mustDropHardware(machine({ ...sketch, spec: { bmc, hardware, ...sketch.spec } }).server, [])).toBe(false);
+});

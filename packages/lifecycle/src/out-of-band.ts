@@ -117,7 +117,8 @@ const seniority = ({ metadata }: Server): string => `${metadata.creationTimestam
 export function mustDropHardware(server: Server, similar: readonly Server[]): boolean {
   const source = server.spec.hardware?.fromBmc;
   if (source === undefined) return false;
-  if (source !== bmcAddressOf(server)) return true;
+  // A machine in use needs its identity to be sent to its disk, whatever has become of its BMC.
+  if (server.spec.bmc && source !== bmcAddressOf(server) && !recordsOf(server).holder) return true;
   const outranks = (other: Server): boolean => !other.spec.hardware?.fromBmc || seniority(other) < seniority(server);
   return similar.some((other) => mayBeOneMachine(server, other) && outranks(other));
 }

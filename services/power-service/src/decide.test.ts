@@ -52,6 +52,7 @@ test.each<[string, object, number | undefined, number, object]>([
 
 test.each([
   ["an action that the BMC lacks ends at once", "action/1", "Unsupported", 0, true],
+  ["as does one that the machine never follows", "action/1", "PowerUnchanged", 0, true],
   ["one that it refuses is tried again", "action/1", "CommandFailed", 1, false],
   ["until the third visit", "action/1", "CommandFailed", 2, true],
   ["one waits for a BMC that has gone away", "action/1", "Unreachable", 9, false],
