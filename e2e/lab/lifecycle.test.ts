@@ -102,8 +102,7 @@ describe("two BIOS machines with one UUID and no BMC", () => {
 describe("a UEFI machine with a BMC", () => {
   const step = story();
   const claim = { namespace: "default", name: "worker" };
-  const inScope = ["NVME", "SATA", "VIRTIO", "STICK"];
-  const outOfScope = ["DVD", "LOCKED", "MEDIA"];
+  const inScope = ["NVME", "SATA", "VIRTIO"];
   let vm: Vm;
 
   test(
@@ -173,12 +172,13 @@ describe("a UEFI machine with a BMC", () => {
       expect(await vm.disk("NVME").countNonZero()).toBe(0);
       expect(await vm.disk("SATA").countNonZero()).toBe(0);
       expect(await vm.disk("VIRTIO").countNonZero()).toBeGreaterThan(MIB);
-      expect(await untouchedDisks(vm)).toEqual(outOfScope);
+      expect(await untouchedDisks(vm)).toEqual(["DVD", "LOCKED", "STICK", "MEDIA"]);
       expect(status?.lastWipe?.cause).toBe("Accepted");
       expect(status?.lastWipe?.disks.map(({ method, reason }) => method ?? reason).sort()).toEqual([
         expect.stringMatching(/optical/i),
         ...inScope.map(() => "Quick"),
         expect.stringMatching(/read.?only/i),
+        "USB",
         expect.stringMatching(/virtual.?media/i),
       ]);
     }),
@@ -220,15 +220,17 @@ describe("a UEFI machine with a BMC", () => {
   );
 
   test(
-    "deleting the claim wipes it again, this time in full",
+    "deleting the claim wipes it again, this time in full and with its USB disk",
     step(async () => {
       await stack.services["agent-api"].stop();
       await stack.services["agent-api"].start({ "insecure-wipe": false });
+      await stack.kube.patch(servers, await stack.serverOf(vm), { spec: { wipePolicy: { usb: true } } });
       await stack.kube.delete(serverClaims, claim);
       const { status } = await reaches(vm, { phase: "Available", isClean: true, inUse: false, power: "off" });
 
-      for (const serial of inScope) expect([serial, await vm.disk(serial).countNonZero()]).toEqual([serial, 0]);
-      expect(await untouchedDisks(vm)).toEqual(outOfScope);
+      for (const serial of [...inScope, "STICK"])
+        expect([serial, await vm.disk(serial).countNonZero()]).toEqual([serial, 0]);
+      expect(await untouchedDisks(vm)).toEqual(["DVD", "LOCKED", "MEDIA"]);
       expect(status?.lastWipe?.cause).toBe("Released");
       expect(status?.lastWipe?.disks).toContainEqual(
         expect.objectContaining({ serialNumber: "NVME", method: "Zero", verifiedBytes: 32 * MIB }),
