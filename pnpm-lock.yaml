@@ -333,6 +333,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../packages/api
+      '@ingot/bmc':
+        specifier: workspace:*
+        version: link:../packages/bmc
       '@ingot/events':
         specifier: workspace:*
         version: link:../packages/events

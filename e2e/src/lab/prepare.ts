@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
 import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
+import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
 
 const PACKAGES = [
   ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
@@ -24,14 +25,20 @@ const PROGRAMS = [
 export async function prepare({
   withCluster,
   withImages,
+  withSushy,
 }: {
   withCluster: boolean;
   withImages: boolean;
+  withSushy: boolean;
 }): Promise<string> {
   installPackages([...PACKAGES, ...(withCluster ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
   await findShim();
+  if (withSushy) {
+    installPackages(SUSHY_PACKAGES);
+    await installSushyTools();
+  }
 
   console.log("Building the agent's initramfs");
   // Not the default folder, where a build with the user's firmware may be.

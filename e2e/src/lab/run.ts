@@ -35,7 +35,10 @@ const isLast = (name: string): number => Number(name === "cluster-api");
 const chosen = (names.length > 0 ? names.flatMap(named) : suites).toSorted((a, b) => isLast(a) - isLast(b));
 const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
-const agentDir = await prepare({ withCluster, withImages }).catch((error: unknown) => stop((error as Error).message));
+const withSushy = chosen.includes("redfish");
+const agentDir = await prepare({ withCluster, withImages, withSushy }).catch((error: unknown) =>
+  stop((error as Error).message),
+);
 const clusterApiFault = chosen.some(isLast)
   ? findClusterApiPrograms().then(
       () => undefined,
