@@ -387,6 +387,9 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../bmc
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
       '@ingot/pki':
         specifier: workspace:*
         version: link:../pki

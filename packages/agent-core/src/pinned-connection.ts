@@ -3,6 +3,7 @@ import http2 from "node:http2";
 import { isIP } from "node:net";
 import tls from "node:tls";
 import { Code, ConnectError } from "@connectrpc/connect";
+import { bareHost } from "@ingot/endpoint";
 import { pinOf } from "@ingot/pki/pin";
 import { messageOf } from "./text.ts";
 import { within } from "./timing.ts";
@@ -37,7 +38,8 @@ export class PinnedConnection {
     if (this.#closed) throw new ConnectError("the agent has stopped", Code.Canceled);
     this.#current ??= this.#connect();
     const session = await this.#current.session;
-    return session.request({ ...headers, ":method": method, ":path": path }, options);
+    // Left to itself, Node drops the brackets of an IPv6 address.
+    return session.request({ ...headers, ":authority": this.#url.host, ":method": method, ":path": path }, options);
   }
 
   /** Connect's hook for keep-alive pings. The order stream's own rhythm serves instead. */
@@ -57,7 +59,7 @@ export class PinnedConnection {
   }
 
   #connect(): { socket: tls.TLSSocket; session: Promise<http2.ClientHttp2Session> } {
-    const host = this.#url.hostname.replace(/^\[|\]$/g, "");
+    const host = bareHost(this.#url.hostname);
     const socket = tls.connect({
       host,
       port: Number(this.#url.port || 443),

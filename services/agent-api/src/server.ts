@@ -5,7 +5,7 @@ import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { keySecrets, watchSecret } from "@ingot/fleet";
 import { ApiError, isConflict, isNotFound, secretText } from "@ingot/kube";
 import { legacy } from "@ingot/proto/sidero";
-import { httpServer, type Part } from "@ingot/service";
+import { httpServer, ignoreAuthority, type Part } from "@ingot/service";
 import { Counter } from "prom-client";
 import type { Context } from "./context.ts";
 
@@ -69,6 +69,7 @@ type Handler = ReturnType<typeof connectNodeAdapter>;
 function cleartextServer({ flags }: Context, handler: Handler): Part {
   const server = createServer({ settings: { maxConcurrentStreams: maxStreamsPerConnection } }, (request, response) => {
     request.setTimeout(quietRequestMs, () => request.destroy());
+    ignoreAuthority(request);
     handler(request, response);
   });
   return httpServer({ name: "the stock agent's API", server, host: flags.bindAddress, port: flags.legacyPort });
@@ -89,6 +90,7 @@ function tlsServer(context: Context, handler: Handler): Part[] {
     (request, response) => {
       // An order stream speaks more often than this, so only a request that never ends is cut off.
       request.setTimeout(quietRequestMs, () => request.destroy());
+      ignoreAuthority(request);
       handler(request, response);
     },
   );

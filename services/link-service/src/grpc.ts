@@ -3,6 +3,7 @@ import { Code, ConnectError, createContextKey, createContextValues } from "@conn
 import type { ConnectRouter, Interceptor } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { ApiError, isConflict, isNotFound } from "@ingot/kube";
+import { ignoreAuthority } from "@ingot/service";
 import type { Context } from "./context.ts";
 
 const maxRequestBytes = 256 * 1024;
@@ -51,6 +52,7 @@ export function grpcServer(context: Context, routes: (router: ConnectRouter) => 
   });
   return createServer({ settings: { maxConcurrentStreams: maxStreamsPerConnection } }, (request, response) => {
     request.setTimeout(quietRequestMs, () => request.stream.destroy());
+    ignoreAuthority(request);
     handler(request, response);
   });
 }

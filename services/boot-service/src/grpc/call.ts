@@ -25,7 +25,8 @@ export async function callUpstream(
     return await new Promise<Reply>((resolve, reject) => {
       session.on("error", reject);
       signal.addEventListener("abort", () => reject(new Error("The call was given up.")));
-      const outgoing = session.request(headers);
+      // Left to itself, Node drops the brackets of an IPv6 address.
+      const outgoing = session.request({ ":authority": formatHostPort(upstream), ...headers });
       const reply: Reply = { headers: {} };
       const chunks: Buffer[] = [];
       const finish = (): void => {
