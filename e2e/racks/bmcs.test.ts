@@ -15,16 +15,21 @@ type Bmc = Server["spec"]["bmc"];
 const password = "correct-horse";
 let site: Site;
 
-const apply = (object: object) => site.stack.kubernetes.run(["apply", "-f", "-"], JSON.stringify(object));
+// To validate, kubectl would fetch and parse the whole OpenAPI document each time.
+const create = (object: object) =>
+  site.stack.kubernetes.run(["create", "--validate=false", "-f", "-"], JSON.stringify(object));
 const patch = (name: string, spec: object) =>
   site.kubectl("patch", "server", name, "--type=merge", "-p", JSON.stringify({ spec }));
 const get = (name: string) => site.kube.get(servers, name);
 const from = (name: string, key: string) => ({ secretKeyRef: { namespace: "default", name, key } });
 const secret = (name: string, stringData: object) =>
-  apply({ apiVersion: "v1", kind: "Secret", metadata: { namespace: "default", name }, stringData });
+  create({ apiVersion: "v1", kind: "Secret", metadata: { namespace: "default", name }, stringData });
 
 beforeAll(async () => {
-  site = await Site.open({ audit: true, set: { "power-service": { "shutdown-timeout": "2s" } } });
+  site = await Site.open({
+    audit: true,
+    set: { "power-service": { "shutdown-timeout": "2s", "power-poll-interval": "500ms" } },
+  });
   await secret("login", { user: "admin", pass: password });
 });
 afterAll(() => site[Symbol.asyncDispose]());
@@ -49,7 +54,7 @@ function bmcOf({ redfish, bmc }: Machine): Bmc {
 async function declare(machine: Machine, spec: Partial<Server["spec"]> = {}): Promise<string> {
   const metadata = { name: `rack-${randomUUID().slice(0, 8)}` };
   const bmc = { ...bmcOf(machine), ...spec.bmc };
-  await apply({ apiVersion: "metal.sidero.dev/v1alpha2", kind: "Server", metadata, spec: { ...spec, bmc } });
+  await create({ apiVersion: "metal.sidero.dev/v1alpha2", kind: "Server", metadata, spec: { ...spec, bmc } });
   return metadata.name;
 }
 
@@ -120,12 +125,20 @@ async function askForWipe(name: string): Promise<void> {
 
 const wipedFor = (name: string, cause: string) => shows(name, { status: { phase: "Available", lastWipe: { cause } } });
 
+/** Spares the later tests the polling of the earlier ones' machines. */
+async function forgetBmcs(): Promise<void> {
+  const managed = (await site.kube.list(servers)).filter(({ spec }) => spec.bmc);
+  await Promise.all(managed.map((server) => site.kube.patch(servers, server, { spec: { bmc: null } })));
+}
+
 const drivers = [
   ["Redfish", redfish],
   ["IPMI", ipmi],
 ] as const;
 
 describe("actions", () => {
+  afterAll(forgetBmcs);
+
   test.concurrent.each(drivers)("on a server in use, by %s", async (_, driver) => {
     const { machine, name } = await inUse(driver());
     const before = await evidenceOf(machine);
@@ -239,6 +252,8 @@ describe("actions", () => {
 });
 
 describe("Redfish", () => {
+  afterAll(forgetBmcs);
+
   test.concurrent("a whole life, under a CA from a Secret, on one of several Systems", async () => {
     const machine = await site.rack(redfish({ otherSystems: ["baseboard", "node"], uuid: "swapped" }));
     const { host, port, ca, logins } = machine.redfish;
@@ -347,6 +362,8 @@ describe("Redfish", () => {
 });
 
 describe("a Server that has only a BMC", () => {
+  afterAll(forgetBmcs);
+
   test.concurrent.each(drivers)(
     "is only read until it is accepted, then held for its data, by %s",
     async (_, driver) => {
