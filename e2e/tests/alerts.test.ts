@@ -31,6 +31,8 @@ const healthy: Record<string, string> = {
   'ingot_servers_not_ready{instance="a",phase="Discovered",reason="NotAccepted"}': steady(5),
   'ingot_servers_not_ready{instance="a",phase="Wiping",reason="Wiping"}': steady(5),
   'ingot_servers_not_ready{instance="a",phase="Available",reason="Paused"}': steady(1),
+  'ingot_servers_not_ready{instance="a",phase="Available",reason="PoweredOnByRequest"}': steady(1),
+  'ingot_servers_not_ready{instance="a",phase="Released",reason="WipeDelayed"}': steady(1),
   'ingot_servers_longest_in_phase_seconds{phase="Wiping"}': "3600+60x60",
   'ingot_servers_longest_in_phase_seconds{phase="Provisioned"}': steady(9e6),
   'ingot_claims{phase="Pending"}': "0+0x50 3+0x9",
@@ -55,6 +57,10 @@ const healthy: Record<string, string> = {
 const faults: Record<string, [series: Record<string, string>, labels?: string]> = {
   IngotServerQuarantined: [{ 'ingot_servers{instance="a",phase="Quarantined"}': steady(2) }],
   IngotServerHeld: [{ 'ingot_servers_not_ready{phase="Held",reason="DataFound"}': steady(1) }, 'reason="DataFound"'],
+  IngotReleaseWaiting: [
+    { 'ingot_servers_not_ready{phase="Released",reason="HourlyLimit"}': steady(9) },
+    'reason="HourlyLimit"',
+  ],
   IngotServerStuck: [
     { 'ingot_servers_not_ready{phase="Wiping",reason="AgentOverdue"}': steady(1) },
     'phase="Wiping",reason="AgentOverdue"',

@@ -15,10 +15,16 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} Server(s) may hold data and wait for a decision ({{ $labels.reason }}). Find them with kubectl get servers -o wide, and follow the Ready condition."
+      - alert: IngotReleaseWaiting
+        expr: max by (reason) (ingot_servers_not_ready{phase="Released", reason=~"AwaitingApproval|HourlyLimit"}) > 0
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "The wipe of {{ $value }} released Server(s) is held back ({{ $labels.reason }}). If their claims were deleted by mistake, create them again."
       - alert: IngotServerStuck
         expr: >-
           max by (phase, reason) (ingot_servers_not_ready{phase=~"Wiping|Available|Provisioning",
-          reason!~"Wiping|RetryingWipe|Releasing|PoweringOff|Paused"}) > 0
+          reason!~"Wiping|RetryingWipe|Releasing|PoweringOff|Paused|Powered.+ByRequest"}) > 0
         for: 15m
         labels: { severity: warning }
         annotations:
