@@ -28,8 +28,19 @@ export interface LabNetwork extends AsyncDisposable {
 
 export const ip = (line: string): Promise<string> => command("ip", line.split(" "));
 
+export const SITE_DHCP = { namespace: DHCP_NAMESPACE, address: `${SUBNET}.2` };
+
+let taps = 0;
+
+export async function addTap(bridge: string): Promise<string> {
+  const tap = `tap${taps++}`;
+  await ip(`tuntap add ${tap} mode tap`);
+  await ip(`link set ${tap} master ${bridge} up`);
+  return tap;
+}
+
 interface NetworkOptions {
-  /** False leaves the network with no DHCP server: dnsmasq then sends only IPv6 router advertisements. */
+  /** False leaves this network with no DHCP server: dnsmasq then only sends it IPv6 router advertisements. */
   dhcp?: boolean;
   /** Added to dnsmasq's own. */
   dnsmasqArgs?: string[];
@@ -47,7 +58,7 @@ export async function startNetwork({ dhcp = true, dnsmasqArgs = [] }: NetworkOpt
     `netns add ${DHCP_NAMESPACE}`,
     `link add dhcp0 type veth peer name eth0 netns ${DHCP_NAMESPACE}`,
     `link set dhcp0 master ${BRIDGE} up`,
-    `-n ${DHCP_NAMESPACE} addr add ${SUBNET}.2/24 dev eth0`,
+    `-n ${DHCP_NAMESPACE} addr add ${SITE_DHCP.address}/24 dev eth0`,
     `-n ${DHCP_NAMESPACE} addr add fd77::2/64 dev eth0 nodad`,
     `-n ${DHCP_NAMESPACE} link set eth0 up`,
   ]) {
@@ -74,7 +85,6 @@ export async function startNetwork({ dhcp = true, dnsmasqArgs = [] }: NetworkOpt
     if (!dnsmasq.output().includes(started)) throw new Error("it has not started to serve");
   });
 
-  let ports = 0;
   let addresses = 0;
   let hosts = 0;
   const spareAddress = (): string => `${SUBNET}.${FIRST_STATIC_HOST + hosts++}`;
@@ -95,12 +105,7 @@ export async function startNetwork({ dhcp = true, dnsmasqArgs = [] }: NetworkOpt
       }
       return address;
     },
-    async addPort() {
-      const tap = `tap${ports++}`;
-      await ip(`tuntap add ${tap} mode tap`);
-      await ip(`link set ${tap} master ${BRIDGE} up`);
-      return tap;
-    },
+    addPort: () => addTap(BRIDGE),
     async addAddress() {
       const address = `${SUBNET}.${FIRST_BMC_HOST + addresses++}`;
       await ip(`addr add ${address}/24 dev ${BRIDGE}`);

@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
-import { DhcpOption, MessageType } from "@ingot/dhcp";
+import { addressBytes, decodeDhcp, DhcpOption, MessageType } from "@ingot/dhcp";
 import { encodeUuid } from "@ingot/smbios";
 import { type BootContext, bootMacOf, type Endpoint } from "../boot-context.ts";
 
@@ -8,6 +8,10 @@ const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 4000;
 const ARCHITECTURES = { bios: 0, uefi: 7, "uefi-http": 16 };
 const UNDI_2_1 = [1, 2, 1];
+const NO_ADDRESS = "0.0.0.0";
+const GIADDR_AT = 24;
+const LINK_SELECTION = 5;
+const RELAY_SOURCE_PORT = 19;
 
 interface DhcpQuery {
   type: number;
@@ -26,13 +30,16 @@ interface DhcpAnswer {
   file: string;
 }
 
+/** A proxy's answer has no address. */
+type LeaseAnswer = DhcpAnswer & { address: string | undefined; serverId: Buffer | undefined };
+
 /** Firmware differs in whose code reads and writes its packets. `decode` may throw. */
 export interface DhcpCodec {
   encode(query: DhcpQuery): Buffer;
   decode(datagram: Buffer): DhcpAnswer;
 }
 
-/** Asks the proxy DHCP server what to boot. The machine's own address needs no lease: it is this host's. */
+/** Asks DHCP what to boot, and takes a lease if one is offered. Traffic comes from this host's address all the same. */
 export async function askBootFile(context: BootContext, codec: DhcpCodec, asker: "rom" | "ipxe"): Promise<string> {
   const { firmware, smbios } = context.hardware;
   const isHttp = firmware === "uefi-http" && asker === "rom";
@@ -42,7 +49,7 @@ export async function askBootFile(context: BootContext, codec: DhcpCodec, asker:
     type: MessageType.discover,
     xid: randomInt(2 ** 32),
     mac: bootMacOf(context),
-    ciaddr: "0.0.0.0",
+    ciaddr: NO_ADDRESS,
     vendorClass: `${client}:Arch:${String(architecture).padStart(5, "0")}:UNDI:002001`,
     options: [
       [DhcpOption.clientArchitecture, [0, architecture]],
@@ -52,21 +59,51 @@ export async function askBootFile(context: BootContext, codec: DhcpCodec, asker:
   };
   if (asker === "ipxe") discover.options.push([DhcpOption.userClass, [...Buffer.from("iPXE")]]);
 
-  const ask = (server: Endpoint, query: DhcpQuery, wanted: number): Promise<DhcpAnswer> =>
-    exchange(context, server, codec.encode(query), (datagram) => {
-      const answer = codec.decode(datagram);
-      return answer.xid === query.xid && answer.type === wanted && answer.vendorClass.startsWith(client)
-        ? answer
-        : undefined;
+  const isPxe = ({ vendorClass }: DhcpAnswer): boolean => vendorClass.startsWith(client);
+  const ask = (server: Endpoint, query: DhcpQuery, accepts: (answer: LeaseAnswer) => boolean): Promise<LeaseAnswer> =>
+    exchange(context, server, encode(context, codec, query), (datagram) => {
+      const { yiaddr, options } = decodeDhcp(datagram);
+      const address = yiaddr === NO_ADDRESS ? undefined : yiaddr;
+      const answer = { ...codec.decode(datagram), address, serverId: options.get(DhcpOption.serverIdentifier) };
+      return answer.xid === query.xid && accepts(answer) ? answer : undefined;
     });
 
-  const offer = await ask(context.network.dhcp, discover, MessageType.offer);
+  const heedsProxy = !(context.quirks.ignoresProxyOffers && asker === "rom");
+  const offer = await ask(context.network.dhcp, discover, (answer) => {
+    if (answer.type !== MessageType.offer) return false;
+    return answer.address ? !isHttp || isPxe(answer) : heedsProxy && isPxe(answer);
+  });
+  if (offer.address) {
+    const options: DhcpQuery["options"] = [
+      ...discover.options,
+      [DhcpOption.requestedAddress, [...addressBytes(offer.address)]],
+      [DhcpOption.serverIdentifier, [...(offer.serverId ?? [])]],
+    ];
+    const select = { ...discover, type: MessageType.request, options };
+    const ack = await ask(context.network.dhcp, select, ({ type }) => type !== MessageType.offer);
+    if (ack.type !== MessageType.ack) throw new Error(`The DHCP server refused ${offer.address}`);
+    context.say(`Leased ${offer.address}`);
+    return fileOf(ack);
+  }
   // HTTP boot knows nothing of port 4011, and iPXE spares itself the trip if the offer names a file.
   const request = { ...discover, type: MessageType.request, ciaddr: context.link.address };
   const settled = isHttp || (asker === "ipxe" && offer.file !== "");
-  const { file } = settled ? offer : await ask(context.network.pxe, request, MessageType.ack);
+  if (settled) return fileOf(offer);
+  return fileOf(await ask(context.network.pxe, request, (answer) => answer.type === MessageType.ack && isPxe(answer)));
+}
+
+function fileOf({ file }: DhcpAnswer): string {
   if (file === "") throw new Error("The DHCP answer names no boot file");
   return file;
+}
+
+/** With `relayedFrom`, a broadcast arrives as a relay at the machine's address would pass it on. */
+function encode({ quirks, link }: BootContext, codec: DhcpCodec, query: DhcpQuery): Buffer {
+  if (!quirks.relayedFrom || query.ciaddr !== NO_ADDRESS) return codec.encode(query);
+  const relayAgent = [LINK_SELECTION, 4, ...addressBytes(quirks.relayedFrom), RELAY_SOURCE_PORT, 0];
+  const datagram = codec.encode({ ...query, options: [...query.options, [DhcpOption.relayAgent, relayAgent]] });
+  addressBytes(link.address).copy(datagram, GIADDR_AT);
+  return datagram;
 }
 
 /** Repeats a datagram until one comes back that `accept` makes something of. */

@@ -114,7 +114,7 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
     const isKnown = server !== undefined || gate.knows(mac);
     const limit = isKnown || leases.ledger.of(mac).length > 0 ? limits.familiar : limits.other;
     if (!limit.allows(mac)) metrics.drops.inc({ protocol: "dhcp", reason: "rate-limited" });
-    else if (layout) return serve(exchange, ask, { mac, layout, server, isKnown });
+    else if (layout) return serve(exchange, ask, { mac, layout, server: server ?? gate.introducedAs(mac), isKnown });
     else refuse(exchange, ask, "the network is no longer served");
     return true;
   };

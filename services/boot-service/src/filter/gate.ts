@@ -21,6 +21,11 @@ function listedMacs(server: Server | undefined): string[] {
   return [...(server ? macsOf(server) : []), ...(bootMac ? [bootMac] : [])];
 }
 
+/** Until its agent reports, a Server that was written by hand or read from a BMC may lack the MAC that it boots from. */
+function mayLackMacs(server: Server): boolean {
+  return macsOf(server).length === 0 || Boolean(server.spec.hardware?.fromBmc);
+}
+
 /** Keeps other people's machines out, of DHCP and of every boot answer. Make it before the caches start. */
 export class Gate {
   readonly #settings: Settings;
@@ -29,7 +34,7 @@ export class Gate {
   readonly #ledger: Ledger;
   /** How many times Servers list each MAC. Linux sends no UUID, so its DHCP can be known only by this. */
   readonly #listed = new Map<string, number>();
-  /** By MAC, the Server whose UUID its firmware sent while that Server listed no MAC. Oldest first. */
+  /** By MAC, the Server whose UUID its firmware sent while that Server may have lacked MACs. Oldest first. */
   readonly #introduced = new Map<string, string>();
 
   constructor(settings: Settings, fleet: Fleet, networks: Networks, ledger: Ledger) {
@@ -55,7 +60,8 @@ export class Gate {
     if (!isAllowed) return "mac-not-allowed";
 
     if (!knownServersOnly) return undefined;
-    if (server && mac && macsOf(server).length === 0) this.#introduce(mac, server.metadata.name);
+    const lacking = (match.kind === "new" ? match.twins : server ? [server] : []).find(mayLackMacs);
+    if (lacking && mac) this.#introduce(mac, lacking.metadata.name);
     return match.kind !== "new" || this.knows(mac) ? undefined : "unknown-machine";
   }
 
@@ -67,8 +73,13 @@ export class Gate {
     const names = [this.#introduced.get(mac), ...this.#ledger.of(mac).map(({ record }) => record?.spec.server)];
     return names.some((name) => {
       const server = name === undefined ? undefined : this.#fleet.servers.get(name);
-      return server !== undefined && macsOf(server).length === 0;
+      return server !== undefined && mayLackMacs(server);
     });
+  }
+
+  /** The Server that the machine's firmware showed it to be, although that does not list its MAC. */
+  introducedAs(mac: string): string | undefined {
+    return this.#introduced.get(mac);
   }
 
   #introduce(mac: string, server: string): void {
