@@ -336,6 +336,9 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../packages/bmc
+      '@ingot/dhcp':
+        specifier: workspace:*
+        version: link:../packages/dhcp
       '@ingot/events':
         specifier: workspace:*
         version: link:../packages/events
@@ -369,6 +372,9 @@ importers:
       '@ingot/stack':
         specifier: workspace:*
         version: link:../packages/stack
+      '@ingot/tftp':
+        specifier: workspace:*
+        version: link:../packages/tftp
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

@@ -4,6 +4,7 @@ import { buildInitramfs } from "@ingot/agent/initramfs";
 import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
+import { fetchDhcpPrograms } from "./dhcp-programs.ts";
 
 const PACKAGES = [
   ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
@@ -34,6 +35,7 @@ export async function prepare({
   installPackages([...PACKAGES, ...(withCluster ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
+  await fetchDhcpPrograms();
   await findShim();
   if (withSushy) {
     installPackages(SUSHY_PACKAGES);

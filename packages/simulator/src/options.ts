@@ -21,6 +21,10 @@ export interface MachineQuirks {
   noDhcp: boolean;
   /** What firmware tries first, unless the BMC has said otherwise for one boot. */
   bootFirst: "network" | "disk";
+  /** Firmware boots only from a DHCP reply that also gives it an address. */
+  ignoresProxyOffers: boolean;
+  /** Its DHCP comes through a relay from the network that has this address, so a Subnet can serve it. Empty for none. */
+  relayedFrom: string;
   /** iPXE spells the UUID with its first three fields reversed. */
   ipxeSwapsUuid: boolean;
   ipxeUpperCaseUuid: boolean;
@@ -80,6 +84,8 @@ export function defaultQuirks(address: string): MachineQuirks {
     firmwareHidesVlan: false,
     noDhcp: false,
     bootFirst: "network",
+    ignoresProxyOffers: false,
+    relayedFrom: "",
     ipxeSwapsUuid: false,
     ipxeUpperCaseUuid: false,
     addresses: [address],

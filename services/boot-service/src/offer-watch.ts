@@ -8,7 +8,8 @@ import { judge, type Offer } from "./offers.ts";
 const reports = {
   "program-not-fetched":
     "The machine was offered iPXE and did not come for it. Check that a DHCP server gives it an address, " +
-    "and that it reaches boot-service's UDP ports 4011 and 69.",
+    "and that it reaches boot-service's UDP ports 4011 and 69. If its firmware ignores proxy offers, " +
+    "give it a reservation in a Subnet, or have your DHCP server name the boot file.",
   "script-not-fetched":
     "The machine has iPXE, which never asked what to boot. Check its console, that iPXE gets an address too, " +
     "and that it reaches boot-service's HTTP port.",
