@@ -424,6 +424,10 @@ importers:
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/bundle:
     dependencies:

@@ -23,7 +23,7 @@ export async function inspect(transport: IpmiTransport): Promise<BmcInventory> {
  * The specification sends all sixteen bytes backwards, but most BMCs send them as SMBIOS holds them.
  * So it is believed only if nothing but its order gives a UUID with a known variant and version.
  */
-export function uuidOf(guid: Buffer): string {
+function uuidOf(guid: Buffer): string {
   const bytes = guid.subarray(0, 16);
   const asWritten = { major: 2, minor: 5 };
   const asSmbios = decodeUuid(bytes, { major: 3, minor: 0 });

@@ -3,7 +3,7 @@ import { ipmi } from "@ingot/bmc";
 import { eventually } from "@ingot/local-cluster";
 import { afterEach, describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
-import { emptyChassis } from "./chassis.fixture.ts";
+import { emptyChassis, nameplate } from "./chassis.fixture.ts";
 import { startSimulatedBmc, type BmcQuirks, type SimulatedBmcOptions } from "./index.ts";
 
 const account = { user: "admin", password: "correct-horse" };
@@ -177,6 +177,28 @@ describe("a lossy network", () => {
       expect(await client.power()).toBe(state);
     }
     expect(chassis.log).toEqual(states);
+  });
+});
+
+describe("what not every BMC has", () => {
+  test.each([
+    ["smbios", nameplate.uuid],
+    ["ipmi", nameplate.uuid],
+    ["written", "44454c4c-3500-1034-8050-0123456789ab"],
+    ["none", undefined],
+  ] as const)("a GUID in the order %j reads as %s", async (guidOrder, uuid) => {
+    const { connect } = await start({ guidOrder, hasFru: false });
+    const found = await connect().inspect();
+    expect([found.uuid, found.system, found.firmware]).toEqual([uuid, {}, { bmc: "1.00" }]);
+  });
+
+  test("a locator that only takes a time is given one, and a missing one is Unsupported", async () => {
+    const { bmc, connect, chassis } = await start({ identify: "timed" });
+    const client = connect();
+    await client.setLocator(true);
+    bmc.quirks.identify = "none";
+    await expect(client.setLocator(false)).rejects.toMatchObject({ reason: "Unsupported" });
+    expect(chassis.log).toEqual(["lit"]);
   });
 });
 
