@@ -29,6 +29,9 @@ export interface RedfishOptions {
   beforeSend?: () => void;
 }
 
+const isForbidden = (error: unknown): error is BmcError =>
+  error instanceof BmcError && error.reason === "InsufficientPrivilege";
+
 /** Redfish. Nothing is sent until the first call. */
 export function redfish(options: RedfishOptions): Bmc {
   const { timeoutMs = 30_000 } = options;
@@ -38,14 +41,20 @@ export function redfish(options: RedfishOptions): Bmc {
 
   async function withSystem<T>(act: (visit: Visit, system: Resource) => T | Promise<T>): Promise<T> {
     const visit = new Visit(session, origin.host, timeoutMs);
-    return act(visit, await readSystem(visit));
+    try {
+      return await act(visit, await readSystem(visit));
+    } catch (error) {
+      // A session keeps the rights that it began with, so a mended role needs a new one.
+      if (isForbidden(error)) await session.end();
+      throw error;
+    }
   }
 
   /** For what takes a licence or a right of its own. To lack one must not make the queue rest the power calls too. */
   function withExtra(act: (visit: Visit, system: Resource) => Promise<void>): Promise<void> {
     return withSystem((visit, system) =>
       act(visit, system).catch((error: unknown) => {
-        if (!(error instanceof BmcError) || error.reason !== "InsufficientPrivilege") throw error;
+        if (!isForbidden(error)) throw error;
         throw new BmcError("Unsupported", `${error.message} If it is one, check the BMC's licence.`);
       }),
     );

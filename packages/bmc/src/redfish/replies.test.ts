@@ -74,6 +74,12 @@ test("a session that the BMC places at another address is closed at the endpoint
   expect([canned.requests.at(-1), other.requests]).toEqual([`DELETE ${sessions}/7`, []]);
 });
 
+test("a session that lacks the rights is closed, so that the next has the mended role", async () => {
+  await using canned = await serveCanned({ ...service, "POST /reset": answer(403) });
+  await expect(canned.bmc.setPower("off")).rejects.toMatchObject({ reason: "InsufficientPrivilege" });
+  expect(canned.requests.at(-1)).toBe(`DELETE ${sessions}/1`);
+});
+
 test("a session service that is listed and missing gives way to Basic authentication", async () => {
   await using canned = await serveCanned({
     ...service,

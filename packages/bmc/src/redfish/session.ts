@@ -49,6 +49,11 @@ export class Session implements AsyncDisposable {
     return reply;
   }
 
+  /** The next request logs in again. */
+  async end(): Promise<void> {
+    await (this.#underWay = this.#logOut());
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closing.abort();
     const timer = setTimeout(() => this.#givingUp.abort(), goodbyeMs);
