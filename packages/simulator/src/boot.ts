@@ -1,10 +1,11 @@
 import { parseCommandLine } from "@ingot/agent-core";
 import type { BootContext } from "./boot-context.ts";
-import { loadBootProgram } from "./firmware/boot-program.ts";
-import { type Handover, runIpxe } from "./ipxe/ipxe.ts";
+import { runBootProgram } from "./firmware/boot-program.ts";
+import type { Handover } from "./firmware/handover.ts";
 import { UnsupportedScript } from "./ipxe/unsupported-script.ts";
 import { bootDisc } from "./media/disc.ts";
 import { driveOf } from "./media/drive.ts";
+import type { MachineQuirks } from "./options.ts";
 import type { BootRequest } from "./power.ts";
 import { type PowerEvent, record } from "./records.ts";
 import { bootAgent } from "./software/agent.ts";
@@ -33,6 +34,8 @@ async function tryBootDevices(context: BootContext, { device, media, enter }: Bo
   for (; ; source = source !== "cd" && media() ? "cd" : "network") {
     const handover = source === "disk" ? undefined : await tryDevice(context, source === "cd" && media);
     if (handover?.kind === "reboot") return "ipxe";
+    if (handover?.kind === "halt") throw new Error(handover.why);
+    if (source !== "disk" && halts(quirks.haltsAfter, handover)) throw new Error("The firmware shows its menu");
     if (handover?.kind === "kernel") {
       const { commandLine, kernel, initrds } = handover;
       const what = parseCommandLine(commandLine).has("ingot.api") ? "agent" : "installer";
@@ -62,13 +65,16 @@ async function tryDevice(context: BootContext, media: BootRequest["media"] | fal
   try {
     if (media) return await bootDisc(context, driveOf(context, media));
     if (context.quirks.noDhcp) throw new Error("The network has no DHCP server to boot from");
-    await loadBootProgram(context);
-    return await runIpxe(context);
+    return await runBootProgram(context);
   } catch (error) {
     if (error instanceof UnsupportedScript) throw error;
     noteFailure(context, messageOf(error));
     return undefined;
   }
+}
+
+function halts(after: MachineQuirks["haltsAfter"], handover: Handover | undefined): boolean {
+  return handover ? handover.kind === "exit" && after !== "nothing" : after === "exitOrFailure";
 }
 
 async function systemOf({ disks }: BootContext): Promise<{ config: string } | undefined> {

@@ -20,7 +20,7 @@ export class HttpError extends Error {
 }
 
 export interface Fetched extends Download {
-  /** The first 8 MiB. A kernel is only ever measured. */
+  /** The first 8 MiB, unless more was asked for. A kernel is only ever measured. */
   body: Buffer;
 }
 
@@ -33,7 +33,8 @@ export async function fetchHttp(
     silenceMs = SILENCE_MS,
     link = loopbackLink,
     headers = {},
-  }: { method?: string; silenceMs?: number; link?: Link; headers?: Record<string, string> } = {},
+    keptBytes = MAX_KEPT_BYTES,
+  }: { method?: string; silenceMs?: number; link?: Link; headers?: Record<string, string>; keptBytes?: number } = {},
 ): Promise<Fetched> {
   const hash = createHash("sha512");
   const kept: Buffer[] = [];
@@ -57,7 +58,7 @@ export async function fetchHttp(
     status = response.statusCode ?? 0;
     for await (const chunk of response as AsyncIterable<Buffer>) {
       hash.update(chunk);
-      if (sizeBytes < MAX_KEPT_BYTES) kept.push(chunk);
+      if (sizeBytes < keptBytes) kept.push(chunk);
       sizeBytes += chunk.length;
     }
   } catch (error) {
@@ -65,7 +66,7 @@ export async function fetchHttp(
     throw new HttpError(url, messageOf(error));
   }
 
-  const body = Buffer.concat(kept, Math.min(sizeBytes, MAX_KEPT_BYTES));
+  const body = Buffer.concat(kept, Math.min(sizeBytes, keptBytes));
   if (status < 200 || status > 299) {
     throw new HttpError(url, `HTTP ${status} ${JSON.stringify(body.toString("utf8", 0, 200).trim())}`, status);
   }

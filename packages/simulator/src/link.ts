@@ -24,7 +24,7 @@ export function sourceFor(link: Link, host: string): string {
 
 /** The subnet of one of this host's addresses. A machine has no router, so it reaches nothing else. */
 export function linkAt(address = LOOPBACK): Link {
-  if (address === LOOPBACK) return loopbackLink;
+  if (isIPv4(address) && address.startsWith("127.")) return { ...loopbackLink, address };
   const { cidr } =
     Object.values(networkInterfaces())
       .flat()

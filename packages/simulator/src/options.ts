@@ -1,5 +1,6 @@
 import type { Timing as AgentTiming } from "@ingot/agent-core";
 import type { SimulatedBmcOptions, SimulatedRedfishOptions } from "./bmc/index.ts";
+import { defaultFirmwareQuirks, type FirmwareQuirks } from "./firmware/quirks.ts";
 import type { HardwareOptions } from "./hardware.ts";
 
 /** Where boot-service listens, each as "host:port" in the subnet of the machine's `address`. */
@@ -10,7 +11,7 @@ export interface Network {
 }
 
 /** Ways in which machines differ and fail. Each can be changed while the machine runs. */
-export interface MachineQuirks {
+export interface MachineQuirks extends FirmwareQuirks {
   /** The only NIC that is plugged into the boot network, as an index into `macs`. */
   bootNic: number;
   /** The tag of the boot network on that NIC, or 0 for none. Software that is not told it has no network. */
@@ -53,7 +54,7 @@ export interface MachineTiming {
   retryMs: number;
   /** How long firmware and iPXE keep asking for a DHCP answer. */
   dhcpMs: number;
-  /** How long one second of an iPXE `sleep` or `prompt` takes. */
+  /** How long one second of a loader's `sleep` or `prompt` takes. */
   ipxeSecondMs: number;
 }
 
@@ -79,6 +80,7 @@ export const DEFAULT_AGENT_TIMING: Partial<AgentTiming> = { maxRetryMs: 2000, ad
 
 export function defaultQuirks(address: string): MachineQuirks {
   return {
+    ...defaultFirmwareQuirks,
     bootNic: 0,
     bootVlan: 0,
     firmwareHidesVlan: false,

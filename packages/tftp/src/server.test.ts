@@ -100,6 +100,16 @@ describe("a transfer", () => {
     expect([[...events], wait(100), events]).toEqual([[], [], ["timed-out"]]);
   });
 
+  test("of a large file may take as long as 100 KiB a second would", () => {
+    const { read, ack, wait, events } = serve(601 * (100 << 10));
+    read();
+    for (let block = 1; block <= 601; block++) {
+      ack(block);
+      wait(1000);
+    }
+    expect([[...events], wait(100), events]).toEqual([[], [], ["timed-out"]]);
+  });
+
   test("never answers a repeated, late or invented acknowledgement, or a repeated request", () => {
     const { read, ack } = serve(5000);
     expect([read(), read(), ack(1), ack(2)]).toEqual([blocks(1), [], blocks(2), blocks(3)]);

@@ -1,8 +1,8 @@
-import { copyFile, rm, truncate, writeFile } from "node:fs/promises";
+import { copyFile, cp, readFile, rm, stat, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { tempDir } from "@ingot/local-cluster";
+import { findShim, tempDir } from "@ingot/local-cluster";
 import { expect, test } from "@jest/globals";
-import { loadBootFiles } from "./boot-files.ts";
+import { embedScript, loadBootFiles } from "./boot-files.ts";
 import { writeBootFolders } from "./testing/boot-folders.ts";
 
 const all = { bios: "undionly.kpxe", "uefi-x64": "snp.efi", "uefi-arm64": "snp-arm64.efi" };
@@ -51,4 +51,32 @@ test("one build of a platform answers to both of its names", async () => {
     "undionly.kpxe undionly.kpxe.0 snp.efi ipxe.efi snp-arm64.efi ipxe-arm64.efi",
   );
   expect(programs.get("ipxe-arm64.efi") === programs.get("snp-arm64.efi")).toBe(true);
+});
+
+test.each<[string, Change, RegExp | undefined]>([
+  ["is served unchanged beside iPXE that takes a script", () => Promise.resolve(), undefined],
+  ["that is missing withholds nothing else", (at) => rm(at("shimx64.efi")), /shimx64.efi is missing \(--shim-dir\)/],
+  [
+    "that is unsigned is refused",
+    (at) => copyFile(at("../ipxe/ipxe.efi"), at("shimx64.efi")),
+    /shimx64.efi is not a signed EFI application for amd64/,
+  ],
+  [
+    "whose GRUB has lost the end of its signature is refused",
+    async (at) => truncate(at("grubnetx64.efi"), (await stat(at("grubnetx64.efi"))).size - 1),
+    /grubnetx64.efi is not a signed/,
+  ],
+])("a shim %s", async (_, change, fault) => {
+  await using dir = tempDir();
+  const { ipxeDir, agentDir } = await writeBootFolders(dir.path);
+  const shimDir = join(dir.path, "shim");
+  await cp(await findShim(), shimDir, { recursive: true });
+  await change((path) => join(shimDir, path));
+  const files = await loadBootFiles(ipxeDir, agentDir, shimDir);
+
+  expect(embedScript(files, "#!ipxe\n")).not.toContain("shimx64.efi");
+  expect(files.offered).toEqual(all);
+  const shim = await readFile(join(await findShim(), "shimx64.efi"));
+  expect(files.programs.get("shimx64.efi")?.equals(shim)).toBe(fault ? undefined : true);
+  if (fault) expect(files.signed.amd64).toMatch(fault);
 });

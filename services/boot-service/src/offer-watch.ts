@@ -15,11 +15,15 @@ const reports = {
     "and that it reaches boot-service's HTTP port.",
 };
 
+const grubNeverAsked =
+  "The machine has shim and GRUB, which never asked what to boot. GRUB heeds no DHCP proxy: have your DHCP server " +
+  "name boot-service as the next server, or make a Subnet. Then restart the machine.";
+
 /** An offer is stamped after it is sent, and replicas' clocks differ. */
 const slackMs = 5000;
 
 /** Reports offers that no machine came for. It reads one timeline at a time, so a flood of them costs NATS little. */
-export function offerWatch({ offers, timeline, fleet, metrics, log, publish }: Context): Part {
+export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publish }: Context): Part {
   const stopping = new AbortController();
 
   async function settle({ mac, uuid, stage, offeredAt }: Offer): Promise<void> {
@@ -39,8 +43,10 @@ export function offerWatch({ offers, timeline, fleet, metrics, log, publish }: C
       log.debug({ mac, server, outcome }, "A machine that was offered a boot did not come to this replica");
       return;
     }
-    log.warn({ mac, server }, reports[outcome]);
-    publish({ step: Step.OFFER_NOT_FETCHED, mac, server, detail: reports[outcome], warning: true });
+    const detail =
+      outcome === "script-not-fetched" && tries.lastOf(mac) === "grub-silent" ? grubNeverAsked : reports[outcome];
+    log.warn({ mac, server }, detail);
+    publish({ step: Step.OFFER_NOT_FETCHED, mac, server, detail, warning: true });
   }
 
   async function watch(signal: AbortSignal): Promise<void> {

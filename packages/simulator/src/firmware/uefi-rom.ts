@@ -1,6 +1,6 @@
 import { decodeDhcp, dhcpMessage, DhcpOption, encodeDhcp, messageTypeOf, textOption } from "@ingot/dhcp";
 import { fetchTftp, probeTftpSize } from "@ingot/tftp";
-import type { Endpoint } from "../boot-context.ts";
+import type { BootContext, Endpoint } from "../boot-context.ts";
 import type { DhcpCodec } from "./dhcp-client.ts";
 
 /** Also iPXE's. Both prefer the option to the header's file name. */
@@ -30,8 +30,10 @@ export const uefiDhcp: DhcpCodec = {
 };
 
 /** Asks for the size, aborts, and then downloads into a buffer of just that size, as EDK II does. */
-export async function uefiTftp(server: Endpoint, file: string, signal: AbortSignal, from: string): Promise<Buffer> {
-  const request = { ...server, file, signal, localAddress: from, options: { blksize: 1468, windowsize: 4 } };
+export async function uefiTftp({ quirks, link, signal }: BootContext, server: Endpoint, file: string): Promise<Buffer> {
+  const options = { blksize: quirks.tftpBlockBytes, windowsize: 4 };
+  const request = { ...server, file, signal, localAddress: link.address, options };
+  if (!quirks.tftpProbesSize) return fetchTftp(request);
   const size = await probeTftpSize(request);
   const bytes = await fetchTftp({ ...request, maxBytes: size });
   if (bytes.length !== size) throw new Error(`${file} has ${bytes.length} bytes, but was announced with ${size}`);

@@ -2,6 +2,7 @@ import { decodeUuid, encodeUuid } from "@ingot/smbios";
 import { type BootContext, bootMacOf } from "../boot-context.ts";
 import { askBootFile } from "../firmware/dhcp-client.ts";
 import { uefiDhcp } from "../firmware/uefi-rom.ts";
+import { type Handover, Leaving } from "../firmware/handover.ts";
 import { type Fetched, fetchHttp, HttpError } from "../http.ts";
 import type { Download } from "../records.ts";
 import { messageOf, sleep } from "../waiting.ts";
@@ -13,20 +14,6 @@ const MAX_CHAIN_DEPTH = 16;
 // The error number of HTTP 404 ends in a code of the platform's.
 const NOT_FOUND = { bios: 0x2d0c613b, efi: 0x2d0c618e };
 const IMAGE_OPTIONS = { name: true, timeout: true, autofree: false, replace: false };
-
-/** What iPXE leaves the machine to. After "exit", firmware goes on to the disks. */
-export type Handover =
-  { kind: "exit" | "reboot" } | { kind: "kernel"; commandLine: string; kernel: Download; initrds: Download[] };
-
-/** Unwinds every script, since `boot`, `sanboot` and `reboot` do not return. */
-class Leaving extends Error {
-  readonly handover: Handover;
-
-  constructor(handover: Handover) {
-    super(handover.kind);
-    this.handover = handover;
-  }
-}
 
 /** What a freshly loaded iPXE does: DHCP once more, and then whatever it is offered. Rejects if that fails. */
 export function runIpxe(context: BootContext): Promise<Handover> {
@@ -88,7 +75,7 @@ class Ipxe {
       sanboot: async (args) => {
         const [, targets] = takeOptions(args, { "no-describe": false, drive: true });
         if (targets.length > 0) throw new UnsupportedScript("sanboot reaches only local disks");
-        for (const disk of disks) if (await disk.installedSystem()) throw new Leaving({ kind: "exit" });
+        for (const disk of disks) if (await disk.installedSystem()) throw new Leaving({ kind: "disk" });
         return this.#fail("sanboot found no system on a disk");
       },
       reboot: () => {

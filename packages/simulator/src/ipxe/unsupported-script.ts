@@ -1,6 +1,6 @@
 /** The script asks for something that is not simulated. No `||` catches this, so it cannot pass unnoticed. */
 export class UnsupportedScript extends Error {
-  constructor(problem: string) {
-    super(`The simulated iPXE cannot run this script: ${problem}`);
+  constructor(problem: string, loader = "iPXE") {
+    super(`The simulated ${loader} cannot run this script: ${problem}`);
   }
 }

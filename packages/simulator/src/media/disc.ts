@@ -1,46 +1,34 @@
 import { createHash } from "node:crypto";
 import { findBootImage, findFile, type ReadAt } from "@ingot/iso";
 import type { BootContext } from "../boot-context.ts";
-import type { Handover } from "../ipxe/ipxe.ts";
-import type { Download } from "../records.ts";
+import type { Handover } from "../firmware/handover.ts";
+import { runGrub } from "../grub/grub.ts";
+import type { Fetched } from "../http.ts";
 
 const CONFIG = "/boot/grub/grub.cfg";
 const READ_BYTES = 1 << 20;
 
-/** What firmware, shim and GRUB do with a disc, as far as Ingot's own go. Rejects if it cannot be booted. */
-export async function bootDisc({ hardware, say }: BootContext, read: ReadAt): Promise<Handover> {
+/** What firmware, shim and GRUB do with a disc. Rejects if it cannot be booted. */
+export async function bootDisc(context: BootContext, read: ReadAt): Promise<Handover> {
+  const { hardware, say } = context;
   const bootImage = await findBootImage(read);
   if (!bootImage || hardware.firmware === "bios") throw new Error("The disc has nothing that this firmware can boot");
   const bootSector = await read({ offset: bootImage.offset, size: 512 });
   if (bootSector.readUInt16BE(510) !== 0x55aa) throw new Error("The disc's boot image is no FAT volume");
 
-  const config = await findFile(read, CONFIG);
-  const script = config ? (await read(config)).toString() : "";
-  const [kernel, ...args] = argumentsOf("linux", script);
-  if (kernel === undefined) throw new Error(`The disc's ${CONFIG} starts no kernel`);
-  say("Loaded GRUB from the virtual CD");
-
-  const handover = {
-    kind: "kernel" as const,
-    commandLine: [`BOOT_IMAGE=${kernel}`, ...args].map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" "),
-    kernel: await load(read, kernel),
-    initrds: new Array<Download>(),
-  };
-  for (const initrd of argumentsOf("initrd", script)) handover.initrds.push(await load(read, initrd));
-  return handover;
+  say("Loaded GRUB from the disc");
+  return runGrub(context, (path) => load(read, path), CONFIG);
 }
 
-function argumentsOf(command: string, script: string): string[] {
-  const [, words = ""] = new RegExp(`^\\s*(?:if )?${command}((?: '[^']*')+)(?:; then)?$`, "m").exec(script) ?? [];
-  return [...words.matchAll(/'([^']*)'/g)].map(([, word = ""]) => word);
-}
-
-async function load(read: ReadAt, path: string): Promise<Download> {
+async function load(read: ReadAt, path: string): Promise<Fetched> {
   const file = await findFile(read, path);
   if (!file) throw new Error(`The disc has no ${path}`);
   const hash = createHash("sha512");
+  let body: Buffer | undefined;
   for (let done = 0; done < file.size; done += READ_BYTES) {
-    hash.update(await read({ offset: file.offset + done, size: Math.min(READ_BYTES, file.size - done) }));
+    const piece = await read({ offset: file.offset + done, size: Math.min(READ_BYTES, file.size - done) });
+    hash.update(piece);
+    body ??= piece;
   }
-  return { url: `cd:${path}`, sizeBytes: file.size, sha512: hash.digest("hex") };
+  return { url: `cd:${path}`, sizeBytes: file.size, sha512: hash.digest("hex"), body: body ?? Buffer.alloc(0) };
 }

@@ -1,5 +1,6 @@
 import { createSocket, type RemoteInfo } from "node:dgram";
 import { once } from "node:events";
+import type { Content } from "../content.ts";
 import { TftpServer } from "../server.ts";
 
 export interface LoopbackServer {
@@ -10,7 +11,7 @@ export interface LoopbackServer {
 
 /** `copies` says how many times each datagram, in either direction, is delivered. */
 export async function startLoopbackServer(
-  files: Record<string, Buffer>,
+  files: Record<string, Buffer | (() => Promise<Content>)>,
   copies: () => number = () => 1,
 ): Promise<LoopbackServer> {
   const socket = createSocket("udp4");
@@ -19,7 +20,10 @@ export async function startLoopbackServer(
     for (let left = copies(); left > 0; left--) action();
   };
   const server = new TftpServer<RemoteInfo>({
-    open: (name) => files[name],
+    open(name) {
+      const file = files[name];
+      return typeof file === "function" ? file() : file;
+    },
     send: (packet, to) => deliver(() => socket.send(packet, to.port, to.address)),
     onEnd: (outcome) => outcomes.push(outcome),
   });
