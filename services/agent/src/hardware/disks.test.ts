@@ -1,3 +1,5 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "@jest/globals";
 import type { BlockDevice } from "@ingot/agent-core";
 import { type FakeSysfs, fakeSysfs } from "../testing/fake-sysfs.ts";
@@ -80,6 +82,22 @@ test("leaves out virtual devices and the hidden paths of an NVMe namespace", () 
   sys.add("block/nvme0c0n1", { ...plain, hidden: "1" });
   sys.add("block/nvme0n1", { ...plain, hidden: "0" }, "virtual/nvme-subsystem");
   expect(list().map(({ deviceName }) => deviceName)).toEqual(["/dev/nvme0n1"]);
+});
+
+test("leaves out the image that HTTP boot left in RAM, and no other persistent memory", () => {
+  const regions = [
+    [{ mappings: "0", "nfit/range_index": "1" }, "140000"],
+    [{ mappings: "1", "nfit/range_index": "2" }, "140000"],
+    [{ mappings: "0" }, "140000"],
+    [{ mappings: "0", "nfit/range_index": "4" }, "2097152"],
+  ] as const;
+  for (const [index, [region, size]] of regions.entries()) {
+    const namespace = `ndbus0/region${index}/namespace${index}.0`;
+    sys.write(`devices/ndbus0/region${index}`, region);
+    sys.add(`block/pmem${index}`, { ...plain, size }, `${namespace}/block`);
+    symlinkSync(join(sys.path, "devices", namespace), join(sys.path, `block/pmem${index}/device`));
+  }
+  expect(list().map(({ deviceName }) => deviceName)).toEqual(["/dev/pmem1", "/dev/pmem2", "/dev/pmem3"]);
 });
 
 test("never takes an unreadable size for an empty drive", () => {

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { BlockDevice, Drive, HostDisk } from "@ingot/agent-core";
 import type { OpenPorts } from "./drive-ports.ts";
 import { attribute, binaryAttribute, entries, has, isOnUsb } from "./sysfs.ts";
@@ -8,6 +8,7 @@ import { attribute, binaryAttribute, entries, has, isOnUsb } from "./sysfs.ts";
 const NOT_A_DISK = /^(loop|ram|zram|nbd|dm-|md)\d+$/;
 /** sysfs counts in these units whatever the disk's own sector size. */
 const SYSFS_SECTOR_BYTES = 512;
+const MAX_BOOT_IMAGE_BYTES = 1 << 30;
 const SCSI_TYPE_CD_ROM = "5";
 
 export type OpenDevice = (
@@ -20,8 +21,17 @@ export function listDisks(sys: string, openDevice: OpenDevice, ports: OpenPorts)
     entries(sys, "block")
       // Each path to a multipath NVMe namespace is a hidden device, beside the one that stands for them all.
       .filter((name) => !NOT_A_DISK.test(name) && attribute(sys, "block", name, "hidden") !== "1")
+      .filter((name) => !isBootImage(join(sys, "block", name)))
       .map((name) => describe(sys, name, openDevice, ports))
   );
+}
+
+/** UEFI HTTP boot leaves the image that it started in RAM, and describes it as persistent memory on no module. */
+function isBootImage(disk: string): boolean {
+  if (!/\/pmem\d+$/.test(disk) || !has(disk, "device")) return false;
+  const region = dirname(realpathSync(join(disk, "device")));
+  const isSmall = Number(attribute(disk, "size")) * SYSFS_SECTOR_BYTES < MAX_BOOT_IMAGE_BYTES;
+  return isSmall && has(region, "nfit") && attribute(region, "mappings") === "0";
 }
 
 function describe(sys: string, name: string, openDevice: OpenDevice, ports: OpenPorts): HostDisk {
