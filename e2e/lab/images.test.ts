@@ -146,7 +146,12 @@ test("every service gets ready on a read-only root, where one capability each bi
   await eventually(async () => expect(await command("ss", ["-Hlnt"])).toMatch(/\[fd[\da-f:]+3::1\]:4002 /));
   expect(await command("ss", ["-Hlnu"])).toContain(":51821 ");
   await eventually(async () => expect(await command("ss", ["-Hlnu"])).toContain("%rack:67 "));
-  for (const path of ["env/agent-amd64/vmlinuz", "env/agent-amd64/initramfs.xz"]) {
+  for (const path of [
+    "tftp/shimx64.efi",
+    "tftp/grubx64.efi",
+    "env/agent-amd64/vmlinuz",
+    "env/agent-amd64/initramfs.xz",
+  ]) {
     expect((await fetch(`http://10.1.0.1:8081/${path}`, { method: "HEAD" })).status).toBe(200);
   }
   await command("curl", ["--silent", "--output", join(dir, "snp.efi"), "tftp://10.1.0.1/snp.efi"]);

@@ -1,13 +1,14 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buildInitramfs, licenceNotices } from "@ingot/agent/initramfs";
-import { cacheDir } from "@ingot/local-cluster";
-import { debianPackages } from "./downloads.ts";
+import { cacheDir, shimFiles, shimPackages } from "@ingot/local-cluster";
+import { debianPackages, fileIn } from "./downloads.ts";
 import type { Layer } from "./layer.ts";
 import type { ImageOptions } from "./options.ts";
 import { NOTICES_DIR } from "./targets.ts";
 
 const IPXE_DIR = "/usr/share/ingot/ipxe";
+const SHIM_DIR = "/usr/share/ingot/shim";
 const AGENT_DIR = "/usr/share/ingot/agent";
 const AGENT_FILES = ["vmlinuz", "initramfs.xz"];
 
@@ -18,6 +19,7 @@ export async function bootFilesLayer({ amd64Agent, arm64Agent, arm64Ipxe, refres
     ...(arm64Agent !== undefined && supplied("arm64-agent", arm64Agent, AGENT_FILES, `${AGENT_DIR}/arm64`)),
     ...supplied("amd64-agent", amd64Agent ?? (await buildAgent(refresh)), AGENT_FILES, `${AGENT_DIR}/amd64`),
     ...(await debianIpxe()),
+    ...(await debianShim()),
   };
 }
 
@@ -58,4 +60,15 @@ async function debianIpxe(): Promise<Layer> {
     layer[join(IPXE_DIR, name)] = { from };
   }
   return layer;
+}
+
+async function debianShim(): Promise<Layer> {
+  // The notices of the signed packages cover only their packaging. These two have those of the programs.
+  const root = await debianPackages([...shimPackages, "shim-unsigned", "grub-common"], "amd64");
+  return {
+    [`${NOTICES_DIR}/shim.txt`]: { text: await licenceNotices({ holder: SHIM_DIR, debianRoot: root }) },
+    ...Object.fromEntries(
+      Object.entries(shimFiles).map(([name, path]) => [join(SHIM_DIR, name), { from: fileIn(root, path) }]),
+    ),
+  };
 }

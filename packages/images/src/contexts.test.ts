@@ -73,11 +73,12 @@ test.each(SERVICES)("%s has no other service's code, and no source map", async (
 
 test("boot-service has what machines of both architectures boot, each with its notices", async () => {
   expect(await filesOf("boot-service", "boot-files.tar")).toEqual([
-    ...["amd64-agent", "arm64-agent", "arm64-ipxe", "ipxe"].map((name) => `usr/share/doc/ingot/${name}.txt`),
+    ...["amd64-agent", "arm64-agent", "arm64-ipxe", "ipxe", "shim"].map((name) => `usr/share/doc/ingot/${name}.txt`),
     ...["amd64/initramfs.xz", "amd64/vmlinuz", "arm64/initramfs.xz", "arm64/vmlinuz"].map(
       (path) => `usr/share/ingot/agent/${path}`,
     ),
     ...["arm64/snponly.efi", "ipxe.efi", "snponly.efi", "undionly.kpxe"].map((path) => `usr/share/ingot/ipxe/${path}`),
+    ...["gcdx64.efi", "grubnetx64.efi", "shimx64.efi"].map((path) => `usr/share/ingot/shim/${path}`),
   ]);
 });
 
@@ -85,8 +86,10 @@ test("the notices of Debian's binaries name their source packages and hold the G
   const ipxe = await textOf("boot-service", "boot-files.tar", "usr/share/doc/ingot/ipxe.txt");
   const system = await textOf("boot-service", "runtime.tar", "usr/share/doc/ingot/system.txt");
   expect(ipxe).toMatch(/Debian's ipxe, from ipxe \(\S+\)/);
+  const shim = await textOf("boot-service", "boot-files.tar", "usr/share/doc/ingot/shim.txt");
+  for (const source of ["shim", "grub2"]) expect(shim).toContain(`from ${source} (`);
   for (const source of ["glibc", "gcc-\\d+", "ca-certificates"]) expect(system).toMatch(RegExp(`from ${source} \\(`));
-  for (const text of [ipxe, system]) expect(text).toMatch(/apt-get source[^]*GNU GENERAL PUBLIC LICENSE/);
+  for (const text of [ipxe, shim, system]) expect(text).toMatch(/apt-get source[^]*GNU GENERAL PUBLIC LICENSE/);
 });
 
 test("link-service has the programs that make its interface, each with its notices", async () => {
