@@ -10,6 +10,7 @@ const PACKAGES = [
   ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
   ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
   ...["wireguard-go", "wireguard-tools"],
+  ...["qemu-block-extra", "xorriso", "mtools", "dosfstools"],
 ];
 const PROGRAMS = [
   "etcd",
