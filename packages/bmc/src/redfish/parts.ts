@@ -7,7 +7,7 @@ const maxInt32 = 2 ** 31 - 1;
 
 export const textAt = (body: unknown, ...keys: string[]): string | undefined => plainText(at(body, ...keys));
 
-export function countAt(body: unknown, ...keys: string[]): number | undefined {
+function countAt(body: unknown, ...keys: string[]): number | undefined {
   const amount = amountAt(body, ...keys);
   return Number.isInteger(amount) && Number(amount) <= maxInt32 ? amount : undefined;
 }
