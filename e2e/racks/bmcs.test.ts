@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { serverClaims, servers, type Server } from "@ingot/api";
-import { findCondition } from "@ingot/kube";
+import { findCondition, leases, ownerOf } from "@ingot/kube";
 import { macsOf, uuidKey, uuidKeyOf } from "@ingot/lifecycle";
 import { eventually } from "@ingot/local-cluster";
 import type { Machine } from "@ingot/simulator";
@@ -50,12 +50,13 @@ function bmcOf({ redfish, bmc }: Machine): Bmc {
   return { ...login, interface: "redfish", endpoint: redfish.endpoint, tls: { fingerprint: redfish.fingerprint } };
 }
 
-/** Makes a Server whose name says nothing of the machine. */
-async function declare(machine: Machine, spec: Partial<Server["spec"]> = {}): Promise<string> {
-  const metadata = { name: `rack-${randomUUID().slice(0, 8)}` };
+/** It says nothing of the machine. */
+const newName = () => `rack-${randomUUID().slice(0, 8)}`;
+
+async function declare(machine: Machine, spec: Partial<Server["spec"]> = {}, name = newName()): Promise<string> {
   const bmc = { ...bmcOf(machine), ...spec.bmc };
-  await create({ apiVersion: "metal.sidero.dev/v1alpha2", kind: "Server", metadata, spec: { ...spec, bmc } });
-  return metadata.name;
+  await create({ apiVersion: "metal.sidero.dev/v1alpha2", kind: "Server", metadata: { name }, spec: { ...spec, bmc } });
+  return name;
 }
 
 const shows = (name: string, expected: object) =>
@@ -467,30 +468,38 @@ describe("power-service", () => {
     expect(await writes()).toEqual(before);
   });
 
-  test("hands its sessions back when BMCs move and when it stops, and no shutdown holds up a power-off", async () => {
+  test("hands a session back when the BMC moves and when it stops, and no shutdown holds up a power-off", async () => {
+    const members = async () =>
+      (await site.kube.list(leases, { namespace: site.stack.namespace }))
+        .map(({ metadata }) => metadata.name)
+        .filter((name) => name.startsWith("ingot-power-service"));
     const first = site.stack.services["power-service"];
+    const [seat] = await members();
+    await first.stop();
+    const second = await site.stack.addReplica("power-service");
+    await eventually(async () => expect(await members()).toHaveLength(1));
+    const both = [seat, ...(await members())].sort();
+    let name = newName();
+    while (ownerOf(name, both) !== seat) name = newName();
+
     const machine = await site.running(redfish({}, { ignoresShutdown: true }));
-    const rack = [machine, ...(await Promise.all(Array.from({ length: 7 }, () => site.rack(redfish()))))];
-    const [name] = await Promise.all(rack.map((each) => declare(each, { accepted: each === machine })));
-    const sessions = () => rack.map(({ redfish }) => redfish.openSessions());
-    const logins = () => rack.flatMap(({ redfish }) => redfish.logins).length;
-    await Promise.all(rack.map(polledAgain));
-
-    // Which BMCs move is chance, so replicas join until one of these has.
-    const replicas = [first];
-    for (const before = logins(); logins() === before; await Promise.all(rack.map(polledAgain))) {
-      replicas.push(await site.stack.addReplica("power-service"));
-    }
-    await eventually(() => expect(sessions()).toEqual(rack.map(() => 1)));
-    await Promise.all(replicas.map((replica) => replica.stop()));
-    expect(sessions()).toEqual(rack.map(() => 0));
-
+    const bmc = machine.redfish;
+    await declare(machine, { accepted: true }, name);
+    await shows(name, { status: { powerControl: { done: 1 } } });
+    const logins = bmc.logins.length;
     await first.start({ "shutdown-timeout": "1h" });
+    await eventually(() => expect([bmc.logins.length, bmc.openSessions()]).toEqual([logins + 1, 1]));
+
     const power = powerWatch(machine);
     await request(name, "shutdown", await codeOf(name));
-    await eventually(() => expect(machine.redfish.requests.join()).toMatch(/POST [^,]*Reset/));
+    await eventually(() => expect(bmc.requests.join()).toMatch(/POST [^,]*Reset/));
     await polledAgain(machine);
     expect([(await get(name)).status.lastAction.state, power()]).toEqual(["Pending", []]);
     expect([await ask(name, "power-off", await codeOf(name)), power()]).toMatchObject([done, ["off by bmc"]]);
+
+    await second.stop();
+    expect(bmc.openSessions()).toBe(1);
+    await first.stop();
+    expect(bmc.openSessions()).toBe(0);
   });
 });
