@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { servers, type Subnet, subnetAddresses, subnets } from "@ingot/api";
 import { type DhcpMessage, DhcpOption, MessageType, messageTypeOf } from "@ingot/dhcp";
 import { eventually } from "@ingot/local-cluster";
+import type { MachineOptions } from "@ingot/simulator";
 import type { Stack } from "@ingot/stack";
 import { fetchTftp } from "@ingot/tftp";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
@@ -66,6 +67,7 @@ async function metric({ health }: Replica, series: string): Promise<number> {
   return Number(lines.find((line) => line.startsWith(`ingot_boot_${series} `))?.split(" ")[1] ?? 0);
 }
 
+const tftpPort = () => Number(site.stack.network.tftp.split(":")[1]);
 const timelineOf = (name: string) => ingotSucceeds(site.stack.kubernetes.kubeconfig, "timeline", name);
 
 describe("with two replicas", () => {
@@ -95,6 +97,20 @@ describe("with two replicas", () => {
     },
   );
 
+  test.concurrent.each<[string, MachineOptions["dhcpQuirks"]]>([
+    ["a proxy", ["wantsEchoes", "readsFileAsCString", "nulEndsText", "countsUserClass"]],
+    ["a proxy", ["sendsNoUuid", "readsHeaderOnly", "padsOptions", "splitsOptions", "overloadsFile"]],
+    ["a Subnet", ["wantsEchoes", "wantsAskedAddress", "readsFileAsCString", "nulEndsText", "splitsOptions"]],
+    ["a Subnet", ["sendsNoUuid", "readsHeaderOnly", "padsOptions", "overloadsFile", "countsUserClass"]],
+  ])("from %s, firmware with the quirks %j loads iPXE once, and then the agent", async (role, dhcpQuirks) => {
+    const relayedFrom = role === "a Subnet" ? (await addSubnet(1)).at(1) : "";
+    const machine = await site.discovered({ firmware: "uefi", dhcpQuirks, relayedFrom });
+    expect(machine.bootFailures).toEqual([]);
+    expect(machine.consoleLog.filter((line) => line.startsWith("Loaded"))).toEqual([
+      expect.stringContaining("snp.efi"),
+    ]);
+  });
+
   test.concurrent("a machine from a pool has its lease on its timeline", async () => {
     const { at, name } = await addSubnet(1);
     const machine = await site.discovered({ relayedFrom: at(1) });
@@ -107,7 +123,7 @@ describe("with two replicas", () => {
       const { file, siaddr } = await askDhcp(both, client.discover([pxe(architecture)]));
       const program = file.startsWith("http:")
         ? Buffer.from(await (await fetch(file)).arrayBuffer())
-        : await fetchTftp({ host: siaddr, port: Number(site.stack.network.tftp.split(":")[1]), file });
+        : await fetchTftp({ host: siaddr, port: tftpPort(), file, options: { blksize: 1468, windowsize: 16 } });
       expect(program.includes(architecture === 0 ? "PXE->EB" : "PE\0\0")).toBe(true);
     }
   });

@@ -1,6 +1,7 @@
 import type { Timing as AgentTiming } from "@ingot/agent-core";
 import type { SimulatedBmcOptions, SimulatedRedfishOptions } from "./bmc/index.ts";
 import { defaultFirmwareQuirks, type FirmwareQuirks } from "./firmware/quirks.ts";
+import type { DhcpQuirk } from "./firmware/dhcp-quirks.ts";
 import type { HardwareOptions } from "./hardware.ts";
 
 /** Where boot-service listens, each as "host:port" in the subnet of the machine's `address`. */
@@ -22,6 +23,7 @@ export interface MachineQuirks extends FirmwareQuirks {
   noDhcp: boolean;
   /** What firmware tries first, unless the BMC has said otherwise for one boot. */
   bootFirst: "network" | "disk";
+  dhcpQuirks: DhcpQuirk[];
   /** Firmware boots only from a DHCP reply that also gives it an address. */
   ignoresProxyOffers: boolean;
   /** Its DHCP comes through a relay from the network that has this address, so a Subnet can serve it. Empty for none. */
@@ -86,6 +88,7 @@ export function defaultQuirks(address: string): MachineQuirks {
     firmwareHidesVlan: false,
     noDhcp: false,
     bootFirst: "network",
+    dhcpQuirks: [],
     ignoresProxyOffers: false,
     relayedFrom: "",
     ipxeSwapsUuid: false,

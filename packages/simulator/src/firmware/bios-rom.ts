@@ -15,6 +15,8 @@ const BLOCK_BYTES = 512;
 const MAX_PROGRAM_BYTES = 640 * 1024;
 const RETRY_MS = 1000;
 const TRIES = 10;
+/** The options that `dhcp` takes as dotted text. */
+const DOTTED: number[] = [DhcpOption.requestedAddress, DhcpOption.serverIdentifier];
 
 // `dhcp` throws when it writes an option that it does not know, and prints when it reads one.
 for (let code = 1; code < DhcpOption.end; code++) {
@@ -29,7 +31,7 @@ export const biosDhcp: DhcpCodec = {
       options: {
         [DhcpOption.messageType]: type,
         [DhcpOption.vendorClass]: vendorClass,
-        ...Object.fromEntries(options),
+        ...Object.fromEntries(options.map(([code, value]) => [code, DOTTED.includes(code) ? value.join(".") : value])),
       },
     });
     return bytes.subarray(0, length);

@@ -3,6 +3,7 @@ import { createSocket } from "node:dgram";
 import { addressBytes, decodeDhcp, DhcpOption, MessageType } from "@ingot/dhcp";
 import { encodeUuid } from "@ingot/smbios";
 import { type BootContext, bootMacOf, type Endpoint } from "../boot-context.ts";
+import { asReadBy, asSentBy } from "./dhcp-quirks.ts";
 
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 4000;
@@ -59,16 +60,24 @@ export async function askBootFile(context: BootContext, codec: DhcpCodec, asker:
   };
   if (asker === "ipxe") discover.options.push([DhcpOption.userClass, [...Buffer.from("iPXE")]]);
 
+  const { dhcpQuirks, ignoresProxyOffers } = context.quirks;
   const isPxe = ({ vendorClass }: DhcpAnswer): boolean => vendorClass.startsWith(client);
-  const ask = (server: Endpoint, query: DhcpQuery, accepts: (answer: LeaseAnswer) => boolean): Promise<LeaseAnswer> =>
-    exchange(context, server, encode(context, codec, query), (datagram) => {
+  const ask = (server: Endpoint, query: DhcpQuery, accepts: (answer: LeaseAnswer) => boolean): Promise<LeaseAnswer> => {
+    const sent = asSentBy(dhcpQuirks, encode(context, codec, query));
+    return exchange(context, server, sent, (datagram) => {
       const { yiaddr, options } = decodeDhcp(datagram);
       const address = yiaddr === NO_ADDRESS ? undefined : yiaddr;
-      const answer = { ...codec.decode(datagram), address, serverId: options.get(DhcpOption.serverIdentifier) };
+      const answer = {
+        ...codec.decode(datagram),
+        ...asReadBy(dhcpQuirks, sent, datagram),
+        address,
+        serverId: options.get(DhcpOption.serverIdentifier),
+      };
       return answer.xid === query.xid && accepts(answer) ? answer : undefined;
     });
+  };
 
-  const heedsProxy = !(context.quirks.ignoresProxyOffers && asker === "rom");
+  const heedsProxy = !(ignoresProxyOffers && asker === "rom");
   const offer = await ask(context.network.dhcp, discover, (answer) => {
     if (answer.type !== MessageType.offer) return false;
     return answer.address ? !isHttp || isPxe(answer) : heedsProxy && isPxe(answer);
@@ -108,7 +117,7 @@ function encode({ quirks, link }: BootContext, codec: DhcpCodec, query: DhcpQuer
 
 /** Repeats a datagram until one comes back that `accept` makes something of. */
 async function exchange<T>(
-  { link, timing, signal }: BootContext,
+  { link, quirks, timing, signal }: BootContext,
   { host, port }: Endpoint,
   datagram: Buffer,
   accept: (datagram: Buffer) => T | undefined,
@@ -122,7 +131,8 @@ async function exchange<T>(
     socket.send(datagram, port, host);
     retry = setTimeout(send, waitMs, Math.min(2 * waitMs, MAX_RETRY_MS));
   };
-  const socket = createSocket("udp4", (reply) => {
+  const socket = createSocket("udp4", (reply, from) => {
+    if (quirks.dhcpQuirks.includes("wantsAskedAddress") && from.address !== host) return;
     try {
       const answer = accept(reply);
       if (answer !== undefined) resolve(answer);

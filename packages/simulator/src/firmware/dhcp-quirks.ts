@@ -38,8 +38,14 @@ export function asSentBy(quirks: readonly DhcpQuirk[], datagram: Buffer): Buffer
     if (has("nulEndsText") && (code === DhcpOption.vendorClass || code === DhcpOption.userClass)) value.push(0);
     if (has("countsUserClass") && code === DhcpOption.userClass) value.unshift(value.length);
     const parts = has("splitsOptions") && value.length > 1 ? [value.slice(0, 1), value.slice(1)] : [value];
-    const bytes = parts.flatMap((part) => [...(has("padsOptions") ? [DhcpOption.pad] : []), code, part.length, ...part]);
-    if (has("overloadsFile") && code === DhcpOption.clientArchitecture) header.set([...bytes, DhcpOption.end], FILE.start);
+    const bytes = parts.flatMap((part) => [
+      ...(has("padsOptions") ? [DhcpOption.pad] : []),
+      code,
+      part.length,
+      ...part,
+    ]);
+    if (has("overloadsFile") && code === DhcpOption.clientArchitecture)
+      header.set([...bytes, DhcpOption.end], FILE.start);
     else options.push(...bytes);
   }
   return Buffer.concat([header, Buffer.from([...options, DhcpOption.end])]);
