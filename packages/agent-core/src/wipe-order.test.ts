@@ -148,6 +148,13 @@ test("does not guess at a method", async () => {
   expect(rig.disk.opened).not.toContain("write");
 });
 
+test("writes nothing if the order promised a plan and the leave has none", async () => {
+  rig.api.send(wipeOrder({ planned: true }));
+  void rig.start();
+  await said(/gave leave without saying which disks to keep/);
+  expect(rig.disk.opened).not.toContain("write");
+});
+
 test("touches neither disk nor BMC when refused leave, and asks again when the order is repeated", async () => {
   let bmcOpened = false;
   rig.host.ipmi = async () => void (bmcOpened = true);

@@ -100,6 +100,44 @@ describe("a quick wipe", () => {
     expect(copies.filter((offset) => !disk.isZero(offset, 4096))).toEqual([]);
   });
 
+  describe.each<[string, (disk: FileDisk) => [start: number, end: number]]>([
+    ["a whole disk", (disk) => [0, disk.sizeBytes]],
+    ["a GPT partition", (disk) => (putGpt(disk, "primary", [[5 * MIB, 1002 * GIB]]), [5 * MIB, 1002 * GIB])],
+    [
+      "a primary partition",
+      (disk) => (disk.put(mbr([[0xfd, 10_303, (1002 * GIB) / 512]]), 0), [10_303 * 512, 10_303 * 512 + 1002 * GIB]),
+    ],
+    [
+      "a logical partition",
+      (disk) => {
+        disk.put(mbr([[0x05, 8 * SECTORS_PER_MIB, (1003 * GIB) / 512]]), 0);
+        disk.put(mbr([[0x8e, 4 * SECTORS_PER_MIB, (1002 * GIB) / 512]]), 8 * MIB);
+        return [12 * MIB, 12 * MIB + 1002 * GIB];
+      },
+    ],
+  ])("of %s", (_, partition) => {
+    test("clears every place where mdraid, LVM, ZFS and Ceph keep a label", async () => {
+      const disk = fileDisk(folder.path, { sizeBytes: 1004 * GIB });
+      const [start, end] = partition(disk);
+      const KIB = 1024;
+      const beforeEnd = (bytes: number, unit: number) => Math.floor((end - start) / unit) * unit - bytes;
+      const labels = Object.entries({
+        "mdraid 1.1, 1.2, 1.0 and 0.90": [0, 4 * KIB, beforeEnd(8 * KIB, 4 * KIB), beforeEnd(64 * KIB, 64 * KIB)],
+        "LVM's label and both ends of its metadata": [512, 4 * KIB, MIB - 512, end - start - MIB],
+        "ZFS's four labels": [0, 256 * KIB, beforeEnd(512 * KIB, 256 * KIB), beforeEnd(256 * KIB, 256 * KIB)].flatMap(
+          (label) => [label + 16 * KIB, label + 255 * KIB],
+        ),
+        Ceph: [0, GIB, 10 * GIB, 100 * GIB, 1000 * GIB],
+      }).flatMap(([name, offsets]) => offsets.map((offset) => ({ name, at: start + offset })));
+      for (const { at } of labels) disk.put("label", at);
+      disk.put("a file", start + 500 * GIB);
+
+      await wipe(disk, "quick");
+      expect(labels.filter(({ at }) => !disk.isZero(at, 512))).toEqual([]);
+      expect(disk.isZero(start + 500 * GIB, 512)).toBe(false);
+    });
+  });
+
   test("discards the middle first, and relies on nothing about it", async () => {
     const disk = filledDisk(20 * MIB);
     putGpt(disk, "primary", partitions);
