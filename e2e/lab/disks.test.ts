@@ -31,8 +31,8 @@ const mixed: VmSpec = {
   serial: "LAB-MIXED",
   mac: "52:54:00:77:03:02",
   disks: [
-    { bus: "nvme", serial: "NVME", sizeBytes: 16 * MIB, sectorSize: 4096 },
-    { bus: "sata", serial: "SATA", sizeBytes: 8 * MIB },
+    { bus: "nvme", serial: "FLASH", sizeBytes: 16 * MIB, sectorSize: 4096 },
+    { bus: "sata", serial: "PLAIN", sizeBytes: 8 * MIB },
     { bus: "megaraid", serial: "VOLUME", sizeBytes: 8 * MIB, inquiry: { vendor: "ACME", product: "Array" } },
   ],
 };
@@ -144,8 +144,8 @@ describe("a machine with disks of every sort", () => {
       const server = await wipe(mixedVm, { method: "secure", keep });
 
       expect(server.status).toMatchObject({ phase: "Quarantined", isClean: false });
-      expect(recordsOf(server, "NVME")).toMatchObject([{ outcome: "Wiped", method: "NVMeFormat" }]);
-      expect(await mixedVm.disk("NVME").countNonZero()).toBe(0);
+      expect(recordsOf(server, "FLASH")).toMatchObject([{ outcome: "Wiped", method: "NVMeFormat" }]);
+      expect(await mixedVm.disk("FLASH").countNonZero()).toBe(0);
       expect(recordsOf(server, "SHARED").toSorted((a, b) => a.outcome.localeCompare(b.outcome))).toMatchObject([
         { outcome: "Kept" },
         { outcome: "Wiped", method: "NVMeFormat", reason: "NamespaceOnly" },
@@ -153,10 +153,10 @@ describe("a machine with disks of every sort", () => {
       expect([await namespaces[0].countNonZero(), await namespaces[1].isUntouched()]).toEqual([0, true]);
 
       // QEMU's SATA disk answers IDENTIFY DEVICE, and lacks the Security feature set.
-      expect(recordsOf(server, "SATA")[0].reason).toMatch(/^it has no ATA secure erase/);
+      expect(recordsOf(server, "PLAIN")[0].reason).toMatch(/^it has no ATA secure erase/);
       expect(recordsOf(server, "VOLUME")[0].reason).toMatch(/^it is a RAID volume/);
       expect(recordsOf(server, "BAD")[0].reason).toMatch(/^only NVMe and SATA disks/);
-      for (const serial of ["SATA", "VOLUME"]) expect(await mixedVm.disk(serial).isUntouched()).toBe(true);
+      for (const serial of ["PLAIN", "VOLUME"]) expect(await mixedVm.disk(serial).isUntouched()).toBe(true);
     }),
   );
 
@@ -168,7 +168,7 @@ describe("a machine with disks of every sort", () => {
       expect(readyMessage(server)).toMatch(
         /^The wipe failed on all 3 attempts: \/dev\/vda \(serial BAD\): cannot write at byte \d+: EIO[^;]*$/,
       );
-      for (const serial of ["SATA", "VOLUME"]) expect(await mixedVm.disk(serial).countNonZero()).toBe(0);
+      for (const serial of ["PLAIN", "VOLUME"]) expect(await mixedVm.disk(serial).countNonZero()).toBe(0);
       expect(recordsOf(server, "VOLUME")).toMatchObject([{ outcome: "Wiped", method: "Zero", reason: "VolumeOnly" }]);
     }),
   );
@@ -176,7 +176,7 @@ describe("a machine with disks of every sort", () => {
   test(
     "once only NVMe is left to wipe, a secure wipe frees it, and names the controller that has no driver",
     step(async () => {
-      const others = ["SATA", "VOLUME", "BAD"].map((serialNumber) => ({ serialNumber }));
+      const others = ["PLAIN", "VOLUME", "BAD"].map((serialNumber) => ({ serialNumber }));
       const { status } = await wipe(mixedVm, { method: "secure", keep: [...keep, ...others] });
       expect(status).toMatchObject({ phase: "Available", isClean: true });
       expect(status.lastWipe.disks.filter(({ reason }) => reason === "NoDriver")).toMatchObject([

@@ -20,11 +20,9 @@ function missingDisks(server: Server, disks: WipedDisk[]): string | undefined {
   if (holder) {
     const returned = disksReturned(holder, disks);
     const verb = disks.some(({ outcome }) => outcome === "Kept") ? "wiped or kept" : "wiped";
-    return returned < holder.disks
-      ? `${holder.disks} disks were handed out, but only ${returned} could be ${verb}`
-      : undefined;
+    if (returned < holder.disks) return `${holder.disks} disks were handed out, but only ${returned} could be ${verb}`;
   }
-  if (countAccounted(disks) > 0) return undefined;
+  if (countAccounted(disks) > 0 || holder?.disks === 0) return undefined;
   return disks.some(({ reason }) => reason === "USB")
     ? "the agent found only USB disks, which take wipePolicy.usb, so it may lack a driver"
     : "the agent found no disk to wipe, so it may lack a driver";

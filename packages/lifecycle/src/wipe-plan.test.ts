@@ -161,6 +161,7 @@ describe("a report", () => {
 
   test("counts USB disks for a holder that was recorded when they were always wiped", () => {
     expect(report(releasedWith({ disks: 2 }), [disk, usbKept]).failure).toBeUndefined();
+    expect(report(releasedWith({ disks: 1 }), [usbKept]).failure).toContain("only USB disks");
   });
 
   test.each([
