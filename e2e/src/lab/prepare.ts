@@ -5,10 +5,12 @@ import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster"
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
 import { fetchDhcpPrograms } from "./dhcp-programs.ts";
+import { fetchVolumeTools } from "./used-disk.ts";
 
 const PACKAGES = [
   ...["qemu-system-x86", "seabios", "ovmf", "ipxe-qemu"],
   ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
+  ...["gdisk", "e2fsprogs"],
   ...["wireguard-go", "wireguard-tools"],
   ...["qemu-block-extra", "xorriso", "mtools", "dosfstools"],
 ];
@@ -38,6 +40,7 @@ export async function prepare({
   await findIpxe();
   await fetchDhcpPrograms();
   await findShim();
+  await fetchVolumeTools();
   if (withSushy) {
     installPackages(SUSHY_PACKAGES);
     await installSushyTools();

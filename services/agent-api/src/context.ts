@@ -1,6 +1,7 @@
 import type { Timeline } from "@ingot/events";
 import type { BootKeys, Fleet, WatchedSecret } from "@ingot/fleet";
 import type { FlagValues, Service } from "@ingot/service";
+import type { Counter } from "prom-client";
 import type { flags } from "./flags.ts";
 
 /** What the handlers share. */
@@ -8,4 +9,5 @@ export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags"
   fleet: Fleet;
   keys: WatchedSecret<BootKeys>;
   timeline: Timeline;
+  wipedDisks: Counter<"outcome" | "method">;
 }

@@ -5,6 +5,7 @@ import { legacyRoutes } from "./legacy/routes.ts";
 import { OrderStreams } from "./orders.ts";
 import { routes } from "./routes.ts";
 import { rpcServers } from "./server.ts";
+import { wipedDisksCounter } from "./wipes.ts";
 
 const service = await createService({
   name: "agent-api",
@@ -16,6 +17,7 @@ const context = {
   fleet: new Fleet(service.kube),
   keys: watchBootKeys(service),
   timeline: timelineOf(service),
+  wipedDisks: wipedDisksCounter(service.metrics),
 };
 const streams = new OrderStreams(context);
 

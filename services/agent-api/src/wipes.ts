@@ -5,6 +5,7 @@ import * as rules from "@ingot/lifecycle";
 import type { Attempt, AttemptRef, Refusal, WipePlan } from "@ingot/lifecycle";
 import { Step, WipeMethod } from "@ingot/proto";
 import { RateLimiter } from "@ingot/service";
+import { Counter, type Registry } from "prom-client";
 import type { Context } from "./context.ts";
 import { wipedDisksOf } from "./disk-results.ts";
 import { invalid, type DiskResult, type Inventory } from "./requests.ts";
@@ -16,6 +17,14 @@ const slowestHeartbeatMs = 10_000;
 
 /** A full wipe takes hours, and must not push the rest of a machine's life off its timeline. */
 const progressEvents = new RateLimiter({ perSecond: 1 / 120, burst: 1 });
+
+export const wipedDisksCounter = (registry: Registry): Context["wipedDisks"] =>
+  new Counter({
+    name: "ingot_wipe_disks_total",
+    help: "Disks in the reports of wipes, by what happened to them.",
+    labelNames: ["outcome", "method"],
+    registers: [registry],
+  });
 
 const wireMethods = { quick: WipeMethod.QUICK, zero: WipeMethod.FULL, secure: WipeMethod.SECURE };
 
@@ -138,6 +147,9 @@ export function reportWipe(
     const disks = wipedDisksOf(machine.server, results, plan, now);
     const { change, failure } = unlessRefused(rules.reportWipe(machine, attempt, disks, now));
     await writeRecords(kube, machine.server, change);
+
+    const recorded = change.clean?.disks ?? change.attempt?.failure?.disks ?? [];
+    for (const { outcome, method = "" } of recorded) context.wipedDisks.inc({ outcome, method });
 
     const { server, allocation } = session;
     if (change.clean) {
