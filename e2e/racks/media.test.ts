@@ -148,6 +148,20 @@ describe("a machine that boots from virtual media", () => {
     expect(bootsOf(machine)).toEqual(["agent", "disk"]);
   });
 
+  test.concurrent("is given its installer if it is claimed and then found running", async () => {
+    const machine = await available();
+    await isEmptied(machine);
+    machine.redfish.quirks.mediaLicensed = false;
+    const claim = await site.claimMachine(machine);
+    await eventually(async () => expect((await site.server(machine)).status.powerControl.error).toBeDefined());
+
+    machine.powerOn();
+    await polledAgain(machine);
+    machine.redfish.quirks.mediaLicensed = true;
+    await site.runs(machine, claim);
+    expect(powerLogOf(machine).slice(2)).toEqual(["on by button", "reboot by installer"]);
+  });
+
   test.concurrent("has its drive left alone while it is unaccepted or paused", async () => {
     const machine = await declare({}, { accepted: false });
     await polledAgain(machine);
@@ -253,4 +267,16 @@ test.concurrent.each<[string, Boot, Partial<Server["spec"]>]>([
     spec: { accepted: false, boot, ...rest },
   });
   await expect(creation).rejects.toThrow(message);
+});
+
+describe("in observe-only mode", () => {
+  test("a drive is left alone", async () => {
+    const { machine } = await stuckInPost();
+    const power = site.stack.services["power-service"];
+    await power.stop();
+    const before = await evidenceOf(machine);
+    await power.start({ "observe-only": true });
+    await polledAgain(machine);
+    expect(await evidenceOf(machine)).toEqual(before);
+  });
 });

@@ -32,9 +32,13 @@ export async function keepAddress(addressing: NetworkSettings["addressing"], job
 
 /** The kernel makes the address itself, and keeps it. */
 async function awaitAdvertisement({ device, onAddress, signal }: Job): Promise<void> {
-  for (; !signal.aborted; await sleep(POLL_MS)) {
+  while (!signal.aborted) {
     const { cidr } = networkInterfaces()[device]?.find((each) => each.family === "IPv6" && each.scopeid === 0) ?? {};
-    if (cidr) return onAddress(cidr);
+    if (cidr) {
+      onAddress(cidr);
+      return;
+    }
+    await sleep(POLL_MS);
   }
 }
 

@@ -58,7 +58,7 @@ async function awaitInterface(mac: string): Promise<string> {
 async function searchPorts(settings: NetworkSettings, log: Log): Promise<Link> {
   const deadline = performance.now() + WAIT_MS;
   const trials = new Map<string, number>();
-  for (; performance.now() < deadline; await sleep(POLL_MS)) {
+  while (performance.now() < deadline) {
     // Neither kind identifies a machine, and a USB interface is as a rule the BMC's own link.
     const ports = listInterfaces("/sys", {}).filter(({ usb, randomMac }) => !usb && !randomMac);
     for (const { name } of ports.filter((port) => !trials.has(port.name))) {
@@ -75,13 +75,14 @@ async function searchPorts(settings: NetworkSettings, log: Log): Promise<Link> {
       if ((await isAddressed(link, patience)) && (await reaches(settings.api, patience))) return link;
       await link.close();
     }
+    await sleep(POLL_MS);
   }
   const tried = [...trials].flatMap(([name, count]) => (count > 0 ? [name] : [])).join(", ") || "none has a link";
   throw new Error(`no interface reaches agent-api (tried: ${tried}). Check the cables, and the Server's spec.boot`);
 }
 
 async function reaches(api: NetworkSettings["api"], patience: AbortSignal): Promise<boolean> {
-  for (; !patience.aborted; await sleep(POLL_MS)) {
+  while (!patience.aborted) {
     const socket = connect(api);
     try {
       await once(socket, "connect", { signal: patience });
@@ -91,6 +92,7 @@ async function reaches(api: NetworkSettings["api"], patience: AbortSignal): Prom
     } finally {
       socket.destroy();
     }
+    await sleep(POLL_MS);
   }
   return false;
 }
