@@ -2,10 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { createServer, type Server } from "node:https";
 import type { Log } from "./log.ts";
 
-/** Answers one review. Undefined means that the body is not a review of the kind it takes. */
+/** Answers one review, at once or with a promise. Undefined means that the body is not a review of the kind it takes. */
 export type Reviewer = (review: unknown) => object | undefined;
-
-type Route = Reviewer | ((review: unknown) => Promise<object | undefined>);
 
 /** An update carries two objects, and the API server takes none over 3 MiB. */
 const maxBodyBytes = 7 * 1024 * 1024;
@@ -36,13 +34,13 @@ function parseJson(text: string): unknown {
   }
 }
 
-async function answer(reviewers: Map<string, Route>, request: IncomingMessage): Promise<[number, object]> {
+async function answer(reviewers: Map<string, Reviewer>, request: IncomingMessage): Promise<[number, object]> {
   const reviewer = reviewers.get(request.url?.split("?")[0] ?? "");
   if (!reviewer) return [404, { message: `Nothing is here. The paths are ${[...reviewers.keys()].join(", ")}.` }];
   if (request.method !== "POST") return [405, { message: "Send a review with POST." }];
   const body = await bodyOf(request);
   if (body === undefined) return [413, { message: `A review may have at most ${maxBodyBytes} bytes.` }];
-  const verdict = await reviewer(parseJson(body));
+  const verdict = await Promise.resolve(reviewer(parseJson(body)));
   return verdict ? [200, verdict] : [400, { message: "The body is not a review that this path takes." }];
 }
 
@@ -50,7 +48,7 @@ async function answer(reviewers: Map<string, Route>, request: IncomingMessage): 
  * An HTTPS server for the API server's calls, by path. It is not yet listening. Handshakes fail until
  * `setSecureContext` gives it a certificate, and that can be called again at any time.
  */
-export function webhookServer(routes: Record<string, Route>, log: Log): Server {
+export function webhookServer(routes: Record<string, Reviewer>, log: Log): Server {
   const reviewers = new Map(Object.entries(routes));
   return createServer({ handshakeTimeout: 10_000 }, (request, response) => {
     const send = ([status, body]: [number, object]): void => {
