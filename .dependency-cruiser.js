@@ -27,9 +27,9 @@ export default {
     ),
     forbid(
       "lifecycle-does-no-io",
-      "The rules are pure: they may use the kinds, zod and a hash.",
+      "The rules are pure: they may use the kinds, expressions, zod and a hash.",
       { path: "^packages/lifecycle/", pathNot: tests },
-      { pathNot: ["^packages/(lifecycle|api)/", npm("zod"), "^(node:)?crypto$"] },
+      { pathNot: ["^packages/(lifecycle|expression|api)/", npm("zod"), "^(node:)?crypto$"] },
     ),
     forbid(
       "only-events-imports-nats",

@@ -189,6 +189,9 @@ catalogs:
     '@bufbuild/protoc-gen-es':
       specifier: 2.17.0
       version: 2.17.0
+    '@bufbuild/re2':
+      specifier: 0.6.2
+      version: 0.6.2
     '@conda-org/rattler':
       specifier: 0.3.5
       version: 0.3.5
@@ -201,6 +204,9 @@ catalogs:
     '@kubernetes/client-node':
       specifier: 2.0.2
       version: 2.0.2
+    '@marcbachmann/cel-js':
+      specifier: 8.0.0
+      version: 8.0.0
     '@peculiar/x509':
       specifier: 3.1.0
       version: 3.1.0
@@ -518,6 +524,18 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
+  packages/expression:
+    dependencies:
+      '@bufbuild/re2':
+        specifier: 'catalog:'
+        version: 0.6.2
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+      '@marcbachmann/cel-js':
+        specifier: 'catalog:'
+        version: 8.0.0
+
   packages/fleet:
     dependencies:
       '@ingot/api':
@@ -602,6 +620,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
+      '@ingot/expression':
+        specifier: workspace:*
+        version: link:../expression
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -838,6 +859,9 @@ importers:
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events
+      '@ingot/expression':
+        specifier: workspace:*
+        version: link:../../packages/expression
       '@ingot/fleet':
         specifier: workspace:*
         version: link:../../packages/fleet
@@ -1345,6 +1369,9 @@ packages:
   '@bufbuild/protoplugin@2.17.0':
     resolution: {integrity: sha512-4ExU8AGygKkwIx3U8D5kyBOn9rcCM1qnj4wCP95RbP1CRe73QvVGHQ/lOp6IQiyvQMh9BGrYGht+ZDa8gwC2fg==}
 
+  '@bufbuild/re2@0.6.2':
+    resolution: {integrity: sha512-/J0aKLB8jZSRe8P5h988GGA15pX/QTBcYvmUzvSdqSJlandchxDxbvykJf1RUpR4bgAEM3eobH8rarINw74bCQ==}
+
   '@cacheable/memory@2.2.2':
     resolution: {integrity: sha512-3hVfIqv0zB6W6TmFQS/O5qJY5G/PHpIFWn97VJso4m/GhjQra3X5Pwr7ST1e2QH5I0XBVCY55IK4ZvaP/HO1qw==}
 
@@ -1830,6 +1857,11 @@ packages:
 
   '@kubernetes/client-node@2.0.2':
     resolution: {integrity: sha512-AvVq87luFXIoo95dkBsNnzU6pIwKGJM5CZD/iLfxMPXPzVa4w8isIMvXmYly+4TkodQFf3fQzX3KDysVy1OYng==}
+
+  '@marcbachmann/cel-js@8.0.0':
+    resolution: {integrity: sha512-oaTrAziGr3zDLFiMt/yLU3nZuRMawyWQB5X1a0I7s9eGy3JYzX9l8ZXXHyMd64nzbeVFZTewuUShwsZQdK6UCA==}
+    engines: {node: '>=20.19.0'}
+    hasBin: true
 
   '@napi-rs/wasm-runtime@1.2.7':
     resolution: {integrity: sha512-zJccwplOAbgfZju95IUHazLnx9RAPtPN2YGJXI6UbrgeaR9QfPjGrQL6ERkSAtnVCA4Q+83ApGyaX5zdpCaKkQ==}
@@ -4640,6 +4672,8 @@ snapshots:
     transitivePeerDependencies:
       - supports-color
 
+  '@bufbuild/re2@0.6.2': {}
+
   '@cacheable/memory@2.2.2':
     dependencies:
       '@cacheable/utils': 2.5.2
@@ -5131,6 +5165,8 @@ snapshots:
       - react-native-b4a
       - supports-color
       - utf-8-validate
+
+  '@marcbachmann/cel-js@8.0.0': {}
 
   '@napi-rs/wasm-runtime@1.2.7(@emnapi/core@2.0.0-beta.3)(@emnapi/runtime@2.0.0-beta.3)':
     dependencies:

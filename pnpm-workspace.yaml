@@ -17,10 +17,12 @@ verifyDepsBeforeRun: false
 catalog:
   "@bufbuild/protobuf": 2.17.0
   "@bufbuild/protoc-gen-es": 2.17.0
+  "@bufbuild/re2": 0.6.2
   "@conda-org/rattler": 0.3.5
   "@connectrpc/connect": 2.3.2
   "@connectrpc/connect-node": 2.3.2
   "@kubernetes/client-node": 2.0.2
+  "@marcbachmann/cel-js": 8.0.0
   "@peculiar/x509": 3.1.0
   "@types/express": 5.0.6
   "@types/unbzip2-stream": 1.4.3

@@ -12,6 +12,7 @@ const PACKAGES = [
   ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
   ...["gdisk", "e2fsprogs"],
   ...["wireguard-go", "wireguard-tools"],
+  ...["swtpm", "lldpd"],
   ...["qemu-block-extra", "xorriso", "mtools", "dosfstools"],
 ];
 const PROGRAMS = [

@@ -1,4 +1,5 @@
 import type { Host } from "./host.ts";
+import type { Links } from "./links/links.ts";
 import type { Session } from "./session.ts";
 import type { Timing } from "./timing.ts";
 
@@ -6,6 +7,7 @@ import type { Timing } from "./timing.ts";
 export interface Agent {
   host: Host;
   session: Session;
+  links: Links;
   timing: Timing;
   /** The interface that the machine booted from, or empty. */
   bootMac: string;

@@ -1,5 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
-import { type IpmiTransport, setUpBmc } from "@ingot/bmc";
+import { type IpmiTransport, readFirmwareVersion, setUpBmc } from "@ingot/bmc";
 import type { Attempt } from "@ingot/proto";
 import type { Agent } from "./agent.ts";
 import { messageOf } from "./text.ts";
@@ -7,7 +7,7 @@ import { within } from "./timing.ts";
 
 const STORE_TRIES = 4;
 
-type Login = Awaited<ReturnType<typeof setUpBmc>>;
+type Login = Awaited<ReturnType<typeof setUpBmc>> & { firmwareVersion: string };
 
 /** Creates Ingot's user on the BMC, in-band. Undefined if there is no BMC or it would not cooperate. */
 export async function createBmcLogin({ host, timing, log }: Agent, signal: AbortSignal): Promise<Login | undefined> {
@@ -20,7 +20,8 @@ export async function createBmcLogin({ host, timing, log }: Agent, signal: Abort
       givenUp.signal.throwIfAborted();
       return transport(request);
     };
-    return setUpBmc(whileWanted);
+    const firmwareVersion = await readFirmwareVersion(whileWanted).catch(() => "");
+    return { ...(await setUpBmc(whileWanted)), firmwareVersion };
   }
 
   try {
@@ -38,11 +39,11 @@ export async function createBmcLogin({ host, timing, log }: Agent, signal: Abort
 export async function storeBmcLogin(
   { session, log }: Agent,
   attempt: Attempt,
-  { address, port, user, password }: Login,
+  { address, port, user, password, firmwareVersion }: Login,
   signal: AbortSignal,
 ): Promise<boolean> {
   try {
-    const request = { attempt, address, port, user, password };
+    const request = { attempt, address, port, user, password, firmwareVersion };
     await session.call((client, options) => client.setBmc(request, options), signal, STORE_TRIES);
     log(`Created the user ${user} on the BMC at ${address}`);
     return true;

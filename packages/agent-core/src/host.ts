@@ -10,6 +10,9 @@ export interface Host {
   hostname(): Promise<string>;
   /** Every Ethernet interface as it is now. Called every few seconds, to notice new addresses. */
   interfaces(): Promise<HostInterface[]>;
+  /** The LLDP frames that have arrived since the last call. */
+  lldpFrames(): Promise<LldpFrame[]>;
+  platform(): Promise<HostPlatform>;
   /** Every whole disk as it is now, even one that cannot be wiped. No partitions, and no loop, RAM or mapped devices. */
   disks(): Promise<HostDisk[]>;
   /** The in-band channel to the BMC, or undefined if there is none. Called only during a wipe. */
@@ -34,6 +37,37 @@ export interface HostInterface {
   randomMac?: boolean;
   /** Attached by USB, as a BMC's link to its host is. */
   usb?: boolean;
+  /** 0 without a link, and where the driver does not say. */
+  speedMbps?: number;
+  driver?: string;
+  firmwareVersion?: string;
+}
+
+export interface LldpFrame {
+  /** Of the interface that it arrived on. */
+  index: number;
+  /** With its Ethernet header. */
+  frame: Uint8Array;
+}
+
+export interface HostPlatform {
+  bootMode: "uefi" | "bios";
+  /** Undefined if that cannot be told. */
+  secureBoot: boolean | undefined;
+  /** "2.0" or "1.2". Empty if there is no TPM. */
+  tpmVersion: string;
+  /** Every physical function, bridges included. */
+  pciDevices: HostPciDevice[];
+}
+
+export interface HostPciDevice {
+  address: string;
+  /** Class, subclass and programming interface, such as 0x010802 for NVMe. */
+  classCode: number;
+  vendorId: number;
+  deviceId: number;
+  /** Empty if none is bound. */
+  driver: string;
 }
 
 export interface HostDisk {
@@ -47,6 +81,7 @@ export interface HostDisk {
   serial: string;
   wwid: string;
   uuid: string;
+  firmwareVersion?: string;
   readOnly: boolean;
   /** Attached by USB. With the vendor and model, this tells a BMC's virtual media from a real disk. */
   usb: boolean;

@@ -3,7 +3,7 @@ import { cut, LIMITS } from "./text.ts";
 
 const NOBODYS_MACS = ["00:00:00:00:00:00", "ff:ff:ff:ff:ff:ff"];
 
-type Reported = Omit<HostInterface, "randomMac" | "usb">;
+type Reported = Omit<HostInterface, "randomMac" | "usb" | "speedMbps">;
 
 /**
  * The interfaces whose MACs identify the machine. A random MAC changes at each boot, and a BMC's USB link has the
@@ -23,6 +23,8 @@ export function selectInterfaces(interfaces: HostInterface[], bootMac: string): 
       mtu,
       flags: flags.map((f) => cut(f)),
       addresses: [],
+      driver: rest.driver && cut(rest.driver, LIMITS.fact),
+      firmwareVersion: rest.firmwareVersion && cut(rest.firmwareVersion, LIMITS.fact),
     };
     entry.addresses = [...new Set([...entry.addresses, ...addresses])].slice(0, LIMITS.addresses);
     byMac.set(mac, entry);

@@ -3,10 +3,11 @@ import { tempDir } from "@ingot/local-cluster";
 import { DiskType, SkipReason } from "@ingot/proto";
 import { buildSmbios, parseSmbios, type Smbios } from "@ingot/smbios";
 import { skipReasonOf } from "./disks/scope.ts";
-import type { Host } from "./host.ts";
+import type { Host, HostPlatform } from "./host.ts";
 import { selectInterfaces } from "./interfaces.ts";
 import { takeInventory } from "./inventory.ts";
 import { parseCommandLine } from "./kernel-args.ts";
+import { Links } from "./links/links.ts";
 import { fileDisk } from "./testing/file-disk.ts";
 import { NIC } from "./testing/rig.ts";
 import { DEFAULT_TIMING } from "./timing.ts";
@@ -24,6 +25,7 @@ const dimm = {
   ...{ locator: "A1", populated: true, manufacturer: "Micron", partNumber: "MT18", serialNumber: "M1" },
   ...{ type: "DDR4", sizeMb: 65536, speedMts: 3200, configuredSpeedMts: 2933 },
 };
+const platform = { bootMode: "uefi", secureBoot: true, tpmVersion: "2.0", pciDevices: [] } as HostPlatform;
 const nic = (n: number) => ({ ...NIC, index: n, mac: `02:00:00:00:01:${n.toString(16).padStart(2, "0")}` });
 
 async function inventoryOf(table: Partial<Smbios>, parts: Partial<Host> = {}) {
@@ -32,9 +34,10 @@ async function inventoryOf(table: Partial<Smbios>, parts: Partial<Host> = {}) {
     hostname: async () => "rack-1",
     interfaces: async () => [NIC],
     disks: async () => [],
+    platform: async () => platform,
     ...parts,
   } as Host;
-  const agent = { host, bootMac: NIC.mac, timing: DEFAULT_TIMING };
+  const agent = { host, links: new Links(host, DEFAULT_TIMING), bootMac: NIC.mac, timing: DEFAULT_TIMING };
   return (await takeInventory(agent, new AbortController().signal)).inventory;
 }
 
@@ -50,6 +53,46 @@ test("lists populated sockets and slots, and every disk", async () => {
     memoryModules: [{ productName: "MT18", serialNumber: "M1", type: "DDR4", sizeMb: 65536, speedMts: 3200 }],
     disks: [{ deviceName: "/dev/nvme0n1", type: DiskType.NVME, sizeBytes: 8388608n, wwid: "eui.01", content: "" }],
   });
+});
+
+test("reports firmware versions, cut short, and the BMC's if SMBIOS lists it", async () => {
+  const firmwareComponents = [
+    { name: "Voltage Regulator", version: "9" },
+    { name: "BMC Firmware", version: "7.10" },
+  ];
+  const inventory = await inventoryOf(
+    { bios: { vendor: "AMI", version: "v".repeat(99), releaseDate: "01/02/2026" }, firmwareComponents },
+    {
+      disks: async () => [fileDisk(folder.path, { firmwareVersion: "GDC5902Q" })],
+      interfaces: async () => [{ ...NIC, driver: "ice", firmwareVersion: "4.40\n0x8001" }],
+    },
+  );
+  expect(inventory).toMatchObject({
+    firmware: { biosVersion: "v".repeat(64), bmcVersion: "7.10", bootMode: "uefi", secureBoot: true },
+    disks: [{ firmwareVersion: "GDC5902Q" }],
+    interfaces: [{ driver: "ice", firmwareVersion: "4.40 0x8001" }],
+    tpmVersion: "2.0",
+  });
+});
+
+test("lists the PCI devices that tell machines apart, and counts no console as a GPU", async () => {
+  const pci = (address: string, classCode: number, vendorId: number, deviceId = 1) => {
+    return { address, classCode, vendorId, deviceId, driver: "" };
+  };
+  const pciDevices = [
+    ...[pci("bridge", 0x060400, 0x8086), pci("uncore", 0x088000, 0x8086), pci("usb", 0x0c0330, 0x8086)],
+    ...[pci("aspeed", 0x030000, 0x1a03), pci("es1000", 0x030000, 0x1002, 0x515e), pci("gaudi", 0x120000, 0x1da3)],
+    ...Array(70).fill(pci("nvme", 0x010802, 0x144d)),
+    ...[pci("h100", 0x030200, 0x10de, 0x2330), pci("mi300", 0x120000, 0x1002), pci("radeon", 0x030000, 0x1002)],
+  ];
+  const inventory = await inventoryOf({}, { platform: async () => ({ ...platform, pciDevices }) });
+  const listed = inventory.pciDevices.map(({ address }) => address);
+  expect(listed).toEqual(["aspeed", "es1000", "gaudi", ...Array(61).fill("nvme")]);
+  expect(inventory.gpus).toMatchObject([
+    { address: "h100", class: "0302", vendorId: "10de", deviceId: "2330" },
+    { address: "mi300" },
+    { address: "radeon", deviceId: "0001" },
+  ]);
 });
 
 test("does without SMBIOS", async () => {

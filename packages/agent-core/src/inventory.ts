@@ -7,10 +7,13 @@ import { isRaidVolume } from "./disks/raid.ts";
 import { selectDisks, skipReasonOf } from "./disks/scope.ts";
 import type { HostDisk } from "./host.ts";
 import { selectInterfaces } from "./interfaces.ts";
+import { selectPci } from "./pci.ts";
 import { cut, cutFields, LIMITS } from "./text.ts";
 
 // A look holds both ends of a disk in memory.
 const DISKS_INSPECTED_AT_ONCE = 8;
+
+const BMC_FIRMWARE = /\b(BMC|iDRAC\d*|iLO|XCC|Management Controller)\b/i;
 
 const DISK_TYPES: Record<HostDisk["type"], DiskType> = {
   ssd: DiskType.SSD,
@@ -23,10 +26,11 @@ const DISK_TYPES: Record<HostDisk["type"], DiskType> = {
 
 /** Looks at the machine, writing nothing. `disks` are the ones that the inventory lists. */
 export async function takeInventory(
-  { host, bootMac, timing }: Pick<Agent, "host" | "bootMac" | "timing">,
+  { host, links, bootMac, timing }: Pick<Agent, "host" | "links" | "bootMac" | "timing">,
   signal: AbortSignal,
 ): Promise<{ inventory: Inventory; disks: HostDisk[] }> {
-  const { system, processors, memoryDevices } = parseSmbios((await host.smbios()) ?? new Uint8Array());
+  const smbios = parseSmbios((await host.smbios()) ?? new Uint8Array());
+  const { system, bios, processors, memoryDevices, firmwareComponents } = smbios;
   const disks = selectDisks(await host.disks());
 
   const contents = new Map<HostDisk, string>();
@@ -37,6 +41,8 @@ export async function takeInventory(
     }),
   );
 
+  // After the disks, whose listing waits for every driver.
+  const { bootMode, secureBoot, tpmVersion, pciDevices } = await host.platform();
   const inventory = create(InventorySchema, {
     hostname: cut(await host.hostname()),
     system: cutFields(system),
@@ -61,6 +67,7 @@ export async function takeInventory(
         serial: disk.serial,
         wwid: disk.wwid,
         uuid: disk.uuid,
+        firmwareVersion: fact(disk.firmwareVersion),
         skipReason: skipReasonOf(disk),
         content: contents.get(disk) ?? "",
         usb: disk.usb,
@@ -68,9 +75,22 @@ export async function takeInventory(
       }),
     ),
     interfaces: selectInterfaces(await host.interfaces(), bootMac),
+    links: links.known,
+    ...selectPci(pciDevices),
+    firmware: {
+      biosVendor: fact(bios.vendor),
+      biosVersion: fact(bios.version),
+      biosDate: fact(bios.releaseDate),
+      bmcVersion: fact(firmwareComponents.find(({ name }) => BMC_FIRMWARE.test(name))?.version),
+      bootMode,
+      secureBoot,
+    },
+    tpmVersion,
   });
   return { inventory, disks };
 }
+
+const fact = (text = ""): string => cut(text, LIMITS.fact);
 
 /** A nonsensical speed counts as unknown, rather than getting the whole inventory refused. */
 function plausible(speedMts: number): number {

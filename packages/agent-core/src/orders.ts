@@ -55,6 +55,8 @@ async function carryOut(agent: Agent, order: Order, finished: Set<string>, signa
       await once(`inspect ${order.value.id}`, () => inspect(agent, order.value.id, signal).then(() => true));
       return;
     case "wipe": {
+      // A clean machine is switched off, which a quick wipe would bring about before any switch has spoken.
+      await agent.links.settle(signal);
       const { orderId, failures } = order.value;
       await once(
         `wipe ${orderId} ${failures}`,

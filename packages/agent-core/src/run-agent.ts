@@ -3,6 +3,7 @@ import type { Agent } from "./agent.ts";
 import type { Host } from "./host.ts";
 import { takeInventory } from "./inventory.ts";
 import { readKernelArgs } from "./kernel-args.ts";
+import { Links, reportLinks } from "./links/links.ts";
 import { followOrders } from "./orders.ts";
 import { Session } from "./session.ts";
 import { cut } from "./text.ts";
@@ -34,13 +35,13 @@ export async function runAgent(host: Host, signal: AbortSignal, timings: Partial
     reboot,
     log,
   });
-  const agent: Agent = { host, session, timing, bootMac: args.bootMac, log, reboot };
+  const agent: Agent = { host, session, links: new Links(host, timing), timing, bootMac: args.bootMac, log, reboot };
   running.addEventListener("abort", () => session.close());
 
-  // Neither loop ends by itself, so a rejection while still running is a fault.
+  // No loop ends by itself, so a rejection while still running is a fault.
   const faults: unknown[] = [];
   await Promise.all(
-    [followOrders, reportAddressChanges].map((loop) =>
+    [followOrders, reportAddressChanges, reportLinks].map((loop) =>
       loop(agent, running).catch((error: unknown) => {
         if (!running.aborted) faults.push(error);
         stopping.abort();

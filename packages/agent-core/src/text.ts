@@ -1,7 +1,12 @@
 /** The most that agent-api accepts. */
 export const LIMITS = {
   text: 256,
+  /** Of a version, a driver's name or what a switch says. */
+  fact: 64,
   failure: 512,
+  pciDevices: 64,
+  gpus: 32,
+  speedMbps: 2 ** 24,
   disks: 256,
   interfaces: 64,
   addresses: 32,

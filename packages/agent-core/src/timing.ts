@@ -12,6 +12,10 @@ export interface Timing {
   /** For a certificate that matches the pins, before rebooting to get new ones. */
   wrongPinMs: number;
   addressPollMs: number;
+  /** For a switch to speak, which it does every 30 seconds. */
+  lldpMs: number;
+  /** For a link or a neighbour to come back, before it counts as gone. */
+  linkMemoryMs: number;
   /** For one read, write, discard or flush. */
   diskMs: number;
   /** For the whole of creating the BMC user. */
@@ -25,6 +29,8 @@ export const DEFAULT_TIMING: Timing = {
   silenceMs: 75_000,
   wrongPinMs: 300_000,
   addressPollMs: 5_000,
+  lldpMs: 35_000,
+  linkMemoryMs: 600_000,
   diskMs: 120_000,
   bmcMs: 120_000,
 };

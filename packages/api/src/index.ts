@@ -25,7 +25,7 @@ export {
 } from "./schemas/server.ts";
 export { uefiPrograms, type UefiProgram } from "./schemas/server-boot.ts";
 export { claimPhases } from "./schemas/server-claim.ts";
-export type { LabelSelector } from "./schemas/server-class.ts";
+export { maxExpressionLength, type LabelSelector } from "./schemas/server-class.ts";
 export { claimedNetwork, type ClaimedNetwork } from "./schemas/subnet.ts";
 export * from "./schemas/wipe.ts";
 export { carriedAnnotation, carriedField } from "./versions/carried.ts";

@@ -5,6 +5,7 @@ export { redfish, type RedfishOptions } from "./drivers/redfish.ts";
 export { BmcError } from "./error.ts";
 export type { BmcInventory } from "./inventory.ts";
 export type { CipherSuiteId } from "./ipmi/cipher-suites.ts";
+export { readFirmwareVersion } from "./ipmi/inspect.ts";
 export { openLan } from "./ipmi/lan.ts";
 export { setUpBmc } from "./ipmi/set-up.ts";
 export type { IpmiRequest, IpmiResponse, IpmiTransport } from "./ipmi/transport.ts";

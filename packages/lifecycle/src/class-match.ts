@@ -1,4 +1,5 @@
 import type { LabelSelector, Server, ServerClass } from "@ingot/api";
+import { compileExpression, type Verdict } from "@ingot/expression";
 
 type Labels = Record<string, string>;
 type Requirement = NonNullable<LabelSelector["matchExpressions"]>[number];
@@ -31,6 +32,11 @@ export function selectorFault({ spec }: ServerClass): string | undefined {
   return undefined;
 }
 
+/** Where and why the class's expression is invalid, if it is. */
+export function expressionFault({ spec }: ServerClass): string | undefined {
+  return spec.qualifiers?.expression ? compileExpression(spec.qualifiers.expression).fault : undefined;
+}
+
 function meets(labels: Labels, { key, operator, values = [] }: Requirement): boolean {
   const present = Object.hasOwn(labels, key);
   switch (operator) {
@@ -55,7 +61,7 @@ function covers(actual: unknown, wanted: unknown): boolean {
 }
 
 /** Sidero's tests, quirks included. The class's selector must be free of faults. */
-export function matchesClass({ metadata, spec }: Server, serverClass: ServerClass): boolean {
+function passesSiderosTests({ metadata, spec }: Server, serverClass: ServerClass): boolean {
   const labels = metadata.labels ?? {};
   const { hardware = [], labelSelectors = [] } = serverClass.spec.qualifiers ?? {};
   return (
@@ -67,6 +73,21 @@ export function matchesClass({ metadata, spec }: Server, serverClass: ServerClas
   );
 }
 
+function judge(server: Server, serverClass: ServerClass): Verdict {
+  const { expression } = serverClass.spec.qualifiers ?? {};
+  return passesSiderosTests(server, serverClass) && (!expression || compileExpression(expression).test(server));
+}
+
+/** Whether the class describes the server, accepted or not. An expression that is invalid or fails describes none. */
+export function matchesClass(server: Server, serverClass: ServerClass): boolean {
+  return judge(server, serverClass) === true;
+}
+
+/** Like `isMember`, but says so if only a failure of the expression keeps the server out. */
+export function membership(server: Server, serverClass: ServerClass): Verdict {
+  return server.spec.accepted && !server.spec.cordoned && judge(server, serverClass);
+}
+
 export function isMember(server: Server, serverClass: ServerClass): boolean {
-  return server.spec.accepted && !server.spec.cordoned && matchesClass(server, serverClass);
+  return membership(server, serverClass) === true;
 }

@@ -3,7 +3,7 @@ export * from "./advance.ts";
 export * from "./allocation.ts";
 export { bootTarget, decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
-export { isMember, matchesClass, selectorFault } from "./class-match.ts";
+export { expressionFault, isMember, matchesClass, membership, selectorFault } from "./class-match.ts";
 export {
   decideConfig,
   finishInstall,
@@ -33,6 +33,7 @@ export { annotationsFor, recordsOf, type Attempt, type Holder, type RecordChange
 export * from "./situation.ts";
 export { serverConditionTypes, statusOf } from "./status.ts";
 export * from "./stock-agent.ts";
+export * from "./stored-hardware.ts";
 export type { LinkArgs } from "./talos-args.ts";
 export * from "./wipe.ts";
 export { disksLeftAlone, type SeenDisk } from "./kept-disks.ts";

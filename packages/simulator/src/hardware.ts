@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { HostPciDevice } from "@ingot/agent-core";
 import {
   buildSmbios,
   decodeUuid,
@@ -28,6 +29,11 @@ export interface HardwareOptions {
   /** The default is one blank disk. */
   disks?: DiskOptions[];
   smbiosVersion?: SmbiosVersion;
+  biosVersion?: string;
+  /** The default is "2.0". */
+  tpm?: "2.0" | "1.2" | "none";
+  /** How many it has, beside its BMC's display. */
+  gpus?: number;
 }
 
 export interface Hardware {
@@ -36,13 +42,19 @@ export interface Hardware {
   macs: string[];
   smbios: Smbios;
   smbiosTable: Uint8Array;
+  tpmVersion: string;
+  pciDevices: HostPciDevice[];
   disks: (DiskOptions & { serial: string })[];
 }
 
 /** Only the hardware among a machine's options, with `changes` on top. */
 export function mergeHardware(base: HardwareOptions, changes: HardwareOptions): HardwareOptions {
   const { uuid, hostname, firmware, macs, system, processors, memory, disks, smbiosVersion } = base;
-  return withDefaults({ uuid, hostname, firmware, macs, system, processors, memory, disks, smbiosVersion }, changes);
+  const parts = { biosVersion: base.biosVersion, tpm: base.tpm, gpus: base.gpus };
+  return withDefaults(
+    { uuid, hostname, firmware, macs, system, processors, memory, disks, smbiosVersion, ...parts },
+    changes,
+  );
 }
 
 export function resolveHardware(seed: string, options: HardwareOptions): Hardware {
@@ -61,11 +73,12 @@ export function resolveHardware(seed: string, options: HardwareOptions): Hardwar
   );
   const smbios: Smbios = {
     version,
-    bios: { vendor: "Ingot", version: "1.0", releaseDate: "01/01/2026" },
+    bios: { vendor: "Ingot", version: options.biosVersion ?? "1.0", releaseDate: "01/01/2026" },
     system: { ...system, uuid: options.uuid ?? decodeUuid(madeUp(seed, "uuid").subarray(0, 16), version) },
     board: { manufacturer: system.manufacturer, productName: "Board", version: "1.0", serialNumber: serial("board") },
     processors: (options.processors ?? [{}]).map((given, i) => withDefaults(processor(i), given)),
     memoryDevices: (options.memory ?? [{}, {}]).map((given, i) => withDefaults(dimm(i, serial(`dimm ${i}`)), given)),
+    firmwareComponents: [],
   };
 
   const macs = (options.macs ?? [0, 1].map((nic) => madeUpMac(seed, nic))).map((mac) => mac.toLowerCase());
@@ -78,6 +91,8 @@ export function resolveHardware(seed: string, options: HardwareOptions): Hardwar
     macs,
     smbios,
     smbiosTable: buildSmbios(smbios),
+    tpmVersion: options.tpm === "none" ? "" : (options.tpm ?? "2.0"),
+    pciDevices: pciBus(macs.length, options.gpus ?? 0),
     disks: (options.disks ?? [{}]).map((disk: DiskOptions, i) => ({
       ...disk,
       serial: disk.serial ?? serial(`disk ${i}`),
@@ -126,4 +141,15 @@ function dimm(index: number, serialNumber: string): MemoryDevice {
     speedMts: 4800,
     configuredSpeedMts: 4800,
   };
+}
+
+function pciBus(nics: number, gpus: number): HostPciDevice[] {
+  type Device = Omit<HostPciDevice, "address">;
+  const hostBridge = { classCode: 0x060000, vendorId: 0x8086, deviceId: 0x09a2, driver: "" };
+  const bmcDisplay = { classCode: 0x030000, vendorId: 0x1a03, deviceId: 0x2000, driver: "" };
+  const nic = { classCode: 0x020000, vendorId: 0x8086, deviceId: 0x159b, driver: "ice" };
+  const gpu = { classCode: 0x030200, vendorId: 0x10de, deviceId: 0x2330, driver: "" };
+  return [hostBridge, bmcDisplay, ...Array<Device>(nics).fill(nic), ...Array<Device>(gpus).fill(gpu)].map(
+    (device, bus) => ({ ...device, address: `0000:${bus.toString(16).padStart(2, "0")}:00.0` }),
+  );
 }

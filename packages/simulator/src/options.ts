@@ -3,6 +3,7 @@ import type { SimulatedBmcOptions, SimulatedRedfishOptions } from "./bmc/index.t
 import { defaultFirmwareQuirks, type FirmwareQuirks } from "./firmware/quirks.ts";
 import type { DhcpQuirk } from "./firmware/dhcp-quirks.ts";
 import type { HardwareOptions } from "./hardware.ts";
+import type { Cable } from "./switch.ts";
 
 /** Where boot-service listens, each as "host:port" in the subnet of the machine's `address`. */
 export interface Network {
@@ -33,6 +34,10 @@ export interface MachineQuirks extends FirmwareQuirks {
   ipxeUpperCaseUuid: boolean;
   /** The boot NIC's addresses as the agent reports them, in CIDR form. No traffic uses them. */
   addresses: string[];
+  /** What the agent sees on each NIC. By default the first has a link to a switch that speaks LLDP. */
+  cables: (Cable | undefined)[];
+  /** How often switches speak, and so how long after the agent starts they first do. */
+  lldpEveryMs: number;
   /** The agent dies as it is about to write. The machine stays on, and nothing more is heard from it. */
   agentHangsInWipe: boolean;
   /** Every Environment and installed system behaves towards Ingot as Talos does. */
@@ -78,7 +83,7 @@ export interface MachineOptions extends HardwareOptions, Partial<MachineQuirks>,
 export const DEFAULT_TIMING: MachineTiming = { postMs: 100, retryMs: 1000, dhcpMs: 30_000, ipxeSecondMs: 100 };
 
 // Simulated services come back in seconds, and nobody wants to wait for a rack's worth of back-off.
-export const DEFAULT_AGENT_TIMING: Partial<AgentTiming> = { maxRetryMs: 2000, addressPollMs: 1000 };
+export const DEFAULT_AGENT_TIMING: Partial<AgentTiming> = { maxRetryMs: 2000, addressPollMs: 1000, lldpMs: 2000 };
 
 export function defaultQuirks(address: string): MachineQuirks {
   return {
@@ -94,6 +99,8 @@ export function defaultQuirks(address: string): MachineQuirks {
     ipxeSwapsUuid: false,
     ipxeUpperCaseUuid: false,
     addresses: [address],
+    cables: [{ speedMbps: 25_000, lldp: { systemName: "sim-switch", portId: "Ethernet1" } }],
+    lldpEveryMs: 150,
     agentHangsInWipe: false,
     talos: false,
     talosChecksConfig: () => Promise.resolve(),

@@ -4,6 +4,7 @@ import {
   BOARD,
   COUNT_IS_EXTENDED,
   END_OF_TABLE,
+  FIRMWARE_COMPONENT,
   HEADER_LENGTH,
   MEMORY_DEVICE,
   MEMORY_TYPES,
@@ -20,7 +21,8 @@ import { encodeUuid } from "./uuid.ts";
 const PROCESSOR_ENABLED = 0x01;
 
 /** Makes an entry point followed by its table, which `parseSmbios` reads back. */
-export function buildSmbios({ version, bios, system, board, processors, memoryDevices }: Smbios): Uint8Array {
+export function buildSmbios(smbios: Smbios): Uint8Array {
+  const { version, bios, system, board, processors, memoryDevices, firmwareComponents } = smbios;
   const systemRecord = record(SYSTEM, system);
   systemRecord.set(encodeUuid(system.uuid, version), SYSTEM.uuid);
   const records = [
@@ -29,6 +31,7 @@ export function buildSmbios({ version, bios, system, board, processors, memoryDe
     record(BOARD, board),
     ...processors.map(processorRecord),
     ...memoryDevices.map(memoryRecord),
+    ...firmwareComponents.map((component) => record(FIRMWARE_COMPONENT, component)),
     record({ type: END_OF_TABLE, length: HEADER_LENGTH, text: {} }, {}),
   ];
   records.forEach((bytes, handle) => bytes.writeUInt16LE(handle, 2));

@@ -41,6 +41,8 @@ export const MEMORY_DEVICE = {
   extendedConfiguredSpeed: 0x58,
 } as const;
 
+export const FIRMWARE_COMPONENT = { type: 45, length: 0x18, text: { name: 0x04, version: 0x05 } } as const;
+
 export const END_OF_TABLE = 127;
 export const HEADER_LENGTH = 4;
 export const SOCKET_POPULATED = 0x40;

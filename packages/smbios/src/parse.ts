@@ -3,6 +3,7 @@ import {
   BIOS,
   BOARD,
   COUNT_IS_EXTENDED,
+  FIRMWARE_COMPONENT,
   MEMORY_DEVICE,
   MEMORY_TYPES,
   PROCESSOR,
@@ -38,6 +39,7 @@ export function parseSmbios(bytes: Uint8Array): Smbios {
     board: first(BOARD).text(BOARD.text),
     processors: all(PROCESSOR).map(parseProcessor),
     memoryDevices: all(MEMORY_DEVICE).map(parseMemoryDevice),
+    firmwareComponents: all(FIRMWARE_COMPONENT).map((structure) => structure.text(FIRMWARE_COMPONENT.text)),
   };
 }
 

@@ -24,7 +24,7 @@ withData.each([
   "SuperMicro-Dual-Xeon",
   "SuperMicro-Quad-Opteron",
 ])("parses the table of a real %s as go-smbios does", (name) => {
-  const { version: _, ...parsed } = parseSmbios(readFileSync(join(dir!, `${name}.dmi`)));
+  const { version: _, firmwareComponents: __, ...parsed } = parseSmbios(readFileSync(join(dir!, `${name}.dmi`)));
   const expected = JSON.parse(readFileSync(join(dir!, `${name}.json`), "utf8"));
   const { BIOSInformation: bios, SystemInformation: system, BaseboardInformation: board } = expected;
 

@@ -16,6 +16,7 @@ const tables = fc.record({
     ...strings("manufacturer", "productName", "version", "serialNumber", "skuNumber", "family"),
   }),
   board: fc.record(strings("manufacturer", "productName", "version", "serialNumber")),
+  firmwareComponents: fc.array(fc.record(strings("name", "version")), { maxLength: 2 }),
   processors: fc.array(
     fc.record({
       ...strings("socket", "manufacturer", "version", "serialNumber"),

@@ -8,6 +8,8 @@ export interface Smbios {
   processors: Processor[];
   /** Every slot, empty ones included. */
   memoryDevices: MemoryDevice[];
+  /** Such as the BMC's. Only tables since version 3.5 may list these. */
+  firmwareComponents: { name: string; version: string }[];
 }
 
 export interface SmbiosVersion {

@@ -5,6 +5,7 @@ import { sameJson, secretData, secrets } from "@ingot/kube";
 import { running, type AttemptRef } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
+import { hardwareChanges } from "./inventory.ts";
 import { withMachine, type Session } from "./session.ts";
 import { refuseIfObserving, unlessRefused } from "./wipes.ts";
 
@@ -13,6 +14,7 @@ interface Login {
   port: number;
   user: string;
   password: string;
+  firmwareVersion: string;
 }
 
 export const ipmiPort = 623;
@@ -56,7 +58,9 @@ export function setBmc(context: Context, session: Session, attempt: AttemptRef, 
 
     await storeLogin(context, machine.server, login.user, login.password);
     if (spec.bmc) return;
-    await writeRecords(kube, machine.server, {}, { spec: { bmc } });
+    const firmware = { bmcVersion: login.firmwareVersion, ...spec.hardware?.firmware };
+    const changes = firmware.bmcVersion ? hardwareChanges(machine.server, { ...spec.hardware, firmware }) : {};
+    await writeRecords(kube, machine.server, {}, { ...changes, spec: { ...changes.spec, bmc } });
     timeline.publish({
       server: metadata.name,
       step: Step.BMC_CONFIGURED,

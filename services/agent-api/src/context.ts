@@ -10,4 +10,6 @@ export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags"
   keys: WatchedSecret<BootKeys>;
   timeline: Timeline;
   wipedDisks: Counter<"outcome" | "method">;
+  /** Counts automatic acceptances. */
+  accepted: Counter<"rule">;
 }

@@ -1,5 +1,6 @@
 import { observeOnlyFlag, serverRebootTimeoutFlag } from "@ingot/fleet";
 import { bindAddressFlag, flag } from "@ingot/service";
+import { parseAcceptRules } from "./accept-rules.ts";
 
 export const flags = {
   bindAddress: bindAddressFlag,
@@ -11,6 +12,12 @@ export const flags = {
   autoAcceptServers: flag.boolean({
     description:
       "Accept each new Server, unless it shares its UUID with another. It is wiped only if its disks are blank.",
+  }),
+  autoAcceptRules: flag.custom({
+    description:
+      'The same, for new Servers that match one of these named CEL expressions, such as {"big": "memory.gib >= 256"}.',
+    placeholder: "JSON",
+    parse: parseAcceptRules,
   }),
   insecureWipe: flag.boolean({
     description: "Wipe quickly: clear partition tables and signatures. With false, every byte is zeroed and read back.",

@@ -1,5 +1,5 @@
 import type { Hardware } from "@ingot/api";
-import { noDisks, type Identity } from "@ingot/lifecycle";
+import { noDisks, noUuid, withoutZeros, type Identity } from "@ingot/lifecycle";
 import { DiskType, SkipReason } from "@ingot/proto";
 import type { Inventory } from "./requests.ts";
 
@@ -10,19 +10,20 @@ export const diskTypes: Record<number, string> = {
   [DiskType.SD]: "SD",
 };
 
-/** Stored for a machine without a UUID, so that its derived name is never taken for one. */
-export const noUuid = "00000000-0000-0000-0000-000000000000";
+const unusable: Record<number, string> = {
+  [SkipReason.ZERO_SIZE]: "Empty",
+  [SkipReason.READ_ONLY]: "ReadOnly",
+  [SkipReason.OPTICAL]: "Optical",
+  [SkipReason.VIRTUAL_MEDIA]: "VirtualMedia",
+};
+
+const gpuVendors: Record<string, string> = { "10de": "nvidia", "1002": "amd", "8086": "intel" };
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** Sidero leaves zero values out, and classes written for it compare against what is left. */
-export function withoutZeros(hardware: Hardware): Hardware {
-  const isZero = (value: unknown): boolean =>
-    value === "" || value === 0 || (Array.isArray(value) && value.length === 0);
-  return JSON.parse(JSON.stringify(hardware, (_, value: unknown) => (isZero(value) ? undefined : value))) as Hardware;
-}
-
-export function hardwareOf({ system, processors, memoryModules, disks, interfaces }: Inventory): Hardware {
+export function hardwareOf(inventory: Inventory): Hardware {
+  const { system, processors, memoryModules, disks, interfaces, links, pciDevices, gpus, firmware, tpmVersion } =
+    inventory;
   return withoutZeros({
     system: { ...system, uuid: system?.uuid ? system.uuid.toLowerCase() : noUuid },
     compute: {
@@ -39,7 +40,7 @@ export function hardwareOf({ system, processors, memoryModules, disks, interface
     storage: {
       totalSize: `${Math.floor(sum(disks.map(({ sizeBytes }) => sizeBytes)) / 2 ** 30)} GB`,
       deviceCount: disks.length,
-      devices: disks.map(({ type, sizeBytes, model, serial, deviceName, uuid, wwid }) => ({
+      devices: disks.map(({ type, sizeBytes, model, serial, deviceName, uuid, wwid, firmwareVersion, skipReason }) => ({
         type: diskTypes[type] ?? "Unknown",
         size: sizeBytes,
         productName: model,
@@ -47,12 +48,26 @@ export function hardwareOf({ system, processors, memoryModules, disks, interface
         deviceName,
         uuid,
         wwid,
+        firmwareVersion,
+        unusable: unusable[skipReason],
       })),
     },
     network: {
       interfaceCount: interfaces.length,
-      interfaces: interfaces.map(({ flags, ...rest }) => ({ ...rest, flags: flags.join("|") })),
+      interfaces: interfaces.map(({ flags, ...rest }) => {
+        const link = links.find(({ mac }) => mac === rest.mac);
+        return { ...rest, flags: flags.join("|"), speed: link?.speedMbps, lldp: link?.neighbor };
+      }),
     },
+    pciDevices,
+    gpus: gpus.map(({ address, vendorId, deviceId }) => ({
+      address,
+      vendorId,
+      deviceId,
+      vendor: gpuVendors[vendorId] ?? vendorId,
+    })),
+    firmware,
+    tpm: tpmVersion ? { version: tpmVersion } : undefined,
   });
 }
 

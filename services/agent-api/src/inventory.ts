@@ -2,7 +2,14 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import type { Hardware, Server } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import { sameJson } from "@ingot/kube";
-import { macsOf, matchMachine, recordInspection, type Machine } from "@ingot/lifecycle";
+import {
+  hardwareLabelChanges,
+  macsOf,
+  matchMachine,
+  recordInspection,
+  withRemembered,
+  type Machine,
+} from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
 import { findingOf, hardwareOf, identityOf, sightingOf, type Sighting } from "./hardware.ts";
@@ -14,14 +21,22 @@ type Interfaces = NonNullable<NonNullable<Hardware["network"]>["interfaces"]>;
 
 const maxInterfaces = 128;
 
-/** What a sighting changes in the Server's spec, if anything. */
-export function specChanges(server: Server, { hardware, hostname }: Sighting): { spec?: Partial<Server["spec"]> } {
-  const spec = {
-    ...(!sameJson(hardware, server.spec.hardware) && { hardware }),
-    // People rename their Servers' hosts, so only the first name is ours to give.
-    ...(!server.spec.hostname && hostname && { hostname }),
-  };
-  return Object.keys(spec).length > 0 ? { spec } : {};
+interface Changes {
+  spec?: Partial<Server["spec"]>;
+  labels?: Record<string, string | null>;
+}
+
+/** What it takes for the Server to have this hardware, and the labels that go with it. Empty if nothing. */
+export function hardwareChanges(server: Server, hardware: Hardware): Changes {
+  const labels = hardwareLabelChanges(server, hardware);
+  return { ...(!sameJson(hardware, server.spec.hardware) && { spec: { hardware } }), ...(labels && { labels }) };
+}
+
+/** What a sighting changes in the Server, if anything. */
+export function specChanges(server: Server, { hardware, hostname }: Sighting): Changes {
+  const changes = hardwareChanges(server, withRemembered(hardware, server.spec.hardware));
+  // People rename their Servers' hosts, so only the first name is ours to give.
+  return !server.spec.hostname && hostname ? { ...changes, spec: { ...changes.spec, hostname } } : changes;
 }
 
 /** Stores what a current agent saw, in one write or none. */
@@ -40,7 +55,7 @@ export async function storeInterfaces({ kube }: Context, server: Server, interfa
   const { hardware } = server.spec;
   if (sameJson(interfaces, hardware?.network?.interfaces ?? [])) return;
   const network = { interfaceCount: interfaces.length, interfaces };
-  await writeRecords(kube, server, {}, { spec: { hardware: { ...hardware, network } } });
+  await writeRecords(kube, server, {}, hardwareChanges(server, { ...hardware, network }));
 }
 
 /**

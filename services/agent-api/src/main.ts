@@ -1,5 +1,6 @@
 import { Fleet, timelineOf, watchBootKeys } from "@ingot/fleet";
 import { createService } from "@ingot/service";
+import { acceptanceCounter } from "./auto-accept.ts";
 import { flags } from "./flags.ts";
 import { legacyRoutes } from "./legacy/routes.ts";
 import { OrderStreams } from "./orders.ts";
@@ -18,6 +19,7 @@ const context = {
   keys: watchBootKeys(service),
   timeline: timelineOf(service),
   wipedDisks: wipedDisksCounter(service.metrics),
+  accepted: acceptanceCounter(service),
 };
 const streams = new OrderStreams(context);
 

@@ -3,8 +3,9 @@ import { finalizers, servers, type Server } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { isAlreadyExists, retryingConflicts } from "@ingot/kube";
 import { annotationsFor, isCurrentSession, matchMachine, namesFor, parseMac } from "@ingot/lifecycle";
-import { recordInspection, uuidKey, type Identity } from "@ingot/lifecycle";
+import { hardwareLabels, recordInspection, uuidKey, type Identity } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
+import { announceAcceptance, firstAcceptor } from "./auto-accept.ts";
 import type { Context } from "./context.ts";
 import { identityOf, sightingOf, type Sighting } from "./hardware.ts";
 import { addInterfaces, storeInventory } from "./inventory.ts";
@@ -24,7 +25,7 @@ function checkBearer(token: BootToken, { uuid, macs }: Identity): void {
 
 /** Undefined if the name turned out to be taken. */
 async function create(context: Context, sighting: Sighting, hasTwins: boolean): Promise<Server | undefined> {
-  const { kube, fleet, flags } = context;
+  const { kube, fleet } = context;
   const { identity, hostname, hardware, found } = sighting;
   const names = namesFor(identity);
   const name = (hasTwins ? names.slice(-1) : names).find((each) => !fleet.servers.get(each));
@@ -35,12 +36,18 @@ async function create(context: Context, sighting: Sighting, hasTwins: boolean): 
 
   // A finding of data needs no UID. Given from the start, it spares the controller a second status write.
   const warning = found === undefined ? undefined : annotationsFor({ inspection: { server: "", found } });
+  const metadata = { name, labels: hardwareLabels(hardware) };
+  const acceptedBy = hasTwins ? undefined : firstAcceptor(context, { metadata, spec: { hardware } });
   let server: Server;
   try {
     server = await kube.create(servers, {
-      metadata: { name, finalizers: [finalizers.server], annotations: warning as Record<string, string> | undefined },
+      metadata: {
+        ...metadata,
+        finalizers: [finalizers.server],
+        annotations: warning as Record<string, string> | undefined,
+      },
       spec: {
-        accepted: flags.autoAcceptServers && !hasTwins,
+        accepted: acceptedBy !== undefined,
         hostname: hostname || undefined,
         hardware,
       },
@@ -50,6 +57,7 @@ async function create(context: Context, sighting: Sighting, hasTwins: boolean): 
     await kube.get(servers, name);
     return undefined;
   }
+  if (acceptedBy !== undefined) announceAcceptance(context, server, acceptedBy);
   // Records name the UID, so they take a second write. It is not conditional: whoever accepts the Server in
   // between has accepted one that this installation discovered.
   const annotations = annotationsFor(recordInspection({ server, binding: undefined }, found));

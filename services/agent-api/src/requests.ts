@@ -1,4 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
+import { hardwareLimits } from "@ingot/api";
 import { parseMac, parseUuid, type AttemptRef } from "@ingot/lifecycle";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
@@ -21,6 +22,7 @@ const printable = (max: number): z.ZodType<string, string> =>
     .transform((value) => value.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, "\uFFFD").trim());
 
 export const text = printable(limits.text);
+const fact = printable(hardwareLimits.text);
 export const count = z.number().max(2 ** 20);
 export const bytes = z
   .bigint()
@@ -60,6 +62,30 @@ export const system = z.object({
   family: text,
 });
 
+const pciId = z.string().regex(/^[\da-f]{4}$/, "is not four hex digits in lower case");
+const pciDevice = z.object({ address: fact, class: pciId, vendorId: pciId, deviceId: pciId, driver: fact });
+
+const firmware = z.object({
+  biosVendor: fact,
+  biosVersion: fact,
+  biosDate: fact,
+  bmcVersion: fact,
+  bootMode: z.enum(["", "uefi", "bios"]),
+  secureBoot: z.boolean().optional(),
+});
+
+const neighbor = z.object({
+  chassisId: fact,
+  systemName: fact,
+  portId: fact,
+  portDescription: fact,
+  vlan: z.number().max(4094),
+});
+const links = z
+  .array(z.object({ mac, speedMbps: z.number().max(2 ** 24), neighbor: neighbor.optional() }))
+  .max(limits.interfaces);
+export const linkReport = z.object({ links, complete: z.boolean() });
+
 export const inventory = z.object({
   hostname: text,
   system: system.optional(),
@@ -82,6 +108,7 @@ export const inventory = z.object({
       content: text,
       usb: z.boolean(),
       raidVolume: z.boolean(),
+      firmwareVersion: fact,
     }),
   ),
   interfaces: z
@@ -93,10 +120,17 @@ export const inventory = z.object({
         mtu: count,
         flags: z.array(z.string().regex(/^[\w-]{1,32}$/)).max(32),
         addresses,
+        driver: fact,
+        firmwareVersion: fact,
       }),
     )
     .min(1, "needs the interface that the machine booted from")
     .max(limits.interfaces),
+  links,
+  pciDevices: z.array(pciDevice).max(hardwareLimits.pciDevices),
+  gpus: z.array(pciDevice).max(hardwareLimits.gpus),
+  firmware: firmware.optional(),
+  tpmVersion: fact,
 });
 
 export const interfaceAddresses = z.array(z.object({ mac, addresses })).max(limits.interfaces);
@@ -144,9 +178,11 @@ export const bmc = z.object({
   port: z.number().max(65_535),
   user: login(16),
   password: login(20),
+  firmwareVersion: fact,
 });
 
 export type Inventory = z.infer<typeof inventory>;
+export type LinkReport = z.infer<typeof linkReport>;
 export type DiskResult = z.infer<typeof diskResults>[number];
 
 export function invalid(message: string): ConnectError {

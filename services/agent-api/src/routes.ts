@@ -4,6 +4,7 @@ import { AgentService } from "@ingot/proto";
 import { setBmc } from "./bmc.ts";
 import type { Context } from "./context.ts";
 import { refreshInventory, reportAddresses } from "./inventory.ts";
+import { reportLinks } from "./links.ts";
 import type { OrderStreams } from "./orders.ts";
 import { register } from "./register.ts";
 import * as requests from "./requests.ts";
@@ -32,6 +33,8 @@ export function routes(context: Context, streams: OrderStreams): (router: Connec
           gate.session(call),
           checked("interfaces", requests.interfaceAddresses, interfaces),
         ).then(empty),
+      reportLinks: (request, call) =>
+        reportLinks(context, gate.session(call), checked("request", requests.linkReport, request)).then(empty),
       watchOrders: (_, call) => streams.watch(gate.session(call), call.signal),
       beginWipe: (request, call) =>
         beginWipe(

@@ -1,12 +1,13 @@
-import { hostname, networkInterfaces } from "node:os";
+import { hostname } from "node:os";
 import { type Host, openBlockDevice } from "@ingot/agent-core";
 import type { IpmiTransport } from "@ingot/bmc";
 import { modprobe } from "./boot/programs.ts";
 import { listDisks } from "./hardware/disks.ts";
 import { drivePorts } from "./hardware/drive-ports.ts";
-import { listInterfaces } from "./hardware/interfaces.ts";
 import { discard } from "./hardware/ioctl.ts";
 import { openIpmi } from "./hardware/ipmi.ts";
+import { readPlatform } from "./hardware/platform.ts";
+import { listenOnPorts } from "./hardware/ports.ts";
 import { readSmbios } from "./hardware/smbios.ts";
 
 interface Machine {
@@ -26,7 +27,8 @@ export function linuxHost({ commandLine, log, settle, reboot }: Machine): Host {
     smbios: () => readSmbios("/sys"),
     // The kernel's name for a machine that DHCP did not name.
     hostname: () => Promise.resolve(hostname() === "(none)" ? "" : hostname()),
-    interfaces: () => Promise.resolve(listInterfaces("/sys", networkInterfaces())),
+    ...listenOnPorts(log),
+    platform: () => Promise.resolve(readPlatform("/sys")),
     async disks() {
       await settle();
       return listDisks(

@@ -19,6 +19,7 @@ interface Requests {
   register: proto.RegisterRequest;
   refreshInventory: proto.RefreshInventoryRequest;
   reportAddresses: proto.ReportAddressesRequest;
+  reportLinks: proto.ReportLinksRequest;
   watchOrders: proto.WatchOrdersRequest;
   beginWipe: proto.BeginWipeRequest;
   heartbeat: proto.HeartbeatRequest;
@@ -129,6 +130,7 @@ export class TestAgentApi implements AsyncDisposable {
       watchOrders: (request, call) => this.#watchOrders(request, call),
       refreshInventory: (request, call) => this.#receive("refreshInventory", request, call),
       reportAddresses: (request, call) => this.#receive("reportAddresses", request, call),
+      reportLinks: (request, call) => this.#receive("reportLinks", request, call),
       heartbeat: (request, call) => this.#receive("heartbeat", request, call),
       setBmc: (request, call) => this.#receive("setBmc", request, call),
     });

@@ -42,6 +42,8 @@ export async function createRig(): Promise<Rig> {
       smbios: () => Promise.resolve(undefined),
       hostname: () => Promise.resolve("rack-1"),
       interfaces: () => Promise.resolve([NIC]),
+      lldpFrames: () => Promise.resolve([]),
+      platform: () => Promise.resolve({ bootMode: "bios", secureBoot: false, tpmVersion: "", pciDevices: [] }),
       disks: () => Promise.resolve([...rig.disks]),
       ipmi: () => Promise.resolve(undefined),
       reboot() {

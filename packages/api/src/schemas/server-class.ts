@@ -4,6 +4,8 @@ import { hardware } from "./hardware.ts";
 import { releasePolicy } from "./release-policy.ts";
 import { wipePolicy } from "./wipe.ts";
 
+export const maxExpressionLength = 2048;
+
 const labels = z.record(z.string(), z.string());
 
 const selector = z
@@ -34,6 +36,11 @@ export const serverClassSpec = z.object({
         .array(labels)
         .optional()
         .describe("A member has at least one of these labels. Pairs are ORed, even within one map."),
+      expression: z
+        .string()
+        .max(maxExpressionLength)
+        .optional()
+        .describe("A CEL expression that holds for members, such as memory.gib >= 256 && size(nvme) >= 2."),
     })
     .optional()
     .describe("Further tests that members must pass."),
@@ -45,7 +52,9 @@ export const serverClassSpec = z.object({
 export const serverClassStatus = z.object({
   serversAvailable: z.array(z.string()).describe("Members that are not in use, by name. Some may not be clean yet."),
   serversInUse: z.array(z.string()).describe("Members that are in use, by name."),
-  conditions: conditions.describe("Present only while the selector is invalid."),
+  conditions: conditions.describe(
+    "Present only while the selector or the expression is invalid, or fails for a server.",
+  ),
 });
 
 export type LabelSelector = z.infer<typeof selector>;

@@ -75,11 +75,13 @@ export const serverClassV1alpha1: OlderVersion = {
     ),
   up: (both, carried) =>
     changeAt(both, "spec", (spec) => {
-      // Entries that v1alpha1 cannot show stay, even if the writer saw no reason to keep `qualifiers`.
-      const entries = storedList(recordOf(spec.qualifiers), recordOf(recordOf(carried.spec).qualifiers).hardware);
-      if (!spec.qualifiers && !entries) return spec;
+      // What v1alpha1 cannot show stays, even if the writer saw no reason to keep `qualifiers`.
+      const { hardware: before, expression } = recordOf(recordOf(carried.spec).qualifiers);
+      const entries = storedList(recordOf(spec.qualifiers), before);
+      if (!spec.qualifiers && !entries && expression === undefined) return spec;
       const qualifiers = withFields(spec.qualifiers, {
         hardware: entries,
+        expression,
         systemInformation: undefined,
         cpu: undefined,
       });

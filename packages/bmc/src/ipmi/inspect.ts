@@ -8,11 +8,15 @@ import { call, dataOf, send, type IpmiTransport } from "./transport.ts";
 const fruChunk = 16;
 const absent: number[] = [completion.invalidCommand, completion.notPresent];
 
-/** IPMI knows the machine's UUID and nameplate, and nothing of its parts. */
-export async function inspect(transport: IpmiTransport): Promise<BmcInventory> {
+export async function readFirmwareVersion(transport: IpmiTransport): Promise<string> {
   const device = await call(transport, commands.getDeviceId, [], 4);
   // The minor revision is two decimal digits, one in each half of its byte.
-  const bmc = `${device.readUInt8(2) & 0x7f}.${device.toString("hex", 3, 4)}`;
+  return `${device.readUInt8(2) & 0x7f}.${device.toString("hex", 3, 4)}`;
+}
+
+/** IPMI knows the machine's UUID and nameplate, and nothing of its parts. */
+export async function inspect(transport: IpmiTransport): Promise<BmcInventory> {
+  const bmc = await readFirmwareVersion(transport);
   const guid = await send(transport, commands.getSystemGuid, []);
   const uuid = absent.includes(guid.completionCode) ? undefined : uuidOf(dataOf(commands.getSystemGuid, guid, 16));
   const system = await readProduct((offset, length) => readFru(transport, offset, length));

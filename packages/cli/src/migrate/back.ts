@@ -1,4 +1,4 @@
-import { serverBindings, serverClaims, servers } from "@ingot/api";
+import { serverBindings, serverClaims, serverClasses, servers } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
 import { customResourceDefinitions, keyOf, messageOf, type Client, retryingConflicts } from "@ingot/kube";
 import { annotationsFor, revokePermissions } from "@ingot/lifecycle";
@@ -69,6 +69,16 @@ async function siderosCrds(kube: Client, saved: SavedObject[], path: string): Pr
   throw new Error(`${path} is not a backup of this cluster. Check --backup, --kubeconfig and --context.`);
 }
 
+async function classWarnings(kube: Client): Promise<string[]> {
+  return (await kube.list(serverClasses))
+    .filter(({ spec }) => spec.qualifiers?.expression)
+    .map(
+      ({ metadata }) =>
+        `Sidero ignores the expression of ServerClass ${metadata.name}, and would hand out servers that it keeps out. ` +
+        "Replace it with a selector first.",
+    );
+}
+
 export async function migrateBack(options: MigrateOptions): Promise<void> {
   const saved = await readBackup(options.backup);
   const leftovers = saved.filter(removableKindOf);
@@ -84,6 +94,8 @@ export async function migrateBack(options: MigrateOptions): Promise<void> {
       (machine) => `${machine.server.metadata.name}  ${handbackOf(machine, new Date()).outcome}`,
     );
     section(`Servers (${machines.length}):`, lines.map(printable));
+    const warnings = await classWarnings(kube);
+    if (warnings.length > 0) section("Warnings:", warnings);
     section("Changes:", [
       "Mark each Server as above, in the fields that Sidero reads.",
       ...[...crds, ...leftovers].map(({ kind, metadata }) => `Restore ${kind} ${keyOf(metadata)}.`),

@@ -38,6 +38,7 @@ function flagsIn(help: string): [name: string, placeholder: string | undefined][
 function schemaFor(placeholder: string | undefined): Schema {
   if (placeholder === undefined) return { type: "boolean" };
   if (placeholder.includes("|")) return { enum: placeholder.split("|") };
+  if (placeholder === "JSON") return { type: ["object", "string"], additionalProperties: { type: "string" } };
   if (placeholder === "DURATION") return { type: "string", pattern: durationPattern };
   if (placeholder === "N" || placeholder === "PORT") return { type: ["integer", "string"], pattern: String.raw`^\d+$` };
   // --set gives a fraction as a string.

@@ -1,6 +1,10 @@
 import { type Host, type HostDisk, parseCommandLine, runAgent } from "@ingot/agent-core";
 import type { BootContext } from "../boot-context.ts";
+import { switchFrames } from "../switch.ts";
 import { untilAborted } from "../waiting.ts";
+
+/** The loopback interface is 1. */
+const indexOf = (nic: number): number => nic + 2;
 
 /** Runs the real agent on the simulated hardware. Resolves when it reboots the machine. */
 export async function bootAgent(context: BootContext, commandLine: string): Promise<void> {
@@ -10,6 +14,7 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
   const alive = AbortSignal.any([signal, hung.signal]);
 
   const canHang = (disk: HostDisk): HostDisk => ({
+    firmwareVersion: "SIM1",
     ...disk,
     async open(access) {
       if (access === "write" && quirks.agentHangsInWipe) hung.abort();
@@ -17,6 +22,9 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
       return disk.open(access);
     },
   });
+  const frames = switchFrames(quirks, indexOf);
+  const { firmware, tpmVersion, pciDevices } = hardware;
+  const bootMode = firmware === "bios" ? "bios" : "uefi";
   const host: Host = {
     commandLine: () => Promise.resolve(commandLine),
     smbios: () => Promise.resolve(hardware.smbiosTable),
@@ -24,17 +32,21 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
     interfaces: () =>
       Promise.resolve(
         hardware.macs.map((mac, nic) => ({
-          // The loopback interface is 1.
-          index: nic + 2,
+          index: indexOf(nic),
           name: `eth${nic}`,
           mac,
           mtu: 1500,
+          speedMbps: quirks.cables[nic]?.speedMbps,
+          driver: "ice",
+          firmwareVersion: "4.40",
           flags: [...(nic === quirks.bootNic ? ["up"] : []), "broadcast", "multicast"],
           addresses: nic === quirks.bootNic ? (given ? [given] : quirks.addresses) : [],
         })),
       ),
     disks: () =>
       Promise.resolve(disks.filter(({ isAttached }) => isAttached).map((disk) => canHang(disk.attach(alive)))),
+    lldpFrames: () => Promise.resolve(frames()),
+    platform: () => Promise.resolve({ bootMode, secureBoot: false, tpmVersion, pciDevices }),
     ipmi: () => Promise.resolve(inBand),
     // The restart itself is the caller's, once this function has returned.
     reboot: () => Promise.resolve(),

@@ -6,7 +6,7 @@ import * as rules from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { legacy } from "@ingot/proto/sidero";
 import type { Context } from "../context.ts";
-import { noUuid, withoutZeros, type Sighting } from "../hardware.ts";
+import type { Sighting } from "../hardware.ts";
 import { specChanges } from "../inventory.ts";
 import { findOrCreate } from "../register.ts";
 import { publishWipeStart, refuseIfObserving } from "../wipes.ts";
@@ -17,8 +17,8 @@ type Orders = Partial<Pick<legacy.CreateServerResponse, "wipe" | "insecureWipe" 
 
 /** As Sidero stores it, so that its classes match. */
 function hardwareOf({ system, compute, memory, storage, network }: Registration["hardware"]): Hardware {
-  return withoutZeros({
-    system: { ...system, uuid: system?.uuid ? system.uuid.toLowerCase() : noUuid },
+  return rules.withoutZeros({
+    system: { ...system, uuid: system?.uuid ? system.uuid.toLowerCase() : rules.noUuid },
     compute,
     memory: memory && { ...memory, totalSize: `${Math.floor(memory.totalSize / 1024)} GB` },
     storage: storage && {

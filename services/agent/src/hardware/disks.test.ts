@@ -31,6 +31,7 @@ test("describes a SATA disk", () => {
     {
       deviceName: "/dev/sda",
       type: "hdd",
+      firmwareVersion: "",
       sizeBytes: 18_000_207_937_536,
       vendor: "ATA",
       model: "ST18000NM000J-2T",

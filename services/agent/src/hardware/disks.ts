@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { BlockDevice, Drive, HostDisk } from "@ingot/agent-core";
 import type { OpenPorts } from "./drive-ports.ts";
+import { diskFirmware } from "./disk-firmware.ts";
 import { attribute, binaryAttribute, entries, has, isOnUsb } from "./sysfs.ts";
 
 /** Names what is not a disk, rather than what is, so that the disk of an unfamiliar driver is still wiped. */
@@ -75,6 +76,7 @@ function describe(sys: string, name: string, openDevice: OpenDevice, ports: Open
     serial,
     wwid: attribute(disk, "wwid") || attribute(disk, "device/wwid"),
     uuid: attribute(disk, "uuid"),
+    firmwareVersion: diskFirmware(disk),
     readOnly: attribute(disk, "ro") === "1",
     usb: isOnUsb(sys, disk),
     driver: scsiDriverOf(sys, disk),

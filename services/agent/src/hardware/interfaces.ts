@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { HostInterface } from "@ingot/agent-core";
-import { attribute, entries, has, isOnUsb } from "./sysfs.ts";
+import { attribute, driverOf, entries, has, isOnUsb } from "./sysfs.ts";
 
 const ARPHRD_ETHER = "1";
 const NET_ADDR_RANDOM = "1";
@@ -23,6 +23,9 @@ export function listInterfaces(sys: string, addresses: Addresses): HostInterface
       addresses: [name, ...vlansOn(port)].flatMap((each) => addresses[each] ?? []).flatMap(({ cidr }) => cidr ?? []),
       randomMac: attribute(port, "addr_assign_type") === NET_ADDR_RANDOM,
       usb: isOnUsb(sys, port),
+      // Some drivers go on giving a speed without a link, and -1 stands for unknown.
+      speedMbps: attribute(port, "carrier") === "1" ? Math.max(Number(attribute(port, "speed")), 0) : 0,
+      driver: driverOf(port, "device"),
     }))
     .sort((a, b) => a.index - b.index);
 }

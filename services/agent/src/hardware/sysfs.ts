@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 
 // These calls are synchronous: sysfs is in memory, and the thread pool may be full of slow disk writes.
 
@@ -34,4 +34,9 @@ export function entries(...path: string[]): string[] {
 
 export function isOnUsb(sys: string, device: string): boolean {
   return has(device) && /\/usb\d+\//.test(relative(realpathSync(sys), realpathSync(device)));
+}
+
+/** Empty if none is bound. */
+export function driverOf(...device: string[]): string {
+  return has(...device, "driver") ? basename(realpathSync(join(...device, "driver"))) : "";
 }

@@ -31,6 +31,7 @@ const COMMON = {
   persistentMemory: "nfit nd_pmem",
   usb: "xhci-pci ehci-pci ohci-pci uhci-hcd usb-storage uas",
   mmc: "mmc_block sdhci-pci sdhci-acpi rtsx_pci_sdmmc",
+  uefiVariables: "efivarfs",
   ipmi: "ipmi_si ipmi_ssif ipmi_devintf",
 };
 

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import type { Server, ServerClass } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { keyOf, secretBytes, secrets } from "@ingot/kube";
-import { environmentFault, environmentName, isMember, selectorFault, whyNotAllocatable } from "@ingot/lifecycle";
+import { environmentFault, environmentName, isMember, whyNotAllocatable } from "@ingot/lifecycle";
 import { whyNotFor, type Claimant } from "@ingot/lifecycle";
+import { classFault } from "../classes/fault.ts";
 import type { Context } from "../context.ts";
 import { takeAddress, whyNoAddress } from "../subnets/take-address.ts";
 import { createBinding } from "./binding.ts";
@@ -100,8 +101,9 @@ async function takeFromClass<T extends Claimant>(
       message: `There is no ServerClass ${className}. "kubectl get serverclasses" lists them.`,
     };
   }
-  const fault = selectorFault(serverClass);
-  if (fault) return { reason: "ClassInvalid", message: `Correct the selector of ServerClass ${className}: ${fault}.` };
+  const { part, fault } = classFault(serverClass) ?? {};
+  if (part)
+    return { reason: "ClassInvalid", message: `Correct the ${part} of ServerClass ${className}: ${fault ?? ""}.` };
 
   let obstacle: Obstacle | undefined;
   let keptForOthers = 0;

@@ -1,7 +1,8 @@
 import type { ServerClass } from "@ingot/api";
 import type { Fleet } from "@ingot/fleet";
 import type { Cache } from "@ingot/kube";
-import { isMember, selectorFault, whyNotAllocatable } from "@ingot/lifecycle";
+import { membership, whyNotAllocatable } from "@ingot/lifecycle";
+import { classFault } from "./fault.ts";
 
 interface Entry {
   serverClass: ServerClass;
@@ -9,6 +10,8 @@ interface Entry {
   members: Map<string, boolean>;
   /** The members that a claim can have, longest free first. */
   free: Set<string>;
+  /** The servers for which its expression fails, and how. */
+  failures: Map<string, string>;
 }
 
 type Listener = (className: string) => void;
@@ -26,14 +29,14 @@ export class ClassIndex {
     classes.onChange((now, before) => {
       if (now?.metadata.generation === before?.metadata.generation) return;
       if (before) this.#entries.delete(before.metadata.name);
-      if (!now || selectorFault(now)) return;
-      const entry: Entry = { serverClass: now, members: new Map(), free: new Set() };
+      if (!now || classFault(now)) return;
+      const entry: Entry = { serverClass: now, members: new Map(), free: new Set(), failures: new Map() };
       this.#entries.set(now.metadata.name, entry);
       for (const { metadata } of fleet.servers.values()) this.#place(metadata.name, [entry]);
     });
   }
 
-  /** A member joined, left, or went into or out of use. */
+  /** A member joined, left, or went into or out of use; or a failure came or went. */
   onListChange(listener: Listener): void {
     this.#onListChange.push(listener);
   }
@@ -51,15 +54,25 @@ export class ClassIndex {
     return this.#entries.get(className)?.free ?? new Set();
   }
 
+  failures(className: string): ReadonlyMap<string, string> {
+    return this.#entries.get(className)?.failures ?? new Map();
+  }
+
   #place(name: string, entries: Iterable<Entry>): void {
     const machine = this.#fleet.machine(name);
     const allocatable = machine !== undefined && whyNotAllocatable(machine) === undefined;
-    for (const { serverClass, members, free } of entries) {
+    for (const { serverClass, members, free, failures } of entries) {
       const tell = (listeners: Listener[]): void =>
         listeners.forEach((listener) => listener(serverClass.metadata.name));
-      const inUse =
-        machine && isMember(machine.server, serverClass) ? machine.server.status?.inUse === true : undefined;
+      const verdict = machine ? membership(machine.server, serverClass) : false;
+      const inUse = verdict === true ? machine?.server.status?.inUse === true : undefined;
+      const failure = typeof verdict === "object" ? verdict.failure : undefined;
 
+      if (failures.get(name) !== failure) {
+        if (failure === undefined) failures.delete(name);
+        else failures.set(name, failure);
+        tell(this.#onListChange);
+      }
       if (members.get(name) !== inUse) {
         if (inUse === undefined) members.delete(name);
         else members.set(name, inUse);

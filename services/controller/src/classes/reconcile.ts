@@ -1,10 +1,27 @@
-import { serverClasses } from "@ingot/api";
+import { serverClasses, type Condition, type ServerClass } from "@ingot/api";
 import { setConditions, type Controller } from "@ingot/kube";
-import { selectorFault } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
+import { classFault } from "./fault.ts";
 
 /** Changes are gathered for a second, and longer in a large class, since each write carries every name. */
 const gatherMs = (members: number): number => Math.max(1000, members);
+
+function troubleOf(
+  serverClass: ServerClass,
+  failures: ReadonlyMap<string, string>,
+): Omit<Condition, "lastTransitionTime"> | undefined {
+  const invalid = classFault(serverClass);
+  if (invalid) {
+    const message = `The class has no members until ${invalid.field} is corrected: ${invalid.fault}.`;
+    return { type: "Ready", status: "False", reason: invalid.reason, message };
+  }
+  // The first by name, so that a new leader writes the same.
+  const [first] = [...failures.keys()].sort();
+  if (first === undefined) return undefined;
+  const others = failures.size > 1 ? ` and ${failures.size - 1} more` : "";
+  const message = `The expression fails for Server ${first}${others}, which the class leaves out: ${failures.get(first) ?? ""}.`;
+  return { type: "Evaluated", status: "False", severity: "Warning", reason: "ExpressionFailed", message };
+}
 
 export function classController({ kube, classes, members, controller }: Context): Controller {
   async function reconcile(name: string): Promise<void> {
@@ -13,16 +30,12 @@ export function classController({ kube, classes, members, controller }: Context)
     const listed = (inUse: boolean): string[] =>
       [...members.members(name)].flatMap(([server, used]) => (used === inUse ? server : [])).sort();
 
-    const fault = selectorFault(serverClass);
-    const message = `The class has no members until spec.selector is corrected: ${fault ?? ""}.`;
+    const trouble = troubleOf(serverClass, members.failures(name));
     await kube.updateStatus(serverClasses, serverClass, {
       serversAvailable: listed(false),
       serversInUse: listed(true),
-      conditions: fault
-        ? setConditions(serverClass.status?.conditions, [
-            { type: "Ready", status: "False", reason: "InvalidSelector", message },
-          ])
-        : undefined,
+      conditions:
+        trouble && setConditions(serverClass.status?.conditions, [trouble]).filter(({ type }) => type === trouble.type),
     });
   }
 

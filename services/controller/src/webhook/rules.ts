@@ -1,11 +1,17 @@
 import { environments, serverClasses, servers, type Environment, type Server, type ServerClass } from "@ingot/api";
 import { rule, type Fault } from "@ingot/kube";
-import { isAgentName, kernelArgsFault, selectorFault } from "@ingot/lifecycle";
+import { expressionFault, isAgentName, kernelArgsFault, selectorFault } from "@ingot/lifecycle";
 import { patchFaults } from "@ingot/machine-config";
 
 function classFaults(serverClass: ServerClass): Fault[] {
   const fault = selectorFault(serverClass);
   return fault ? [{ field: "spec.selector", message: `${fault}. Correct the selector.` }] : [];
+}
+
+function expressionFaults(serverClass: ServerClass): Fault[] {
+  const fault = expressionFault(serverClass);
+  const remedy = "docs/inventory.md lists the variables and functions.";
+  return fault ? [{ field: "spec.qualifiers.expression", message: `${fault}. ${remedy}` }] : [];
 }
 
 /** The shortest that the config's address can be, so that nothing is refused which boot-service would take. */
@@ -41,5 +47,6 @@ export const rules = [
   rule(servers, unparsable, patchesOf),
   rule(serverClasses, unparsable, patchesOf),
   rule(serverClasses, classFaults),
+  rule(serverClasses, expressionFaults, ({ spec }) => spec.qualifiers?.expression),
   rule(environments, environmentFaults),
 ];

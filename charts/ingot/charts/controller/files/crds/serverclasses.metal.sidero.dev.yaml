@@ -624,6 +624,10 @@ spec:
                         type: object
                         additionalProperties:
                           type: string
+                    expression:
+                      description: A CEL expression that holds for members, such as memory.gib >= 256 && size(nvme) >= 2.
+                      type: string
+                      maxLength: 2048
                 wipePolicy:
                   description: How members are wiped.
                   type: object
@@ -774,7 +778,7 @@ spec:
                     type: string
                   description: Members that are in use, by name.
                 conditions:
-                  description: Present only while the selector is invalid.
+                  description: Present only while the selector or the expression is invalid, or fails for a server.
                   type: array
                   items:
                     type: object

@@ -4,7 +4,7 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Disk, Inventory, SkipReason } from "./inventory_pb.ts";
+import type { Disk, Inventory, Link, SkipReason } from "./inventory_pb.ts";
 import { file_ingot_agent_v1_inventory } from "./inventory_pb.ts";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
 
@@ -12,7 +12,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file ingot/agent/v1/agent.proto.
  */
 export const file_ingot_agent_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChppbmdvdC9hZ2VudC92MS9hZ2VudC5wcm90bxIOaW5nb3QuYWdlbnQudjEiPwoPUmVnaXN0ZXJSZXF1ZXN0EiwKCWludmVudG9yeRgBIAEoCzIZLmluZ290LmFnZW50LnYxLkludmVudG9yeSI+ChBSZWdpc3RlclJlc3BvbnNlEhMKC3NlcnZlcl9uYW1lGAEgASgJEhUKDXNlc3Npb25fdG9rZW4YAiABKAkiXgoXUmVmcmVzaEludmVudG9yeVJlcXVlc3QSLAoJaW52ZW50b3J5GAEgASgLMhkuaW5nb3QuYWdlbnQudjEuSW52ZW50b3J5EhUKDWluc3BlY3Rpb25faWQYAiABKAkiGgoYUmVmcmVzaEludmVudG9yeVJlc3BvbnNlIosBChZSZXBvcnRBZGRyZXNzZXNSZXF1ZXN0EkQKCmludGVyZmFjZXMYASADKAsyMC5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0LkludGVyZmFjZRorCglJbnRlcmZhY2USCwoDbWFjGAEgASgJEhEKCWFkZHJlc3NlcxgCIAMoCSIZChdSZXBvcnRBZGRyZXNzZXNSZXNwb25zZSIUChJXYXRjaE9yZGVyc1JlcXVlc3Qi6QEKE1dhdGNoT3JkZXJzUmVzcG9uc2USJAoEd2FpdBgBIAEoCzIULmluZ290LmFnZW50LnYxLldhaXRIABIqCgdpbnNwZWN0GAIgASgLMhcuaW5nb3QuYWdlbnQudjEuSW5zcGVjdEgAEiQKBHdpcGUYAyABKAsyFC5pbmdvdC5hZ2VudC52MS5XaXBlSAASKAoGcmVib290GAQgASgLMhYuaW5nb3QuYWdlbnQudjEuUmVib290SAASFQoNc2Vzc2lvbl90b2tlbhgFIAEoCRIQCgh0bHNfcGlucxgGIAMoCUIHCgVvcmRlciIWCgRXYWl0Eg4KBnJlYXNvbhgBIAEoCSIVCgdJbnNwZWN0EgoKAmlkGAEgASgJIn4KBFdpcGUSEAoIb3JkZXJfaWQYASABKAkSEAoIZmFpbHVyZXMYAiABKA0SKgoGbWV0aG9kGAMgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIVCg1vbmx5X2lmX2JsYW5rGAQgASgIEg8KB3BsYW5uZWQYBSABKAgiGAoGUmVib290Eg4KBnJlYXNvbhgBIAEoCSIrCgdBdHRlbXB0EhAKCG9yZGVyX2lkGAEgASgJEg4KBnJ1bl9pZBgCIAEoCSJ3ChBCZWdpbldpcGVSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0EhQKDGZvbGxvd3NfcGxhbhgCIAEoCBIjCgVkaXNrcxgDIAMoCzIULmluZ290LmFnZW50LnYxLkRpc2siQAoEUGxhbhIqCgZtZXRob2QYASABKA4yGi5pbmdvdC5hZ2VudC52MS5XaXBlTWV0aG9kEgwKBHdpcGUYAiADKAkiagoRQmVnaW5XaXBlUmVzcG9uc2USEgoKc2V0X3VwX2JtYxgBIAEoCBIdChVoZWFydGJlYXRfaW50ZXJ2YWxfbXMYAiABKA0SIgoEcGxhbhgDIAEoCzIULmluZ290LmFnZW50LnYxLlBsYW4iwAEKEEhlYXJ0YmVhdFJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSOAoFZGlza3MYAiADKAsyKS5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXF1ZXN0LlByb2dyZXNzGkgKCFByb2dyZXNzEhMKC2RldmljZV9uYW1lGAEgASgJEhIKCmRvbmVfYnl0ZXMYAiABKAQSEwoLdG90YWxfYnl0ZXMYAyABKAQiEwoRSGVhcnRiZWF0UmVzcG9uc2Ui5AIKCkRpc2tSZXN1bHQSEwoLZGV2aWNlX25hbWUYASABKAkSDgoGc2VyaWFsGAIgASgJEjEKBXdpcGVkGAMgASgLMiAuaW5nb3QuYWdlbnQudjEuRGlza1Jlc3VsdC5XaXBlZEgAEi0KB3NraXBwZWQYBCABKA4yGi5pbmdvdC5hZ2VudC52MS5Ta2lwUmVhc29uSAASEAoGZmFpbGVkGAUgASgJSAASMwoGc3BhcmVkGAYgASgLMiEuaW5nb3QuYWdlbnQudjEuRGlza1Jlc3VsdC5TcGFyZWRIABIOCgZhZ2VfbXMYByABKA0aYwoFV2lwZWQSKgoGbWV0aG9kGAEgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIWCg52ZXJpZmllZF9ieXRlcxgCIAEoBBIWCg5uYW1lc3BhY2Vfb25seRgDIAEoCBoICgZTcGFyZWRCCQoHb3V0Y29tZSJoChFSZXBvcnRXaXBlUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIpCgVkaXNrcxgCIAMoCzIaLmluZ290LmFnZW50LnYxLkRpc2tSZXN1bHQiIwoSUmVwb3J0V2lwZVJlc3BvbnNlEg0KBWNsZWFuGAEgASgIIngKDVNldEJtY1JlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSDwoHYWRkcmVzcxgCIAEoCRIMCgRwb3J0GAMgASgNEgwKBHVzZXIYBCABKAkSEAoIcGFzc3dvcmQYBSABKAkiEAoOU2V0Qm1jUmVzcG9uc2Uq6gIKCldpcGVNZXRob2QSGwoXV0lQRV9NRVRIT0RfVU5TUEVDSUZJRUQQABIVChFXSVBFX01FVEhPRF9RVUlDSxABEhQKEFdJUEVfTUVUSE9EX0ZVTEwQAhIWChJXSVBFX01FVEhPRF9TRUNVUkUQAxIdChlXSVBFX01FVEhPRF9OVk1FX1NBTklUSVpFEAQSJAogV0lQRV9NRVRIT0RfTlZNRV9TQU5JVElaRV9DUllQVE8QBRInCiNXSVBFX01FVEhPRF9OVk1FX1NBTklUSVpFX09WRVJXUklURRAGEhsKF1dJUEVfTUVUSE9EX05WTUVfRk9STUFUEAcSIgoeV0lQRV9NRVRIT0RfTlZNRV9GT1JNQVRfQ1JZUFRPEAgSIAocV0lQRV9NRVRIT0RfQVRBX1NFQ1VSRV9FUkFTRRAJEikKJVdJUEVfTUVUSE9EX0FUQV9TRUNVUkVfRVJBU0VfRU5IQU5DRUQQCjLEBQoMQWdlbnRTZXJ2aWNlEk0KCFJlZ2lzdGVyEh8uaW5nb3QuYWdlbnQudjEuUmVnaXN0ZXJSZXF1ZXN0GiAuaW5nb3QuYWdlbnQudjEuUmVnaXN0ZXJSZXNwb25zZRJlChBSZWZyZXNoSW52ZW50b3J5EicuaW5nb3QuYWdlbnQudjEuUmVmcmVzaEludmVudG9yeVJlcXVlc3QaKC5pbmdvdC5hZ2VudC52MS5SZWZyZXNoSW52ZW50b3J5UmVzcG9uc2USYgoPUmVwb3J0QWRkcmVzc2VzEiYuaW5nb3QuYWdlbnQudjEuUmVwb3J0QWRkcmVzc2VzUmVxdWVzdBonLmluZ290LmFnZW50LnYxLlJlcG9ydEFkZHJlc3Nlc1Jlc3BvbnNlElgKC1dhdGNoT3JkZXJzEiIuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXF1ZXN0GiMuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXNwb25zZTABElAKCUJlZ2luV2lwZRIgLmluZ290LmFnZW50LnYxLkJlZ2luV2lwZVJlcXVlc3QaIS5pbmdvdC5hZ2VudC52MS5CZWdpbldpcGVSZXNwb25zZRJQCglIZWFydGJlYXQSIC5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXF1ZXN0GiEuaW5nb3QuYWdlbnQudjEuSGVhcnRiZWF0UmVzcG9uc2USUwoKUmVwb3J0V2lwZRIhLmluZ290LmFnZW50LnYxLlJlcG9ydFdpcGVSZXF1ZXN0GiIuaW5nb3QuYWdlbnQudjEuUmVwb3J0V2lwZVJlc3BvbnNlEkcKBlNldEJtYxIdLmluZ290LmFnZW50LnYxLlNldEJtY1JlcXVlc3QaHi5pbmdvdC5hZ2VudC52MS5TZXRCbWNSZXNwb25zZWIGcHJvdG8z", [file_ingot_agent_v1_inventory]);
+  fileDesc("ChppbmdvdC9hZ2VudC92MS9hZ2VudC5wcm90bxIOaW5nb3QuYWdlbnQudjEiPwoPUmVnaXN0ZXJSZXF1ZXN0EiwKCWludmVudG9yeRgBIAEoCzIZLmluZ290LmFnZW50LnYxLkludmVudG9yeSI+ChBSZWdpc3RlclJlc3BvbnNlEhMKC3NlcnZlcl9uYW1lGAEgASgJEhUKDXNlc3Npb25fdG9rZW4YAiABKAkiXgoXUmVmcmVzaEludmVudG9yeVJlcXVlc3QSLAoJaW52ZW50b3J5GAEgASgLMhkuaW5nb3QuYWdlbnQudjEuSW52ZW50b3J5EhUKDWluc3BlY3Rpb25faWQYAiABKAkiGgoYUmVmcmVzaEludmVudG9yeVJlc3BvbnNlIosBChZSZXBvcnRBZGRyZXNzZXNSZXF1ZXN0EkQKCmludGVyZmFjZXMYASADKAsyMC5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0LkludGVyZmFjZRorCglJbnRlcmZhY2USCwoDbWFjGAEgASgJEhEKCWFkZHJlc3NlcxgCIAMoCSIZChdSZXBvcnRBZGRyZXNzZXNSZXNwb25zZSJLChJSZXBvcnRMaW5rc1JlcXVlc3QSIwoFbGlua3MYASADKAsyFC5pbmdvdC5hZ2VudC52MS5MaW5rEhAKCGNvbXBsZXRlGAIgASgIIhUKE1JlcG9ydExpbmtzUmVzcG9uc2UiFAoSV2F0Y2hPcmRlcnNSZXF1ZXN0IukBChNXYXRjaE9yZGVyc1Jlc3BvbnNlEiQKBHdhaXQYASABKAsyFC5pbmdvdC5hZ2VudC52MS5XYWl0SAASKgoHaW5zcGVjdBgCIAEoCzIXLmluZ290LmFnZW50LnYxLkluc3BlY3RIABIkCgR3aXBlGAMgASgLMhQuaW5nb3QuYWdlbnQudjEuV2lwZUgAEigKBnJlYm9vdBgEIAEoCzIWLmluZ290LmFnZW50LnYxLlJlYm9vdEgAEhUKDXNlc3Npb25fdG9rZW4YBSABKAkSEAoIdGxzX3BpbnMYBiADKAlCBwoFb3JkZXIiFgoEV2FpdBIOCgZyZWFzb24YASABKAkiFQoHSW5zcGVjdBIKCgJpZBgBIAEoCSJ+CgRXaXBlEhAKCG9yZGVyX2lkGAEgASgJEhAKCGZhaWx1cmVzGAIgASgNEioKBm1ldGhvZBgDIAEoDjIaLmluZ290LmFnZW50LnYxLldpcGVNZXRob2QSFQoNb25seV9pZl9ibGFuaxgEIAEoCBIPCgdwbGFubmVkGAUgASgIIhgKBlJlYm9vdBIOCgZyZWFzb24YASABKAkiKwoHQXR0ZW1wdBIQCghvcmRlcl9pZBgBIAEoCRIOCgZydW5faWQYAiABKAkidwoQQmVnaW5XaXBlUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIUCgxmb2xsb3dzX3BsYW4YAiABKAgSIwoFZGlza3MYAyADKAsyFC5pbmdvdC5hZ2VudC52MS5EaXNrIkAKBFBsYW4SKgoGbWV0aG9kGAEgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIMCgR3aXBlGAIgAygJImoKEUJlZ2luV2lwZVJlc3BvbnNlEhIKCnNldF91cF9ibWMYASABKAgSHQoVaGVhcnRiZWF0X2ludGVydmFsX21zGAIgASgNEiIKBHBsYW4YAyABKAsyFC5pbmdvdC5hZ2VudC52MS5QbGFuIsABChBIZWFydGJlYXRSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0EjgKBWRpc2tzGAIgAygLMikuaW5nb3QuYWdlbnQudjEuSGVhcnRiZWF0UmVxdWVzdC5Qcm9ncmVzcxpICghQcm9ncmVzcxITCgtkZXZpY2VfbmFtZRgBIAEoCRISCgpkb25lX2J5dGVzGAIgASgEEhMKC3RvdGFsX2J5dGVzGAMgASgEIhMKEUhlYXJ0YmVhdFJlc3BvbnNlIuQCCgpEaXNrUmVzdWx0EhMKC2RldmljZV9uYW1lGAEgASgJEg4KBnNlcmlhbBgCIAEoCRIxCgV3aXBlZBgDIAEoCzIgLmluZ290LmFnZW50LnYxLkRpc2tSZXN1bHQuV2lwZWRIABItCgdza2lwcGVkGAQgASgOMhouaW5nb3QuYWdlbnQudjEuU2tpcFJlYXNvbkgAEhAKBmZhaWxlZBgFIAEoCUgAEjMKBnNwYXJlZBgGIAEoCzIhLmluZ290LmFnZW50LnYxLkRpc2tSZXN1bHQuU3BhcmVkSAASDgoGYWdlX21zGAcgASgNGmMKBVdpcGVkEioKBm1ldGhvZBgBIAEoDjIaLmluZ290LmFnZW50LnYxLldpcGVNZXRob2QSFgoOdmVyaWZpZWRfYnl0ZXMYAiABKAQSFgoObmFtZXNwYWNlX29ubHkYAyABKAgaCAoGU3BhcmVkQgkKB291dGNvbWUiaAoRUmVwb3J0V2lwZVJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSKQoFZGlza3MYAiADKAsyGi5pbmdvdC5hZ2VudC52MS5EaXNrUmVzdWx0IiMKElJlcG9ydFdpcGVSZXNwb25zZRINCgVjbGVhbhgBIAEoCCKSAQoNU2V0Qm1jUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIPCgdhZGRyZXNzGAIgASgJEgwKBHBvcnQYAyABKA0SDAoEdXNlchgEIAEoCRIQCghwYXNzd29yZBgFIAEoCRIYChBmaXJtd2FyZV92ZXJzaW9uGAYgASgJIhAKDlNldEJtY1Jlc3BvbnNlKuoCCgpXaXBlTWV0aG9kEhsKF1dJUEVfTUVUSE9EX1VOU1BFQ0lGSUVEEAASFQoRV0lQRV9NRVRIT0RfUVVJQ0sQARIUChBXSVBFX01FVEhPRF9GVUxMEAISFgoSV0lQRV9NRVRIT0RfU0VDVVJFEAMSHQoZV0lQRV9NRVRIT0RfTlZNRV9TQU5JVElaRRAEEiQKIFdJUEVfTUVUSE9EX05WTUVfU0FOSVRJWkVfQ1JZUFRPEAUSJwojV0lQRV9NRVRIT0RfTlZNRV9TQU5JVElaRV9PVkVSV1JJVEUQBhIbChdXSVBFX01FVEhPRF9OVk1FX0ZPUk1BVBAHEiIKHldJUEVfTUVUSE9EX05WTUVfRk9STUFUX0NSWVBUTxAIEiAKHFdJUEVfTUVUSE9EX0FUQV9TRUNVUkVfRVJBU0UQCRIpCiVXSVBFX01FVEhPRF9BVEFfU0VDVVJFX0VSQVNFX0VOSEFOQ0VEEAoynAYKDEFnZW50U2VydmljZRJNCghSZWdpc3RlchIfLmluZ290LmFnZW50LnYxLlJlZ2lzdGVyUmVxdWVzdBogLmluZ290LmFnZW50LnYxLlJlZ2lzdGVyUmVzcG9uc2USZQoQUmVmcmVzaEludmVudG9yeRInLmluZ290LmFnZW50LnYxLlJlZnJlc2hJbnZlbnRvcnlSZXF1ZXN0GiguaW5nb3QuYWdlbnQudjEuUmVmcmVzaEludmVudG9yeVJlc3BvbnNlEmIKD1JlcG9ydEFkZHJlc3NlcxImLmluZ290LmFnZW50LnYxLlJlcG9ydEFkZHJlc3Nlc1JlcXVlc3QaJy5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXNwb25zZRJWCgtSZXBvcnRMaW5rcxIiLmluZ290LmFnZW50LnYxLlJlcG9ydExpbmtzUmVxdWVzdBojLmluZ290LmFnZW50LnYxLlJlcG9ydExpbmtzUmVzcG9uc2USWAoLV2F0Y2hPcmRlcnMSIi5pbmdvdC5hZ2VudC52MS5XYXRjaE9yZGVyc1JlcXVlc3QaIy5pbmdvdC5hZ2VudC52MS5XYXRjaE9yZGVyc1Jlc3BvbnNlMAESUAoJQmVnaW5XaXBlEiAuaW5nb3QuYWdlbnQudjEuQmVnaW5XaXBlUmVxdWVzdBohLmluZ290LmFnZW50LnYxLkJlZ2luV2lwZVJlc3BvbnNlElAKCUhlYXJ0YmVhdBIgLmluZ290LmFnZW50LnYxLkhlYXJ0YmVhdFJlcXVlc3QaIS5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXNwb25zZRJTCgpSZXBvcnRXaXBlEiEuaW5nb3QuYWdlbnQudjEuUmVwb3J0V2lwZVJlcXVlc3QaIi5pbmdvdC5hZ2VudC52MS5SZXBvcnRXaXBlUmVzcG9uc2USRwoGU2V0Qm1jEh0uaW5nb3QuYWdlbnQudjEuU2V0Qm1jUmVxdWVzdBoeLmluZ290LmFnZW50LnYxLlNldEJtY1Jlc3BvbnNlYgZwcm90bzM", [file_ingot_agent_v1_inventory]);
 
 /**
  * @generated from message ingot.agent.v1.RegisterRequest
@@ -145,6 +145,43 @@ export const ReportAddressesResponseSchema: GenMessage<ReportAddressesResponse> 
   messageDesc(file_ingot_agent_v1_agent, 5);
 
 /**
+ * @generated from message ingot.agent.v1.ReportLinksRequest
+ */
+export type ReportLinksRequest = Message<"ingot.agent.v1.ReportLinksRequest"> & {
+  /**
+   * @generated from field: repeated ingot.agent.v1.Link links = 1;
+   */
+  links: Link[];
+
+  /**
+   * The agent has watched for long enough: what it does not report is gone. Otherwise that stays as it is stored.
+   *
+   * @generated from field: bool complete = 2;
+   */
+  complete: boolean;
+};
+
+/**
+ * Describes the message ingot.agent.v1.ReportLinksRequest.
+ * Use `create(ReportLinksRequestSchema)` to create a new message.
+ */
+export const ReportLinksRequestSchema: GenMessage<ReportLinksRequest> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 6);
+
+/**
+ * @generated from message ingot.agent.v1.ReportLinksResponse
+ */
+export type ReportLinksResponse = Message<"ingot.agent.v1.ReportLinksResponse"> & {
+};
+
+/**
+ * Describes the message ingot.agent.v1.ReportLinksResponse.
+ * Use `create(ReportLinksResponseSchema)` to create a new message.
+ */
+export const ReportLinksResponseSchema: GenMessage<ReportLinksResponse> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 7);
+
+/**
  * @generated from message ingot.agent.v1.WatchOrdersRequest
  */
 export type WatchOrdersRequest = Message<"ingot.agent.v1.WatchOrdersRequest"> & {
@@ -155,7 +192,7 @@ export type WatchOrdersRequest = Message<"ingot.agent.v1.WatchOrdersRequest"> & 
  * Use `create(WatchOrdersRequestSchema)` to create a new message.
  */
 export const WatchOrdersRequestSchema: GenMessage<WatchOrdersRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 6);
+  messageDesc(file_ingot_agent_v1_agent, 8);
 
 /**
  * @generated from message ingot.agent.v1.WatchOrdersResponse
@@ -210,7 +247,7 @@ export type WatchOrdersResponse = Message<"ingot.agent.v1.WatchOrdersResponse"> 
  * Use `create(WatchOrdersResponseSchema)` to create a new message.
  */
 export const WatchOrdersResponseSchema: GenMessage<WatchOrdersResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 7);
+  messageDesc(file_ingot_agent_v1_agent, 9);
 
 /**
  * Stay up and touch nothing.
@@ -231,7 +268,7 @@ export type Wait = Message<"ingot.agent.v1.Wait"> & {
  * Use `create(WaitSchema)` to create a new message.
  */
 export const WaitSchema: GenMessage<Wait> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 8);
+  messageDesc(file_ingot_agent_v1_agent, 10);
 
 /**
  * Look at the disks again and call RefreshInventory, once per id.
@@ -250,7 +287,7 @@ export type Inspect = Message<"ingot.agent.v1.Inspect"> & {
  * Use `create(InspectSchema)` to create a new message.
  */
 export const InspectSchema: GenMessage<Inspect> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 9);
+  messageDesc(file_ingot_agent_v1_agent, 11);
 
 /**
  * Wipe the disks: RefreshInventory, BeginWipe, SetBmc if asked, the wipe, ReportWipe.
@@ -298,7 +335,7 @@ export type Wipe = Message<"ingot.agent.v1.Wipe"> & {
  * Use `create(WipeSchema)` to create a new message.
  */
 export const WipeSchema: GenMessage<Wipe> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 10);
+  messageDesc(file_ingot_agent_v1_agent, 12);
 
 /**
  * Restart the machine, so that it boots whatever is due.
@@ -317,7 +354,7 @@ export type Reboot = Message<"ingot.agent.v1.Reboot"> & {
  * Use `create(RebootSchema)` to create a new message.
  */
 export const RebootSchema: GenMessage<Reboot> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 11);
+  messageDesc(file_ingot_agent_v1_agent, 13);
 
 /**
  * One try at one order.
@@ -343,7 +380,7 @@ export type Attempt = Message<"ingot.agent.v1.Attempt"> & {
  * Use `create(AttemptSchema)` to create a new message.
  */
 export const AttemptSchema: GenMessage<Attempt> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 12);
+  messageDesc(file_ingot_agent_v1_agent, 14);
 
 /**
  * @generated from message ingot.agent.v1.BeginWipeRequest
@@ -374,7 +411,7 @@ export type BeginWipeRequest = Message<"ingot.agent.v1.BeginWipeRequest"> & {
  * Use `create(BeginWipeRequestSchema)` to create a new message.
  */
 export const BeginWipeRequestSchema: GenMessage<BeginWipeRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 13);
+  messageDesc(file_ingot_agent_v1_agent, 15);
 
 /**
  * What one attempt does. It does not change while the attempt lasts.
@@ -400,7 +437,7 @@ export type Plan = Message<"ingot.agent.v1.Plan"> & {
  * Use `create(PlanSchema)` to create a new message.
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 14);
+  messageDesc(file_ingot_agent_v1_agent, 16);
 
 /**
  * @generated from message ingot.agent.v1.BeginWipeResponse
@@ -429,7 +466,7 @@ export type BeginWipeResponse = Message<"ingot.agent.v1.BeginWipeResponse"> & {
  * Use `create(BeginWipeResponseSchema)` to create a new message.
  */
 export const BeginWipeResponseSchema: GenMessage<BeginWipeResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 15);
+  messageDesc(file_ingot_agent_v1_agent, 17);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatRequest
@@ -451,7 +488,7 @@ export type HeartbeatRequest = Message<"ingot.agent.v1.HeartbeatRequest"> & {
  * Use `create(HeartbeatRequestSchema)` to create a new message.
  */
 export const HeartbeatRequestSchema: GenMessage<HeartbeatRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 16);
+  messageDesc(file_ingot_agent_v1_agent, 18);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatRequest.Progress
@@ -478,7 +515,7 @@ export type HeartbeatRequest_Progress = Message<"ingot.agent.v1.HeartbeatRequest
  * Use `create(HeartbeatRequest_ProgressSchema)` to create a new message.
  */
 export const HeartbeatRequest_ProgressSchema: GenMessage<HeartbeatRequest_Progress> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 16, 0);
+  messageDesc(file_ingot_agent_v1_agent, 18, 0);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatResponse
@@ -491,7 +528,7 @@ export type HeartbeatResponse = Message<"ingot.agent.v1.HeartbeatResponse"> & {
  * Use `create(HeartbeatResponseSchema)` to create a new message.
  */
 export const HeartbeatResponseSchema: GenMessage<HeartbeatResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 17);
+  messageDesc(file_ingot_agent_v1_agent, 19);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult
@@ -553,7 +590,7 @@ export type DiskResult = Message<"ingot.agent.v1.DiskResult"> & {
  * Use `create(DiskResultSchema)` to create a new message.
  */
 export const DiskResultSchema: GenMessage<DiskResult> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 18);
+  messageDesc(file_ingot_agent_v1_agent, 20);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult.Wiped
@@ -584,7 +621,7 @@ export type DiskResult_Wiped = Message<"ingot.agent.v1.DiskResult.Wiped"> & {
  * Use `create(DiskResult_WipedSchema)` to create a new message.
  */
 export const DiskResult_WipedSchema: GenMessage<DiskResult_Wiped> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 18, 0);
+  messageDesc(file_ingot_agent_v1_agent, 20, 0);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult.Spared
@@ -597,7 +634,7 @@ export type DiskResult_Spared = Message<"ingot.agent.v1.DiskResult.Spared"> & {
  * Use `create(DiskResult_SparedSchema)` to create a new message.
  */
 export const DiskResult_SparedSchema: GenMessage<DiskResult_Spared> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 18, 1);
+  messageDesc(file_ingot_agent_v1_agent, 20, 1);
 
 /**
  * @generated from message ingot.agent.v1.ReportWipeRequest
@@ -619,7 +656,7 @@ export type ReportWipeRequest = Message<"ingot.agent.v1.ReportWipeRequest"> & {
  * Use `create(ReportWipeRequestSchema)` to create a new message.
  */
 export const ReportWipeRequestSchema: GenMessage<ReportWipeRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 19);
+  messageDesc(file_ingot_agent_v1_agent, 21);
 
 /**
  * @generated from message ingot.agent.v1.ReportWipeResponse
@@ -636,7 +673,7 @@ export type ReportWipeResponse = Message<"ingot.agent.v1.ReportWipeResponse"> & 
  * Use `create(ReportWipeResponseSchema)` to create a new message.
  */
 export const ReportWipeResponseSchema: GenMessage<ReportWipeResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 20);
+  messageDesc(file_ingot_agent_v1_agent, 22);
 
 /**
  * @generated from message ingot.agent.v1.SetBmcRequest
@@ -670,6 +707,13 @@ export type SetBmcRequest = Message<"ingot.agent.v1.SetBmcRequest"> & {
    * @generated from field: string password = 5;
    */
   password: string;
+
+  /**
+   * Empty if the BMC did not say.
+   *
+   * @generated from field: string firmware_version = 6;
+   */
+  firmwareVersion: string;
 };
 
 /**
@@ -677,7 +721,7 @@ export type SetBmcRequest = Message<"ingot.agent.v1.SetBmcRequest"> & {
  * Use `create(SetBmcRequestSchema)` to create a new message.
  */
 export const SetBmcRequestSchema: GenMessage<SetBmcRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 21);
+  messageDesc(file_ingot_agent_v1_agent, 23);
 
 /**
  * @generated from message ingot.agent.v1.SetBmcResponse
@@ -690,7 +734,7 @@ export type SetBmcResponse = Message<"ingot.agent.v1.SetBmcResponse"> & {
  * Use `create(SetBmcResponseSchema)` to create a new message.
  */
 export const SetBmcResponseSchema: GenMessage<SetBmcResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 22);
+  messageDesc(file_ingot_agent_v1_agent, 24);
 
 /**
  * @generated from enum ingot.agent.v1.WipeMethod
@@ -813,6 +857,16 @@ export const AgentService: GenService<{
     methodKind: "unary";
     input: typeof ReportAddressesRequestSchema;
     output: typeof ReportAddressesResponseSchema;
+  },
+  /**
+   * Gives the speeds and LLDP neighbours that were seen after the inventory was taken.
+   *
+   * @generated from rpc ingot.agent.v1.AgentService.ReportLinks
+   */
+  reportLinks: {
+    methodKind: "unary";
+    input: typeof ReportLinksRequestSchema;
+    output: typeof ReportLinksResponseSchema;
   },
   /**
    * Sends the standing order at once, again when it changes, and at least every 30 seconds.

@@ -10,7 +10,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file ingot/agent/v1/inventory.proto.
  */
 export const file_ingot_agent_v1_inventory: GenFile = /*@__PURE__*/
-  fileDesc("Ch5pbmdvdC9hZ2VudC92MS9pbnZlbnRvcnkucHJvdG8SDmluZ290LmFnZW50LnYxIoUCCglJbnZlbnRvcnkSEAoIaG9zdG5hbWUYASABKAkSJgoGc3lzdGVtGAIgASgLMhYuaW5nb3QuYWdlbnQudjEuU3lzdGVtEi0KCnByb2Nlc3NvcnMYAyADKAsyGS5pbmdvdC5hZ2VudC52MS5Qcm9jZXNzb3ISNAoObWVtb3J5X21vZHVsZXMYBCADKAsyHC5pbmdvdC5hZ2VudC52MS5NZW1vcnlNb2R1bGUSIwoFZGlza3MYBSADKAsyFC5pbmdvdC5hZ2VudC52MS5EaXNrEjQKCmludGVyZmFjZXMYBiADKAsyIC5pbmdvdC5hZ2VudC52MS5OZXR3b3JrSW50ZXJmYWNlIo4BCgZTeXN0ZW0SDAoEdXVpZBgBIAEoCRIUCgxtYW51ZmFjdHVyZXIYAiABKAkSFAoMcHJvZHVjdF9uYW1lGAMgASgJEg8KB3ZlcnNpb24YBCABKAkSFQoNc2VyaWFsX251bWJlchgFIAEoCRISCgpza3VfbnVtYmVyGAYgASgJEg4KBmZhbWlseRgHIAEoCSKLAQoJUHJvY2Vzc29yEhQKDG1hbnVmYWN0dXJlchgBIAEoCRIUCgxwcm9kdWN0X25hbWUYAiABKAkSFQoNc2VyaWFsX251bWJlchgDIAEoCRIRCglzcGVlZF9taHoYBCABKA0SEgoKY29yZV9jb3VudBgFIAEoDRIUCgx0aHJlYWRfY291bnQYBiABKA0igwEKDE1lbW9yeU1vZHVsZRIUCgxtYW51ZmFjdHVyZXIYASABKAkSFAoMcHJvZHVjdF9uYW1lGAIgASgJEhUKDXNlcmlhbF9udW1iZXIYAyABKAkSDAoEdHlwZRgEIAEoCRIPCgdzaXplX21iGAUgASgNEhEKCXNwZWVkX210cxgGIAEoDSL2AQoERGlzaxITCgtkZXZpY2VfbmFtZRgBIAEoCRImCgR0eXBlGAIgASgOMhguaW5nb3QuYWdlbnQudjEuRGlza1R5cGUSEgoKc2l6ZV9ieXRlcxgDIAEoBBINCgVtb2RlbBgEIAEoCRIOCgZzZXJpYWwYBSABKAkSDAoEd3dpZBgGIAEoCRIMCgR1dWlkGAcgASgJEi8KC3NraXBfcmVhc29uGAggASgOMhouaW5nb3QuYWdlbnQudjEuU2tpcFJlYXNvbhIPCgdjb250ZW50GAkgASgJEgsKA3VzYhgLIAEoCBITCgtyYWlkX3ZvbHVtZRgMIAEoCCJrChBOZXR3b3JrSW50ZXJmYWNlEg0KBWluZGV4GAEgASgNEgwKBG5hbWUYAiABKAkSCwoDbWFjGAMgASgJEgsKA210dRgEIAEoDRINCgVmbGFncxgFIAMoCRIRCglhZGRyZXNzZXMYBiADKAkqcQoIRGlza1R5cGUSGQoVRElTS19UWVBFX1VOU1BFQ0lGSUVEEAASEQoNRElTS19UWVBFX1NTRBABEhEKDURJU0tfVFlQRV9IREQQAhISCg5ESVNLX1RZUEVfTlZNRRADEhAKDERJU0tfVFlQRV9TRBAEKpcBCgpTa2lwUmVhc29uEhsKF1NLSVBfUkVBU09OX1VOU1BFQ0lGSUVEEAASGQoVU0tJUF9SRUFTT05fWkVST19TSVpFEAESGQoVU0tJUF9SRUFTT05fUkVBRF9PTkxZEAISFwoTU0tJUF9SRUFTT05fT1BUSUNBTBADEh0KGVNLSVBfUkVBU09OX1ZJUlRVQUxfTUVESUEQBGIGcHJvdG8z");
+  fileDesc("Ch5pbmdvdC9hZ2VudC92MS9pbnZlbnRvcnkucHJvdG8SDmluZ290LmFnZW50LnYxIsQDCglJbnZlbnRvcnkSEAoIaG9zdG5hbWUYASABKAkSJgoGc3lzdGVtGAIgASgLMhYuaW5nb3QuYWdlbnQudjEuU3lzdGVtEi0KCnByb2Nlc3NvcnMYAyADKAsyGS5pbmdvdC5hZ2VudC52MS5Qcm9jZXNzb3ISNAoObWVtb3J5X21vZHVsZXMYBCADKAsyHC5pbmdvdC5hZ2VudC52MS5NZW1vcnlNb2R1bGUSIwoFZGlza3MYBSADKAsyFC5pbmdvdC5hZ2VudC52MS5EaXNrEjQKCmludGVyZmFjZXMYBiADKAsyIC5pbmdvdC5hZ2VudC52MS5OZXR3b3JrSW50ZXJmYWNlEi4KC3BjaV9kZXZpY2VzGAcgAygLMhkuaW5nb3QuYWdlbnQudjEuUGNpRGV2aWNlEicKBGdwdXMYCCADKAsyGS5pbmdvdC5hZ2VudC52MS5QY2lEZXZpY2USKgoIZmlybXdhcmUYCSABKAsyGC5pbmdvdC5hZ2VudC52MS5GaXJtd2FyZRITCgt0cG1fdmVyc2lvbhgKIAEoCRIjCgVsaW5rcxgLIAMoCzIULmluZ290LmFnZW50LnYxLkxpbmsijgEKBlN5c3RlbRIMCgR1dWlkGAEgASgJEhQKDG1hbnVmYWN0dXJlchgCIAEoCRIUCgxwcm9kdWN0X25hbWUYAyABKAkSDwoHdmVyc2lvbhgEIAEoCRIVCg1zZXJpYWxfbnVtYmVyGAUgASgJEhIKCnNrdV9udW1iZXIYBiABKAkSDgoGZmFtaWx5GAcgASgJIosBCglQcm9jZXNzb3ISFAoMbWFudWZhY3R1cmVyGAEgASgJEhQKDHByb2R1Y3RfbmFtZRgCIAEoCRIVCg1zZXJpYWxfbnVtYmVyGAMgASgJEhEKCXNwZWVkX21oehgEIAEoDRISCgpjb3JlX2NvdW50GAUgASgNEhQKDHRocmVhZF9jb3VudBgGIAEoDSKDAQoMTWVtb3J5TW9kdWxlEhQKDG1hbnVmYWN0dXJlchgBIAEoCRIUCgxwcm9kdWN0X25hbWUYAiABKAkSFQoNc2VyaWFsX251bWJlchgDIAEoCRIMCgR0eXBlGAQgASgJEg8KB3NpemVfbWIYBSABKA0SEQoJc3BlZWRfbXRzGAYgASgNIpACCgREaXNrEhMKC2RldmljZV9uYW1lGAEgASgJEiYKBHR5cGUYAiABKA4yGC5pbmdvdC5hZ2VudC52MS5EaXNrVHlwZRISCgpzaXplX2J5dGVzGAMgASgEEg0KBW1vZGVsGAQgASgJEg4KBnNlcmlhbBgFIAEoCRIMCgR3d2lkGAYgASgJEgwKBHV1aWQYByABKAkSLwoLc2tpcF9yZWFzb24YCCABKA4yGi5pbmdvdC5hZ2VudC52MS5Ta2lwUmVhc29uEg8KB2NvbnRlbnQYCSABKAkSGAoQZmlybXdhcmVfdmVyc2lvbhgKIAEoCRILCgN1c2IYCyABKAgSEwoLcmFpZF92b2x1bWUYDCABKAgilQEKEE5ldHdvcmtJbnRlcmZhY2USDQoFaW5kZXgYASABKA0SDAoEbmFtZRgCIAEoCRILCgNtYWMYAyABKAkSCwoDbXR1GAQgASgNEg0KBWZsYWdzGAUgAygJEhEKCWFkZHJlc3NlcxgGIAMoCRIOCgZkcml2ZXIYByABKAkSGAoQZmlybXdhcmVfdmVyc2lvbhgIIAEoCSJhCglQY2lEZXZpY2USDwoHYWRkcmVzcxgBIAEoCRINCgVjbGFzcxgCIAEoCRIRCgl2ZW5kb3JfaWQYAyABKAkSEQoJZGV2aWNlX2lkGAQgASgJEg4KBmRyaXZlchgFIAEoCSKaAQoIRmlybXdhcmUSEwoLYmlvc192ZW5kb3IYASABKAkSFAoMYmlvc192ZXJzaW9uGAIgASgJEhEKCWJpb3NfZGF0ZRgDIAEoCRITCgtibWNfdmVyc2lvbhgEIAEoCRIRCglib290X21vZGUYBSABKAkSGAoLc2VjdXJlX2Jvb3QYBiABKAhIAIgBAUIOCgxfc2VjdXJlX2Jvb3QixgEKBExpbmsSCwoDbWFjGAEgASgJEhIKCnNwZWVkX21icHMYAiABKA0SLwoIbmVpZ2hib3IYAyABKAsyHS5pbmdvdC5hZ2VudC52MS5MaW5rLk5laWdoYm9yGmwKCE5laWdoYm9yEhIKCmNoYXNzaXNfaWQYASABKAkSEwoLc3lzdGVtX25hbWUYAiABKAkSDwoHcG9ydF9pZBgDIAEoCRIYChBwb3J0X2Rlc2NyaXB0aW9uGAQgASgJEgwKBHZsYW4YBSABKA0qcQoIRGlza1R5cGUSGQoVRElTS19UWVBFX1VOU1BFQ0lGSUVEEAASEQoNRElTS19UWVBFX1NTRBABEhEKDURJU0tfVFlQRV9IREQQAhISCg5ESVNLX1RZUEVfTlZNRRADEhAKDERJU0tfVFlQRV9TRBAEKpcBCgpTa2lwUmVhc29uEhsKF1NLSVBfUkVBU09OX1VOU1BFQ0lGSUVEEAASGQoVU0tJUF9SRUFTT05fWkVST19TSVpFEAESGQoVU0tJUF9SRUFTT05fUkVBRF9PTkxZEAISFwoTU0tJUF9SRUFTT05fT1BUSUNBTBADEh0KGVNLSVBfUkVBU09OX1ZJUlRVQUxfTUVESUEQBGIGcHJvdG8z");
 
 /**
  * What the agent found by looking. Taking it writes nothing to the machine.
@@ -54,6 +54,37 @@ export type Inventory = Message<"ingot.agent.v1.Inventory"> & {
    * @generated from field: repeated ingot.agent.v1.NetworkInterface interfaces = 6;
    */
   interfaces: NetworkInterface[];
+
+  /**
+   * Without bridges, chipset functions and virtual functions.
+   *
+   * @generated from field: repeated ingot.agent.v1.PciDevice pci_devices = 7;
+   */
+  pciDevices: PciDevice[];
+
+  /**
+   * @generated from field: repeated ingot.agent.v1.PciDevice gpus = 8;
+   */
+  gpus: PciDevice[];
+
+  /**
+   * @generated from field: ingot.agent.v1.Firmware firmware = 9;
+   */
+  firmware?: Firmware | undefined;
+
+  /**
+   * "2.0" or "1.2". Empty if there is no TPM.
+   *
+   * @generated from field: string tpm_version = 10;
+   */
+  tpmVersion: string;
+
+  /**
+   * Those that have been seen so far. ReportLinks brings the rest.
+   *
+   * @generated from field: repeated ingot.agent.v1.Link links = 11;
+   */
+  links: Link[];
 };
 
 /**
@@ -258,6 +289,11 @@ export type Disk = Message<"ingot.agent.v1.Disk"> & {
   content: string;
 
   /**
+   * @generated from field: string firmware_version = 10;
+   */
+  firmwareVersion: string;
+
+  /**
    * @generated from field: bool usb = 11;
    */
   usb: boolean;
@@ -316,6 +352,16 @@ export type NetworkInterface = Message<"ingot.agent.v1.NetworkInterface"> & {
    * @generated from field: repeated string addresses = 6;
    */
   addresses: string[];
+
+  /**
+   * @generated from field: string driver = 7;
+   */
+  driver: string;
+
+  /**
+   * @generated from field: string firmware_version = 8;
+   */
+  firmwareVersion: string;
 };
 
 /**
@@ -324,6 +370,167 @@ export type NetworkInterface = Message<"ingot.agent.v1.NetworkInterface"> & {
  */
 export const NetworkInterfaceSchema: GenMessage<NetworkInterface> = /*@__PURE__*/
   messageDesc(file_ingot_agent_v1_inventory, 5);
+
+/**
+ * @generated from message ingot.agent.v1.PciDevice
+ */
+export type PciDevice = Message<"ingot.agent.v1.PciDevice"> & {
+  /**
+   * Such as "0000:3b:00.0".
+   *
+   * @generated from field: string address = 1;
+   */
+  address: string;
+
+  /**
+   * Class and subclass. This and the IDs are four hex digits, in lower case.
+   *
+   * @generated from field: string class = 2;
+   */
+  class: string;
+
+  /**
+   * @generated from field: string vendor_id = 3;
+   */
+  vendorId: string;
+
+  /**
+   * @generated from field: string device_id = 4;
+   */
+  deviceId: string;
+
+  /**
+   * Empty if none is bound.
+   *
+   * @generated from field: string driver = 5;
+   */
+  driver: string;
+};
+
+/**
+ * Describes the message ingot.agent.v1.PciDevice.
+ * Use `create(PciDeviceSchema)` to create a new message.
+ */
+export const PciDeviceSchema: GenMessage<PciDevice> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_inventory, 6);
+
+/**
+ * @generated from message ingot.agent.v1.Firmware
+ */
+export type Firmware = Message<"ingot.agent.v1.Firmware"> & {
+  /**
+   * @generated from field: string bios_vendor = 1;
+   */
+  biosVendor: string;
+
+  /**
+   * @generated from field: string bios_version = 2;
+   */
+  biosVersion: string;
+
+  /**
+   * @generated from field: string bios_date = 3;
+   */
+  biosDate: string;
+
+  /**
+   * Empty unless SMBIOS has it: the agent does not speak to an unaccepted machine's BMC.
+   *
+   * @generated from field: string bmc_version = 4;
+   */
+  bmcVersion: string;
+
+  /**
+   * "uefi" or "bios".
+   *
+   * @generated from field: string boot_mode = 5;
+   */
+  bootMode: string;
+
+  /**
+   * Unset if the agent cannot tell.
+   *
+   * @generated from field: optional bool secure_boot = 6;
+   */
+  secureBoot?: boolean | undefined;
+};
+
+/**
+ * Describes the message ingot.agent.v1.Firmware.
+ * Use `create(FirmwareSchema)` to create a new message.
+ */
+export const FirmwareSchema: GenMessage<Firmware> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_inventory, 7);
+
+/**
+ * What is at the other end of an interface's cable.
+ *
+ * @generated from message ingot.agent.v1.Link
+ */
+export type Link = Message<"ingot.agent.v1.Link"> & {
+  /**
+   * @generated from field: string mac = 1;
+   */
+  mac: string;
+
+  /**
+   * 0 if unknown.
+   *
+   * @generated from field: uint32 speed_mbps = 2;
+   */
+  speedMbps: number;
+
+  /**
+   * @generated from field: ingot.agent.v1.Link.Neighbor neighbor = 3;
+   */
+  neighbor?: Link_Neighbor | undefined;
+};
+
+/**
+ * Describes the message ingot.agent.v1.Link.
+ * Use `create(LinkSchema)` to create a new message.
+ */
+export const LinkSchema: GenMessage<Link> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_inventory, 8);
+
+/**
+ * From LLDP, which anybody on the segment can send.
+ *
+ * @generated from message ingot.agent.v1.Link.Neighbor
+ */
+export type Link_Neighbor = Message<"ingot.agent.v1.Link.Neighbor"> & {
+  /**
+   * @generated from field: string chassis_id = 1;
+   */
+  chassisId: string;
+
+  /**
+   * @generated from field: string system_name = 2;
+   */
+  systemName: string;
+
+  /**
+   * @generated from field: string port_id = 3;
+   */
+  portId: string;
+
+  /**
+   * @generated from field: string port_description = 4;
+   */
+  portDescription: string;
+
+  /**
+   * @generated from field: uint32 vlan = 5;
+   */
+  vlan: number;
+};
+
+/**
+ * Describes the message ingot.agent.v1.Link.Neighbor.
+ * Use `create(Link_NeighborSchema)` to create a new message.
+ */
+export const Link_NeighborSchema: GenMessage<Link_Neighbor> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_inventory, 8, 0);
 
 /**
  * @generated from enum ingot.agent.v1.DiskType
