@@ -37,7 +37,7 @@ export function createMetrics(registry: Registry): Metrics {
     tftpActive: new Gauge({ name: "ingot_boot_tftp_active_transfers", help: "TFTP transfers under way.", registers }),
     httpResponses: counter("http_responses", "HTTP responses.", "route", "code"),
     grpcCalls: counter("grpc_calls", "gRPC calls that were forwarded and answered.", "upstream"),
-    decisions: counter("decisions", "Answers of /ipxe, by what the machine was told to boot.", "target"),
+    decisions: counter("decisions", "Answers to boot loaders, by what the machine was told to boot.", "target"),
     downloads: counter("asset_fetches", "Attempts to obtain an Environment's file.", "result"),
     drops: counter("drops", "Requests ignored or refused, and timeline steps left out.", "protocol", "reason"),
   };

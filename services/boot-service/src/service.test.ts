@@ -13,6 +13,7 @@ import { fetchTftp, probeTftpSize } from "@ingot/tftp";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { withScript } from "./ipxe/embed.ts";
 import { bootstrapScript } from "./ipxe/scripts.ts";
+import { writeShimFolder } from "./testing/boot-folders.ts";
 import { askDhcp, bootRequest, socketAt } from "./testing/firmware.ts";
 import { type Origin, startOrigin } from "./testing/origin.ts";
 import { type Replica, startReplica } from "./testing/replica.ts";
@@ -44,9 +45,9 @@ function answers(path: string, status: number, body: string | RegExp, from = rep
 }
 
 /** A file of the site, which if it is iPXE has the script built in. */
-async function served(path: string): Promise<Buffer> {
+async function served(path: string, by = replica): Promise<Buffer> {
   const file = await readFile(join(site.dir, path));
-  const script = bootstrapScript(`http://${host}:${replica.ports.http}`, { builtIn: true });
+  const script = bootstrapScript(`http://${host}:${by.ports.http}`, { builtIn: true });
   return (path.startsWith("ipxe/") && withScript(file, script)) || file;
 }
 
@@ -172,6 +173,76 @@ describe("DHCP and TFTP", () => {
   });
 });
 
+describe("the other UEFI programs", () => {
+  let other: Replica;
+  const byTftp = (file: string) =>
+    fetchTftp({ host, port: other.ports.tftp, file, options: { blksize: 1468, windowsize: 16 } });
+  const offerTo = async (mac: string, architecture: number) =>
+    (await askDhcp(other.ports.dhcp, [bootRequest({ type: 1, architecture, chaddr: mac })])).file;
+
+  beforeAll(async () => {
+    other = await start("shim", {
+      "shim-dir": await writeShimFolder(site.dir),
+      "uefi-program": "shim",
+      "deny-macs": "02:00:00",
+    });
+  });
+  afterAll(() => other[Symbol.asyncDispose]());
+
+  test.each([
+    [7, "x64"],
+    [11, "aa64"],
+  ])("shim for architecture %i can be fetched, with GRUB beside it", async (architecture, suffix) => {
+    const shim = await byTftp(await offerTo(`52:54:00:ff:01:${10 + architecture}`, architecture));
+    expect(shim.equals(await served(`shim/shim${suffix}.efi`))).toBe(true);
+    expect((await byTftp(`grub${suffix}.efi`)).equals(await served(`shim/grubnet${suffix}.efi`))).toBe(true);
+  });
+
+  test.each([
+    [16, "x64", "amd64"],
+    [19, "aa64", "arm64"],
+  ])("the disc for architecture %i can be fetched, and has its shim and agent", async (architecture, suffix, agent) => {
+    const url = await offerTo(`52:54:00:ff:01:${10 + architecture}`, architecture);
+    const [head, disc] = [await fetch(url, { method: "HEAD" }), await bytesOf(await fetch(url))];
+    expect(head.headers.get("content-length")).toBe(String(disc.length));
+    for (const file of [`shim/shim${suffix}.efi`, `agent/${agent}/initramfs.xz`]) {
+      expect(disc.includes(await served(file))).toBe(true);
+    }
+  });
+
+  test.each([
+    [7, "ipxe.efi"],
+    [11, "arm64/ipxe.efi"],
+    [16, "ipxe.efi"],
+    [19, "arm64/ipxe.efi"],
+  ])("a Server of architecture %i that asks for ipxe can fetch %s", async (architecture, expected) => {
+    const { mac } = await site.addMachine({ spec: { boot: { uefiProgram: "ipxe" } } });
+    const file = await eventually(async () => {
+      const offered = await offerTo(mac, architecture);
+      expect(offered).toContain("ipxe");
+      return offered;
+    });
+    const program = file.startsWith("http:") ? await bytesOf(await fetch(file)) : await byTftp(file);
+    expect(program.equals(await served(`ipxe/${expected}`, other))).toBe(true);
+  });
+
+  test("a machine that is kept out gets no token from GRUB's config, and no disc", async () => {
+    expect(String(await byTftp("grub/ask?mac=52:54:00:ff:02:01"))).toContain("ingot.token=");
+    expect(String(await byTftp("grub/ask?mac=02:00:00:ff:02:01"))).toMatch(/^echo '[^\n]*'\nexit\n$/);
+    expect((await other.get("/shim/-/02-00-00-ff-02-01/amd64.iso")).status).toBe(404);
+  });
+
+  test.each(["grub/ask?mac=x", "grub/failed?", "env/agent-amd64/NOTICES.txt", "env/absent/vmlinuz"])(
+    "TFTP has no %s",
+    (file) => expect(byTftp(file)).rejects.toMatchObject({ code: 1 }),
+  );
+
+  test.each(["/shim/-/x/amd64.iso", "/shim/x/52-54-00-ff-02-01/amd64.iso", "/shim/-/52-54-00-ff-02-01/riscv.iso"])(
+    "%s is malformed",
+    async (path) => expect((await other.get(path)).status).toBe(400),
+  );
+});
+
 describe("files over HTTP", () => {
   test.each([
     ["/tftp/undionly.kpxe.0", "ipxe/undionly.kpxe"],
@@ -293,6 +364,8 @@ describe("Environments", () => {
     const { ask } = await machineBooting("broken", { kernel: { url: url.replace("//", "//me:hunter2@") } });
     await answers(ask, 412, /Environment broken is not ready \(DownloadFailed\)/);
     await answers("/env/broken/vmlinuz", 404, /has not been fetched/);
+    const byTftp = () => fetchTftp({ host, port: replica.ports.tftp, file: "env/broken/vmlinuz" });
+    await expect(byTftp()).rejects.toMatchObject({ code: 1 });
     const failed = { type: "Ready", status: "False", url, reason: "DownloadFailed" };
     const message = `Cannot fetch ${url}: the download broke off. Check the server and the network.`;
     await eventually(async () => expect(await conditions("broken")).toEqual([{ ...failed, message }]));
@@ -300,6 +373,7 @@ describe("Environments", () => {
     origin.serve("/broken", "whole");
     expect(await answers(ask, 200, /env\/broken/)).not.toContain("initrd");
     await answers("/env/broken/vmlinuz", 200, "whole");
+    expect(String(await byTftp())).toBe("whole");
     await answers("/env/broken/initramfs.xz", 404, /no such file/);
     await eventually(async () =>
       expect(environmentFault("broken", await site.kube.get(environments, "broken"))).toBeUndefined(),

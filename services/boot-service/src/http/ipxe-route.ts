@@ -28,6 +28,8 @@ export function ipxeRoute(context: Context, store: AssetStore): Route {
       sendText(response, diskAnswers[answer.method].status, diskAnswers[answer.method].body);
     else sendText(response, 200, kernelScript(answer.kernel));
 
-    if (request.method !== "HEAD") reportAnswer(context, query.mac, answer);
+    if (request.method === "HEAD") return;
+    context.tries.ipxeHeard(query.mac);
+    reportAnswer(context, query.mac, answer);
   };
 }
