@@ -29,7 +29,7 @@ export default {
       "lifecycle-does-no-io",
       "The rules are pure: they may use the kinds, expressions, zod and a hash.",
       { path: "^packages/lifecycle/", pathNot: tests },
-      { pathNot: ["^packages/(lifecycle|expression|api)/", npm("zod"), "^(node:)?crypto$"] },
+      { pathNot: ["^packages/(lifecycle|expression|api)/", npm("zod"), "^(node:)?(crypto|util)$"] },
     ),
     forbid(
       "only-events-imports-nats",
