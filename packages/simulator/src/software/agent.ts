@@ -46,7 +46,7 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
     disks: () =>
       Promise.resolve(disks.filter(({ isAttached }) => isAttached).map((disk) => canHang(disk.attach(alive)))),
     lldpFrames: () => Promise.resolve(frames()),
-    platform: () => Promise.resolve({ bootMode, secureBoot: false, tpmVersion, pciDevices }),
+    platform: () => Promise.resolve({ bootMode, secureBoot: quirks.secureBoot, tpmVersion, pciDevices }),
     ipmi: () => Promise.resolve(inBand),
     // The restart itself is the caller's, once this function has returned.
     reboot: () => Promise.resolve(),
