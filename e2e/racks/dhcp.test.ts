@@ -290,6 +290,9 @@ describe("one at a time", () => {
       await isIgnored(first, new DhcpClient("10.200.0.1", mac).discover([pxe()]), reason);
       const response = await ipxe(`uuid=${randomUUID()}&mac=${mac}`);
       expect([response.status, await response.text()]).toEqual([404, expect.stringContaining(flag)]);
+      const file = `grub/ask?uuid=${randomUUID()}&mac=${mac}&serial=`;
+      const grub = String(await fetchTftp({ host: "127.0.0.1", port: tftpPort(), file }));
+      expect([grub.includes(flag), grub.includes("ingot.token=")]).toEqual([true, false]);
     }
     expect((await ipxe(`uuid=${randomUUID()}`)).status).toBe(404);
     expect(await client(reserved).lease([first.port])).toBe(at(50));

@@ -72,6 +72,10 @@ const faults: Record<string, [series: Record<string, string>, labels?: string]> 
     { 'ingot_boot_offers_total{outcome="program-not-fetched"}': "0+0x50 1+0x9" },
     'outcome="program-not-fetched"',
   ],
+  IngotSubnetHasNoAddress: [
+    { 'ingot_boot_dhcp_unserved_total{reason="pool-full",subnet="rack"}': "0+0x50 1+0x9" },
+    'reason="pool-full",subnet="rack"',
+  ],
   IngotAssetFetchFailing: [{ 'ingot_boot_asset_fetches_total{result="DownloadFailed"}': rising }],
   IngotBmcErrors: [{ 'ingot_bmc_errors_total{driver="ipmi",reason="Busy"}': rising }, 'driver="ipmi",reason="Busy"'],
   IngotBmcSlow: [

@@ -52,6 +52,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Machines were offered a boot and never came for it ({{ $labels.outcome }}). boot-service's log has their MACs. Check that they get an address, and reach global.endpoint by TFTP and HTTP."
+      - alert: IngotSubnetHasNoAddress
+        expr: sum by (subnet, reason) (increase(ingot_boot_dhcp_unserved_total[30m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Subnet {{ $labels.subnet }} left machines without an address ({{ $labels.reason }}). boot-service's log has their MACs and the remedy. For a full pool, widen spec.dhcp.pools."
       - alert: IngotAssetFetchFailing
         expr: sum(increase(ingot_boot_asset_fetches_total{result!="Ready"}[15m])) > 0
         for: 20m

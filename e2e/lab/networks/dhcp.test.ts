@@ -29,7 +29,7 @@ const specs: Record<string, Subnet["spec"]> = {
       leaseSeconds: 600,
     },
   },
-  far: { ...settings, cidr: "10.79.0.0/24", router: "10.79.0.1", dhcp: { pools: pools("10.79.0"), leaseSeconds: 12 } },
+  far: { ...settings, cidr: "10.79.0.0/24", router: "10.79.0.1", dhcp: { pools: pools("10.79.0"), leaseSeconds: 30 } },
   office: { cidr: "10.80.0.0/24", dhcp: { pools: pools("10.80.0"), leaseSeconds: 600 } },
 };
 
@@ -108,7 +108,7 @@ test.concurrent("udhcpc gets its reservation with every setting, renews it and r
   await eventually(async () => expect(await leasesOf("52:54:00:77:05:0a")).toEqual([]));
 });
 
-test.concurrent("through the relay, dhclient gets a lease, renews it, takes a NAK and releases the next", async () => {
+test.concurrent("through the relay, dhclient gets a lease, renews and releases it, and takes a NAK", async () => {
   const mac = "52:54:00:77:05:0b";
   await relay.addClient("10.79.0", "remote");
   await ip(`-n remote link set eth0 address ${mac}`);
@@ -123,14 +123,17 @@ test.concurrent("through the relay, dhclient gets a lease, renews it, takes a NA
   expect(await leasesOf(mac)).toEqual([address]);
   expect(await told(client, "RENEW")).toMatchObject({ new_ip_address: address });
 
-  const moved = { pools: [{ start: "10.79.0.200", end: "10.79.0.200" }], leaseSeconds: 600 };
-  await stack.kube.patch(subnets, "far", { spec: { dhcp: moved } });
-  await eventually(() => expect(clientEvents(client).at(-1)).toMatchObject({ new_ip_address: "10.79.0.200" }));
-  expect(client.output()).toContain("DHCPNAK");
-
   await client.stop();
   await startIn("remote", "dhclient", ["-r", ...own]).exited;
   await eventually(async () => expect(await leasesOf(mac)).toEqual([]));
+
+  await using again = startIn("remote", "dhclient", own);
+  await told(again, "BOUND");
+  const moved = { pools: [{ start: "10.79.0.200", end: "10.79.0.200" }], leaseSeconds: 600 };
+  await stack.kube.patch(subnets, "far", { spec: { dhcp: moved } });
+  await eventually(() => expect(clientEvents(again).at(-1)).toMatchObject({ new_ip_address: "10.79.0.200" }));
+  expect(again.output()).toContain("DHCPNAK");
+  await eventually(async () => expect(await leasesOf(mac)).toEqual(["10.79.0.200"]));
 });
 
 test.concurrent("an interface that is not chosen gets no lease, although a Subnet has its network", async () => {
@@ -191,6 +194,6 @@ test.concurrent.each([
     await using client = udhcpc(asker, "-q", "-V", vendor, "-x", `0x5d:${architecture}`, ...more);
     const reply = await told(client, "bound");
     expect(reply).toMatchObject({ boot_file: file, ...(file.startsWith("http") ? {} : { siaddr: "10.0.0.10" }) });
-    if (vendor === "HTTPClient") expect(reply.opt60).toBe(Buffer.from(vendor).toString("hex"));
+    if (vendor === "HTTPClient") expect(reply.vendor).toBe(vendor);
   }
 });

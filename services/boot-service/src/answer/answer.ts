@@ -35,9 +35,6 @@ export function refusal(status: number, reason: string, detail: string): Answer 
 }
 
 export function answerBoot(context: Context, store: AssetStore, query: BootQuery): Answer {
-  const barrier = context.gate.barrier(query);
-  // A 404 hands the machine back to its firmware at once.
-  if (barrier) return refusal(404, barrier, barriers[barrier]);
   const match = context.fleet.identify({ uuid: query.uuid, macs: query.mac ? [query.mac] : [] });
   if (match.kind === "ambiguous") {
     const remedy = query.mac ? "Delete the Server that is a duplicate." : "Add the parameter mac.";
@@ -55,6 +52,9 @@ export function answerServer(
   server: Server | undefined,
   signing: Signing,
 ): Answer {
+  const barrier = context.gate.barrier(query, server);
+  // A 404 hands the machine back to its firmware at once.
+  if (barrier) return { ...refusal(404, barrier, barriers[barrier]), server: server?.metadata.name };
   let answer: Answer;
   try {
     answer = answerFor(context, store, query, server, signing);

@@ -36,6 +36,8 @@ export function leaseReports({ metrics, log, publish }: Context): LeaseReports {
   return {
     answered({ mac, server, layout }, { kind, address }, lease) {
       metrics.dhcpServed.inc({ subnet: layout.name, message: kind });
+      // An alert sees the first increase only of a series that was there before.
+      metrics.dhcpUnserved.inc({ subnet: layout.name, reason: "pool-full" }, 0);
       log.debug({ mac, subnet: layout.name, message: kind, address, ...lease }, "Served a DHCP message");
       if (lease && (kind === "select" || kind === "reboot")) {
         const detail = `${address} of Subnet ${layout.name}, for ${lease.seconds} s`;

@@ -1,6 +1,6 @@
 import type { Server } from "@ingot/api";
 import type { Fleet, Networks } from "@ingot/fleet";
-import { macsOf, parseMac } from "@ingot/lifecycle";
+import { macsOf, type Match, parseMac } from "@ingot/lifecycle";
 import type { Ledger } from "../dhcp/ledger.ts";
 import type { Settings } from "../flags.ts";
 import { isListed } from "./mac-list.ts";
@@ -45,11 +45,13 @@ export class Gate {
     });
   }
 
-  /** Undefined if the machine may be answered. One of `uuid` and `mac` may be empty. */
-  barrier({ uuid, mac }: { uuid: string; mac: string }): Barrier | undefined {
+  /** Undefined if the machine may be answered. `uuid` and `mac` may be empty; `named` is its Server, if that is certain. */
+  barrier({ uuid, mac }: { uuid: string; mac: string }, named?: Server): Barrier | undefined {
     const { allowMacs, denyMacs, knownServersOnly } = this.#settings;
     if (allowMacs.size + denyMacs.size === 0 && !knownServersOnly) return undefined;
-    const match = this.#fleet.identify({ uuid, macs: mac ? [mac] : [] });
+    const match: Match = named
+      ? { kind: "known", server: named, proven: true }
+      : this.#fleet.identify({ uuid, macs: mac ? [mac] : [] });
     const server = match.kind === "known" ? match.server : undefined;
 
     // Leaving the MAC out of a request is no way round the lists.
