@@ -1,10 +1,7 @@
-import type { Bmc } from "@ingot/bmc";
 import { usesVirtualMedia } from "@ingot/fleet";
 import type { Job } from "./job.ts";
 import { bootFromMediaOnce } from "./media.ts";
-
-/** The command that says what the machine boots at its next start, and only then. */
-export type BootOnce = (bmc: Bmc) => Promise<void>;
+import type { BootOnce } from "./power-switch.ts";
 
 /** Every start by Ingot asks this. What the machine is then told to run is boot-service's decision. */
 export function bootOnceFor(job: Job): BootOnce {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BmcError, type Bmc, type BmcInventory, type Power, type PowerReading } from "@ingot/bmc";
 import { checkDeadlines } from "@ingot/kube";
-import type { BootOnce } from "./boot-once.ts";
 import type { Connection } from "./drivers.ts";
 import { NotYet, PowerFault } from "./fault.ts";
 
@@ -14,6 +13,9 @@ const longestChangeMs = 60_000;
 
 /** Throws unless an uncached read shows that the command is still wanted. */
 type Permit = () => Promise<unknown>;
+
+/** The command that says what the machine boots at its next start, and only then. */
+export type BootOnce = (bmc: Bmc) => Promise<void>;
 
 export interface Order {
   permit: Permit;
