@@ -127,6 +127,8 @@ describe("a UEFI machine with a BMC", () => {
           },
           compute: { processorCount: 1 },
           memory: { totalSize: "1 GB", modules: [{ size: 1024 }] },
+          firmware: { bootMode: "uefi", secureBoot: false },
+          pciDevices: expect.arrayContaining([expect.objectContaining({ class: "0108", driver: "nvme" })]),
         },
       });
       // The port without a cable counts; the one on USB does not.

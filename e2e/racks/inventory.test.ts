@@ -47,7 +47,9 @@ async function factsOf(machine: Machine): Promise<Record<string, string>> {
 const hasFacts = (machine: Machine, facts: object) =>
   eventually(async () => expect(await factsOf(machine)).toMatchObject(facts));
 const timelineOf = async (machine: Machine) =>
-  (await timeline.read({ server: (await site.server(machine)).metadata.name, macs: [] })).map(({ detail }) => detail).join("\n");
+  (await timeline.read({ server: (await site.server(machine)).metadata.name, macs: [] }))
+    .map(({ detail }) => detail)
+    .join("\n");
 const statusOf = async (name: string) => (await site.kube.get(serverClasses, name))?.status;
 const hasMembers = (name: string, machines: Machine[]) =>
   eventually(async () =>

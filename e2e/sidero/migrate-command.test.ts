@@ -241,9 +241,16 @@ test("Helm installs the chart with the printed values, and alone manages the CRD
 test("the way back refuses while Ingot runs, and then restores what Sidero had", async () => {
   expect((await migrate("back", "--yes")).stderr).toMatch(/Ingot is running.*\n +Deployment ingot-system\//);
   await helm.run(["uninstall", "ingot"]);
+  const big = await kube.create(serverClasses, {
+    metadata: { name: "big" },
+    spec: { qualifiers: { expression: "memory.gib > 64" } },
+  });
   const before = await writes();
-  expect((await migrate("back", "--dry-run")).stdout).toContain("dirty  Is no longer accepted");
+  const { stdout } = await migrate("back", "--dry-run");
+  expect(stdout).toContain("dirty  Is no longer accepted");
+  expect(stdout).toContain("Sidero ignores the expression of ServerClass big");
   expect(await writes()).toEqual(before);
+  await kube.delete(serverClasses, big);
 
   await ingotSucceeds(cluster.kubeconfig, "migrate", "back", "--yes", "--backup", backup);
   expect(await installation()).toEqual(original);

@@ -73,6 +73,13 @@ describe("rendering", () => {
     expect(await render(values)).toEqual(plain);
   });
 
+  test("gives auto-accept rules to agent-api as JSON, as they were written", async () => {
+    const rules = { big: 'memory.gib >= 256 &&\nsystem.model == "R750"' };
+    const objects = await render({ global: { endpoint }, "agent-api": { flags: { "auto-accept-rules": rules } } });
+    const given = containerOf(objects, "agent-api").args.find((arg) => arg.startsWith("--auto-accept-rules="));
+    expect(JSON.parse(given.replace(/^[^=]+=/, ""))).toEqual(rules);
+  });
+
   test("gives the CRDs unchanged, and marked to be kept", () => {
     const annotations = {
       "helm.sh/resource-policy": "keep",
