@@ -159,7 +159,11 @@ describe("rendering", () => {
 
   test("with an IPv6 endpoint, has every service listen on IPv6 and writes the brackets", async () => {
     const global = { endpoint: "2001:db8::10", siderolink: { enabled: true, wireguardPort: 31_821 } };
-    const objects = await render({ global, "boot-service": { exposure: "nodePort" } });
+    const objects = await render({
+      global,
+      "boot-service": { exposure: "nodePort" },
+      "link-service": { flags: { "api-port": 30_081 } },
+    });
     const deaf = allServices.filter((name) => !containerOf(objects, name).args.includes("--bind-address=::"));
     expect(deaf).toEqual(["power-service"]);
     expect(containerOf(objects, "power-service").args).toContain("--media-url=http://[2001:db8::10]:8081");
