@@ -68,6 +68,7 @@ afterAll(() => cleanUp.disposeAsync());
 /** The addresses of each NIC, by MAC, once the agent has registered with the Server that was made for the BMC. */
 async function registered({ vm }: MediaVm): Promise<Record<string, string[] | undefined>> {
   const { metadata, spec } = await afterBoot(() => stack.serverOf(vm));
+  await vm.powerOff();
   expect(metadata.name).toBe(vm.spec.name);
   return Object.fromEntries(
     spec.hardware?.network?.interfaces?.map(({ mac = "", addresses }) => [mac, addresses]) ?? [],

@@ -9,7 +9,7 @@ import { decide, firstSchedule } from "./decide.ts";
 import { connector } from "./drivers.ts";
 import { dropOutdated, similarTo } from "./inspection.ts";
 import { Withdrawn } from "./job.ts";
-import { noticeMedia } from "./media.ts";
+import { noticeMedia } from "./media-upkeep.ts";
 import { Station } from "./station.ts";
 import { writeStatus } from "./status.ts";
 import { moment, visit } from "./visit.ts";

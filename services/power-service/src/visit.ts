@@ -7,7 +7,7 @@ import type { Connect } from "./drivers.ts";
 import { isFault, NotYet, type Fault } from "./fault.ts";
 import { identify } from "./inspection.ts";
 import { publish, type Job } from "./job.ts";
-import { tendMedia } from "./media.ts";
+import { tendMedia } from "./media-upkeep.ts";
 import { PowerSwitch } from "./power-switch.ts";
 import { writeStatus, type Change } from "./status.ts";
 

@@ -4,6 +4,8 @@ import { writeFile } from "node:fs/promises";
 import { networkInterfaces } from "node:os";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { attribute } from "../hardware/sysfs.ts";
+import { ipv6State } from "./ipv6-state.ts";
 import { type NetworkPlan, planLease } from "./lease.ts";
 import { ip } from "./programs.ts";
 import type { NetworkSettings } from "./settings.ts";
@@ -25,21 +27,27 @@ interface Job {
 /** Gets the device an address and keeps it. Resolves only once `signal` has aborted and nothing more will change. */
 export async function keepAddress(addressing: NetworkSettings["addressing"], job: Job): Promise<void> {
   if (addressing.kind === "dhcp") return keepLease(job);
-  if (addressing.kind === "static") await apply(planStatic(job.device, addressing), job);
-  else await awaitAdvertisement(job);
-  if (!job.signal.aborted) await once(job.signal, "abort");
+  const { device, log, signal } = job;
+  const given = addressing.kind === "static" ? addressing.address : undefined;
+  if (addressing.kind === "static") await apply(planStatic(device, addressing), log);
+  const address = given?.includes(":") === false ? given : await awaitIpv6(job);
+  if (address) job.onAddress(given ?? address);
+  if (!signal.aborted) await once(signal, "abort");
 }
 
-/** The kernel makes the address itself, and keeps it. */
-async function awaitAdvertisement({ device, onAddress, signal }: Job): Promise<void> {
+/**
+ * Waits until the kernel has made sure that nobody else has the device's addresses. A connection made before then
+ * would come from the link-local address, and hang. Gives one of them, unless the wait was cut short.
+ */
+async function awaitIpv6({ device, signal }: Job): Promise<string | undefined> {
   while (!signal.aborted) {
+    const state = ipv6State(attribute("/proc/net/if_inet6"), device);
+    if (state === "duplicate") throw new Error(`another machine has the IPv6 address of ${device}. Give it its own`);
     const { cidr } = networkInterfaces()[device]?.find((each) => each.family === "IPv6" && each.scopeid === 0) ?? {};
-    if (cidr) {
-      onAddress(cidr);
-      return;
-    }
+    if (state === "ready" && cidr) return cidr;
     await sleep(POLL_MS);
   }
+  return undefined;
 }
 
 async function keepLease(job: Job): Promise<void> {
@@ -57,16 +65,17 @@ async function keepLease(job: Job): Promise<void> {
     if (JSON.stringify(plan ?? null) === applied) continue;
     applied = JSON.stringify(plan ?? null);
     await ip("-f", "inet", "addr", "flush", "dev", device);
-    if (plan) await apply(plan, job);
+    if (!plan) continue;
+    await apply(plan, job.log);
+    job.onAddress(plan.address);
   }
   if (!signal.aborted) throw new Error("the DHCP client ended");
 }
 
-async function apply({ address, commands, hostname, resolvConf }: NetworkPlan, { log, onAddress }: Job): Promise<void> {
+async function apply({ commands, hostname, resolvConf }: NetworkPlan, log: Log): Promise<void> {
   for (const command of commands) await ipOrWarn(command, log);
   if (hostname) await writeFile("/proc/sys/kernel/hostname", hostname);
   await writeFile("/etc/resolv.conf", resolvConf);
-  onAddress(address);
 }
 
 /** An MTU that the NIC cannot do, or one bad route, need not keep the machine off the network. */

@@ -88,7 +88,7 @@ async function reaches(api: NetworkSettings["api"], patience: AbortSignal): Prom
       await once(socket, "connect", { signal: patience });
       return true;
     } catch {
-      // An IPv6 address cannot be used for its first second, while the kernel checks that nobody else has it.
+      // The switch may not be forwarding yet, or agent-api may be restarting.
     } finally {
       socket.destroy();
     }
