@@ -25,6 +25,9 @@ export interface Lessee {
   server: string | undefined;
 }
 
+/** Each has a rate of its own. A client sends a release only once, so bindings must not crowd that out. */
+type Budget = "known" | "unknown" | "returns";
+
 type Grant = { seconds: number } | { lack: "taken" | "api-server-down" | "rate-limited" };
 
 const leaseSecondsOf = (layout: Layout | undefined): number | undefined => layout?.spec.dhcp?.leaseSeconds;
@@ -39,7 +42,7 @@ export class Leases implements Part {
   readonly #records: Records;
   readonly #log: Logger;
   readonly #searches = new RateLimit({ perKey: 200, total: 400 });
-  readonly #writes = new RateLimit({ perKey: 25, total: 50 });
+  readonly #writes = new RateLimit({ perKey: 25, total: 75 });
   readonly #warnings = new RateLimit({ perKey: 1, total: 1 });
   /** By address. */
   readonly #underWay = new Map<string, Promise<void>>();
@@ -90,13 +93,14 @@ export class Leases implements Part {
     const before = this.ledger.at(address);
     if (before?.mac !== mac && !this.ledger.isFree(address, Date.now())) return { lack: "taken" };
     const bound = before?.mac === mac ? before.record : undefined;
+    const budget = lessee.isKnown ? "known" : "unknown";
     let tried = true;
     if (!bound) {
       const noticeSeconds = leaseSeconds + graceSeconds;
       const spec = { subnet: layout.name, use: "Lease", mac, server, noticeSeconds } as const;
-      tried = await this.#write(lessee, address, () => this.#records.bind(address, spec, before?.record));
+      tried = await this.#write(budget, address, () => this.#records.bind(address, spec, before?.record));
     } else if (bound.spec.freeAfter) {
-      tried = await this.#write(lessee, address, () => this.#records.withdrawNotice(bound));
+      tried = await this.#write(budget, address, () => this.#records.withdrawNotice(bound));
     }
 
     const now = Date.now();
@@ -113,9 +117,9 @@ export class Leases implements Part {
     return { seconds };
   }
 
-  async release(lessee: Lessee, holdings: readonly Holding[]): Promise<void> {
+  async release(holdings: readonly Holding[]): Promise<void> {
     for (const { address, record } of holdings) {
-      if (record) await this.#write(lessee, address, () => this.#records.release(record));
+      if (record) await this.#write("returns", address, () => this.#records.release(record));
     }
   }
 
@@ -123,7 +127,7 @@ export class Leases implements Part {
   async decline(lessee: Lessee, address: string): Promise<void> {
     const record = this.ledger.at(address)?.record;
     if (!record || lessee.layout.reservations.get(lessee.mac)?.address === address) return;
-    await this.#write(lessee, address, () => this.#records.decline(record));
+    await this.#write("returns", address, () => this.#records.decline(record));
   }
 
   /** The client waits for its reservation, which another machine's lease stands in the way of. */
@@ -133,8 +137,8 @@ export class Leases implements Part {
   }
 
   /** False if it was not tried. It never rejects. */
-  async #write({ isKnown }: Lessee, address: string, write: () => Promise<void>): Promise<boolean> {
-    if (!this.#isCurrent() || this.#underWay.has(address) || !this.#writes.allows(String(isKnown))) return false;
+  async #write(budget: Budget, address: string, write: () => Promise<void>): Promise<boolean> {
+    if (!this.#isCurrent() || this.#underWay.has(address) || !this.#writes.allows(budget)) return false;
     const written = write()
       .catch((error: unknown) => this.#warn(error))
       .finally(() => this.#underWay.delete(address));

@@ -52,7 +52,7 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
       answer(exchange, ask, lessee, { address, seconds: grant.seconds });
       // A client that has just chosen this address has no other, such as one whose ACK it never got.
       const others = held.filter((holding) => holding.address !== address);
-      if (ask.kind === "select") await leases.release(lessee, others);
+      if (ask.kind === "select") await leases.release(others);
     } else if (grant.lack === "taken") refuse(exchange, ask, "the address is in use");
     else report.ignored(lessee, grant.lack);
   }
@@ -67,7 +67,7 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
     if (ask.kind === "discover") {
       // A client that starts over has given up what it was refused.
       const withdrawn = scope.held.filter(({ address }) => scope.standing(address) === "withdrawn");
-      inBackground(leases.release(lessee, withdrawn));
+      inBackground(leases.release(withdrawn));
       leases.clearWayFor(lessee);
     }
     switch (decision.kind) {
@@ -90,7 +90,7 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
         break;
       case "release": {
         const released = scope.held.filter(({ address }) => address === decision.address);
-        inBackground(leases.release(lessee, released));
+        inBackground(leases.release(released));
         report.answered(lessee, ask);
         break;
       }
