@@ -13,8 +13,8 @@ const MIB = 1024 * 1024;
 let site: Site;
 
 beforeAll(async () => {
-  // Only agent-api's, which makes agents send a heartbeat every half second. The controller restarts nothing.
-  site = await Site.open({ set: { "agent-api": { "server-reboot-timeout": "3s" } } });
+  // The time-out is agent-api's alone: agents send a heartbeat every half second, and the controller restarts nothing.
+  site = await Site.open({ set: { "agent-api": { "insecure-wipe": false, "server-reboot-timeout": "3s" } } });
 });
 afterAll(() => site[Symbol.asyncDispose]());
 
@@ -47,13 +47,19 @@ async function createClass(wipePolicy: WipePolicy): Promise<Options> {
   const productName = unique("model");
   const qualifiers = { hardware: [{ system: { productName } }] };
   await site.kube.create(serverClasses, { metadata: { name: productName }, spec: { qualifiers, wipePolicy } });
+  await eventually(async () => expect((await site.kube.get(serverClasses, productName)).status).toBeDefined());
   return { system: { productName } };
 }
 
-/** Waits until the controller knows the class, as it does long before anybody accepts a real machine. */
-async function isInClass(machine: Machine, { system }: Options): Promise<void> {
-  await eventually(async () => expect((await site.kube.get(serverClasses, system.productName)).status).toBeDefined());
-  await site.server(machine);
+/** Starts a clean machine behind Ingot's back. Its agent must find nothing, so that it comes to rest again. */
+async function looksAgain(machine: Machine): Promise<void> {
+  const before = await site.server(machine);
+  machine.powerOn();
+  await eventually(async () => {
+    const { status } = await site.server(machine);
+    expect(status.restingSince).not.toBe(before.status.restingSince);
+    expect(status).toMatchObject({ phase: "Available", ready: true, lastWipe: before.status.lastWipe });
+  });
 }
 
 describe("methods", () => {
@@ -80,7 +86,6 @@ describe("methods", () => {
       const options = await createClass({ method: "secure" });
       const disks = [{ type: "nvme", nvmeErases: ["sanitize-crypto"], hangsOn: "erases" }, { enhancedErase: false }];
       const machine = await site.discovered({ ...options, disks });
-      await isInClass(machine, options);
       const oldData = await machine.disks[0].read(3 * MIB, 4096);
       await site.accept(machine);
 
@@ -145,17 +150,6 @@ describe("methods", () => {
   });
 });
 
-/** Starts a clean machine behind Ingot's back. Its agent must find nothing, so that it comes to rest again. */
-async function looksAgain(machine: Machine): Promise<void> {
-  const before = await site.server(machine);
-  machine.powerOn();
-  await eventually(async () => {
-    const { status } = await site.server(machine);
-    expect(status.restingSince).not.toBe(before.status.restingSince);
-    expect(status).toMatchObject({ phase: "Available", ready: true, lastWipe: before.status.lastWipe });
-  });
-}
-
 describe("disks to keep", () => {
   test.concurrent("a server with kept data goes only to its last owner's namespace, until that is wiped", async () => {
     const [owner, other] = [unique("owner"), unique("other")];
@@ -188,7 +182,6 @@ describe("disks to keep", () => {
   test.concurrent("a class's kept disk does not make a clean server look dirty", async () => {
     const options = await createClass({ keep: [{ type: "HDD" }, { productName: "not in this machine" }] });
     const machine = await site.discovered({ ...options, disks: [{}, { type: "hdd" }] });
-    await isInClass(machine, options);
     const untouched = await watch(machine.disks[1]);
     await site.accept(machine);
     expect(summaryOf(await site.reaches(machine, "Available"))).toEqual(["Wiped Zero", "Kept Selected"]);
