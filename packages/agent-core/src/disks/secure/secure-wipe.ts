@@ -71,7 +71,8 @@ export async function wipeSecurely(
 
   await using opened = new AsyncDisposableStack();
   if (drive.protocol === "ata") {
-    return await run(await chooseAtaErase(opened.use(await drive.open()), first.sizeBytes, context), [first]);
+    await run(await chooseAtaErase(opened.use(await drive.open()), first.sizeBytes, context), [first]);
+    return;
   }
 
   const firstPort = opened.use(await drive.open());
@@ -81,7 +82,10 @@ export async function wipeSecurely(
   }
   const sizeBytes = disks.reduce((sum, disk) => sum + disk.sizeBytes, 0);
   const choice = await chooseNvmeErase({ ports: [firstPort, ...morePorts.values()], sizeBytes, sparesOthers }, context);
-  if (choice.scope === "drive") return await run(choice.erase, disks);
+  if (choice.scope === "drive") {
+    await run(choice.erase, disks);
+    return;
+  }
   for (const [disk, port] of [[first, firstPort] as const, ...morePorts]) {
     await run(choice.eraseOf(port, contextOf([disk])), [disk], choice.leavesOthers);
   }
