@@ -3,6 +3,7 @@ import { type Content, inMemory } from "./content.ts";
 import { normalizeFileName } from "./file-name.ts";
 import { negotiate } from "./negotiate.ts";
 import { toNetascii } from "./netascii.ts";
+import type { DropReason, Endpoint, TftpServerOptions, TransferOutcome } from "./server-options.ts";
 import { TICKS_PER_SECOND, Transfer } from "./transfer.ts";
 
 const MAX_TRANSFERS = 4096;
@@ -11,29 +12,6 @@ const MAX_TRANSFER_SECONDS = 600;
 const MIN_BYTES_PER_SECOND = 100 << 10;
 
 const BUSY = "Too many transfers; try again";
-
-interface Endpoint {
-  address: string;
-  port: number;
-}
-
-/** "probed" is no failure: firmware asks for a file's size, cancels, and asks again. */
-export type TransferOutcome = "sent" | "probed" | "cancelled" | "timed-out" | "replaced" | "evicted" | "unreadable";
-
-export type DropReason =
-  "malformed" | "unknown-transfer" | "repeated-request" | "write" | "bad-mode" | "outside-root" | "not-found" | "busy";
-
-export interface TftpServerOptions<Peer extends Endpoint> {
-  /** The content of a file, given its normalized name. It must not change afterwards. The server closes a `Content`. */
-  open(name: string, peer: Peer): Buffer | Promise<Content | undefined> | undefined;
-  /** Sends from the socket that received the request: NAT and Kubernetes Services drop replies from any other. */
-  send(packet: Buffer, to: Peer): void;
-  onStart?(): void;
-  onEnd?(outcome: TransferOutcome, file: string, peer: Peer): void;
-  onDrop?(reason: DropReason, peer: Peer): void;
-  onRetransmit?(): void;
-  maxTransfers?: number;
-}
 
 interface Asked<Peer> {
   key: string;

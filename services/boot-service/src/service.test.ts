@@ -177,8 +177,10 @@ describe("the other UEFI programs", () => {
   let other: Replica;
   const byTftp = (file: string) =>
     fetchTftp({ host, port: other.ports.tftp, file, options: { blksize: 1468, windowsize: 16 } });
-  const offerTo = async (mac: string, architecture: number) =>
-    (await askDhcp(other.ports.dhcp, [bootRequest({ type: 1, architecture, chaddr: mac })])).file;
+  async function offerTo(chaddr: string, architecture: number, uuid = "0".repeat(32)): Promise<string> {
+    const more: [number, Buffer][] = [[97, Buffer.from(`00${uuid.replaceAll("-", "")}`, "hex")]];
+    return (await askDhcp(other.ports.dhcp, [bootRequest({ type: 1, architecture, chaddr, more })])).file;
+  }
 
   beforeAll(async () => {
     other = await start("shim", {
@@ -216,9 +218,9 @@ describe("the other UEFI programs", () => {
     [16, "ipxe.efi"],
     [19, "arm64/ipxe.efi"],
   ])("a Server of architecture %i that asks for ipxe can fetch %s", async (architecture, expected) => {
-    const { mac } = await site.addMachine({ spec: { boot: { uefiProgram: "ipxe" } } });
+    const { mac, uuid } = await site.addMachine({ spec: { boot: { uefiProgram: "ipxe" } } });
     const file = await eventually(async () => {
-      const offered = await offerTo(mac, architecture);
+      const offered = await offerTo(mac, architecture, uuid);
       expect(offered).toContain("ipxe");
       return offered;
     });
