@@ -37,7 +37,7 @@ export function lateAcceptance(
 ): { by: string; records: RecordChange } | undefined {
   const { metadata, spec, status } = server;
   const { discovered, holder, wipe, clean } = recordsOf(server);
-  const isNew = Date.now() - Date.parse(metadata.creationTimestamp ?? "") < lateMs;
+  const isNew = Date.now() - Date.parse(metadata.creationTimestamp) < lateMs;
   const hasHistory = [binding, holder, wipe, clean, status?.lastWipe, metadata.deletionTimestamp].some(Boolean);
   if (spec.accepted || !discovered || !isNew || hasHistory || isPaused(server)) return undefined;
   if (context.fleet.stale || context.fleet.twinsOf(server).length > 0 || acceptor(context, server)) return undefined;

@@ -25,7 +25,7 @@ export class Links {
   }
 
   /** Takes in what the machine has heard since the last look. */
-  async look(): Promise<void> {
+  async #look(): Promise<void> {
     const [interfaces, frames] = await Promise.all([this.#host.interfaces(), this.#host.lldpFrames()]);
     const now = performance.now();
     for (const { index, speedMbps = 0, ...nic } of interfaces) {
@@ -50,7 +50,7 @@ export class Links {
   }
 
   /** Every switch has spoken, or has had its turn to. */
-  get settled(): boolean {
+  get #settled(): boolean {
     return this.#listenedFor(this.#timing.lldpMs) || ![...this.#ports.values()].some((port) => port.awaitsSwitch);
   }
 
@@ -61,7 +61,9 @@ export class Links {
 
   /** Looks until it is settled. */
   async settle(signal: AbortSignal): Promise<void> {
-    for (await this.look(); !this.settled; await this.look()) {
+    for (;;) {
+      await this.#look();
+      if (this.#settled) return;
       await sleep(this.#timing.addressPollMs / 5, undefined, { signal });
     }
   }

@@ -21,10 +21,14 @@ async function setIpv6(device: string, state: "on" | "off"): Promise<void> {
   if (has(setting)) await writeFile(setting, state === "on" ? "0" : "1");
 }
 
-/** Leaves the port up, but with no address. It stays up because a switch may take a minute to forward again. */
+/**
+ * Leaves the port up, but silent: with no address, and not answering ARP for that of another port. It stays up because
+ * a switch may take a minute to forward again.
+ */
 export async function clearPort(port: string): Promise<void> {
   await setIpv6(port, "off");
   await ip("-f", "inet", "addr", "flush", "dev", port);
+  await ip("link", "set", "dev", port, "arp", "off");
   await ip("link", "set", "dev", port, "up");
 }
 
@@ -35,7 +39,8 @@ async function removeVlan(device: string): Promise<void> {
 /** Takes a port that has been cleared. */
 export async function openLink(port: string, { vlan, mtu, addressing }: NetworkSettings, log: Log): Promise<Link> {
   const device = vlan === undefined ? port : `vlan${vlan}`;
-  // A VLAN takes the MTU that its port has when it is made.
+  // A VLAN takes the flags and the MTU that its port has when it is made.
+  await ip("link", "set", "dev", port, "arp", "on");
   if (mtu !== undefined) await ipOrWarn(["link", "set", "dev", port, "mtu", String(mtu)], log);
   if (vlan !== undefined) {
     await modprobe(["8021q"]);

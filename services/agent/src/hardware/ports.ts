@@ -1,22 +1,11 @@
-import { writeFile } from "node:fs/promises";
 import { networkInterfaces } from "node:os";
 import type { Host, HostInterface } from "@ingot/agent-core";
-import { run } from "../boot/programs.ts";
+import { clearPort } from "../boot/link.ts";
 import { listInterfaces } from "./interfaces.ts";
 import { PacketSocket } from "./packet-socket.ts";
 import { attribute } from "./sysfs.ts";
 
 const IFF_NOARP = 0x80;
-
-/** Up, a port would announce an IPv6 address, and answer ARP for the address of the boot interface. */
-async function raiseSilently(name: string): Promise<void> {
-  await writeFile(`/proc/sys/net/ipv6/conf/${name}/disable_ipv6`, "1").catch((error: unknown) => {
-    // The kernel was started without IPv6.
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
-  });
-  await run("/bin/ip", ["link", "set", "dev", name, "arp", "off"]);
-  await run("/bin/ip", ["link", "set", "dev", name, "up"]);
-}
 
 /** Whether a port is up only to listen. The kernel remembers that for the agent's next run. */
 const isListening = (name: string): boolean => (Number(attribute("/sys/class/net", name, "flags")) & IFF_NOARP) !== 0;
@@ -30,7 +19,7 @@ export function listenOnPorts(log: Host["log"]): Pick<Host, "interfaces" | "lldp
     try {
       socket.join(index);
       // A USB port may be the BMC's link to its host, which is no business of an unaccepted machine's agent.
-      if (!flags.includes("up") && !usb) await raiseSilently(name);
+      if (!flags.includes("up") && !usb) await clearPort(name);
     } catch (error) {
       log(`Warning: not listening for a switch on ${name}: ${(error as Error).message}`);
     }
