@@ -93,7 +93,10 @@ test.concurrent("a release that needs approval goes to no other claim, and is wi
 test.concurrent("a machine with a new mainboard is not wiped on acceptance, and takes over its claim", async () => {
   const { machine, claim } = await site.provisioned({ bmc: "http", disks: [{}, {}] });
   const old = await nameOf(machine);
-  await site.edit(machine, { metadata: { labels: { rack: "r7" } }, spec: { wipePolicy: { method: "zero" } } });
+  await site.edit(machine, {
+    metadata: { labels: { rack: "r7" } },
+    spec: { wipePolicy: { method: "zero" }, boot: { uefiProgram: "ipxe", mac: machine.macs[0] } },
+  });
   const { digests, writes } = await evidenceOf(machine);
 
   const next = (await swapMainboard(machine)).metadata.name;
@@ -107,6 +110,7 @@ test.concurrent("a machine with a new mainboard is not wiped on acceptance, and 
   await eventually(async () => expect((await site.claimReaches(claim, "Provisioned")).status.serverName).toBe(next));
   const server = await site.reaches(machine, "Provisioned");
   expect(server).toMatchObject({ metadata: { labels: { rack: "r7" } }, spec: { wipePolicy: { method: "zero" } } });
+  expect(server.spec.boot).toEqual({ uefiProgram: "ipxe" });
   expect(await evidenceOf(machine)).toMatchObject({ digests, writes });
   expect(await site.kube.get(serverBindings, old)).toBeUndefined();
   await site.kubectl("delete", "server", old);

@@ -73,14 +73,10 @@ function passesSiderosTests({ metadata, spec }: Server, serverClass: ServerClass
   );
 }
 
-function judge(server: Server, serverClass: ServerClass): Verdict {
+/** Whether the class describes the server, accepted or not, or else why its expression cannot tell. */
+export function judge(server: Server, serverClass: ServerClass): Verdict {
   const { expression } = serverClass.spec.qualifiers ?? {};
   return passesSiderosTests(server, serverClass) && (!expression || compileExpression(expression).test(server));
-}
-
-/** Whether the class describes the server, accepted or not. An expression that is invalid or fails describes none. */
-export function matchesClass(server: Server, serverClass: ServerClass): boolean {
-  return judge(server, serverClass) === true;
 }
 
 /** Like `isMember`, but says so if only a failure of the expression keeps the server out. */

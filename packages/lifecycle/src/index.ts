@@ -3,7 +3,7 @@ export * from "./advance.ts";
 export * from "./allocation.ts";
 export { bootTarget, decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
-export { expressionFault, isMember, matchesClass, membership, selectorFault } from "./class-match.ts";
+export { expressionFault, isMember, membership, selectorFault } from "./class-match.ts";
 export {
   decideConfig,
   finishInstall,

@@ -117,3 +117,10 @@ test("a standing order learns of a disk to keep, and does not forget it", () => 
   expect(wipePolicyOf(told.server).keep).toEqual([{ type: "HDD" }]);
   expect(next(told, 1, { classes: [] }).kind).toBe("wait");
 });
+
+test("a class whose expression fails for a server still keeps its disks, but wipes no more of them", () => {
+  const wipePolicy = { keep: [{ type: "HDD" }], usb: true };
+  const classes = [classOf("a", { qualifiers: { expression: 'labels["absent"] == "x"' }, wipePolicy })];
+  const { server } = step(machine(sketches.justAccepted), 1, { classes });
+  expect(wipePolicyOf(server)).toMatchObject({ keep: [{ type: "HDD" }], usb: false });
+});

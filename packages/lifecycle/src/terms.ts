@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { wipeMethods, type ReleasePolicy, type ServerClass, type WipePolicy } from "@ingot/api";
-import { matchesClass, selectorFault } from "./class-match.ts";
+import { judge, selectorFault } from "./class-match.ts";
 import { recordsOf, type RecordChange, type Terms } from "./records.ts";
 import type { Machine } from "./situation.ts";
 
@@ -15,13 +15,14 @@ export function termsOf({ server, binding }: Machine, classes: readonly ServerCl
   const isOwn = (name: string): boolean =>
     binding ? binding.spec.serverClassRef?.name === name : Object.hasOwn(recorded, name);
   const deleted = Object.entries(recorded).filter(([name]) => !classes.some(({ metadata }) => metadata.name === name));
-  const present = classes
-    .filter(hasTerms)
-    .filter((each) => isOwn(each.metadata.name) || (!selectorFault(each) && matchesClass(server, each)))
-    .map(({ metadata, spec: { wipePolicy, releasePolicy } }): [string, Terms[string]] => [
-      metadata.name,
-      { ...(wipePolicy && { wipePolicy }), ...(releasePolicy && { releasePolicy }) },
-    ]);
+  const present = classes.filter(hasTerms).flatMap((each): [string, Terms[string]][] => {
+    const verdict = isOwn(each.metadata.name) || (!selectorFault(each) && judge(server, each));
+    if (verdict === false) return [];
+    const { wipePolicy: given, releasePolicy } = each.spec;
+    // An expression that fails must not cost a disk that was to be kept, nor reach a USB disk that it may not mean.
+    const wipePolicy = verdict === true || !given ? given : joinWipePolicies([{ ...given, usb: false }]);
+    return [[each.metadata.name, { ...(wipePolicy && { wipePolicy }), ...(releasePolicy && { releasePolicy }) }]];
+  });
   return Object.fromEntries([...deleted, ...present]);
 }
 

@@ -19,6 +19,12 @@ async function read(kube: Client, name: string): Promise<Machine> {
   throw new Error(`There is no Server ${name}. "kubectl get servers" lists them.`);
 }
 
+/** The same network, but through another NIC, and by virtual media only once the new BMC is known. */
+function bootOf({ spec: { boot } }: Server, { spec }: Server): Server["spec"]["boot"] {
+  if (spec.boot !== undefined || !boot) return spec.boot;
+  return { ...boot, mac: undefined, method: spec.bmc?.interface === "redfish" ? boot.method : undefined };
+}
+
 /** One write accepts the new Server and records its holder, so it is never accepted without one. */
 async function takeOver(kube: Client, old: Machine, holder: Holder, name: string, force = false): Promise<Server> {
   const next = await read(kube, name);
@@ -32,7 +38,11 @@ async function takeOver(kube: Client, old: Machine, holder: Holder, name: string
     );
   }
   const unset = inherited.filter((field) => next.server.spec[field] === undefined);
-  const spec = { ...Object.fromEntries(unset.map((field) => [field, old.server.spec[field]])), accepted: true };
+  const spec = {
+    ...Object.fromEntries(unset.map((field) => [field, old.server.spec[field]])),
+    boot: bootOf(old.server, next.server),
+    accepted: true,
+  };
   return writeRecords(kube, next.server, recordReplacement(old, next.server, holder), { spec });
 }
 
