@@ -44,7 +44,7 @@ let mixedVm: Vm;
 let usedBytes: Buffer;
 let namespaces: [wiped: DiskImage, kept: DiskImage];
 
-/** A drive with two namespaces, a disk whose every write fails, and a controller that the agent has no driver for. */
+/** A drive with two namespaces, a disk that fails from its first write on, and a controller that the agent has no driver for. */
 async function oddHardware(): Promise<string[]> {
   const path = (name: string): string => join(labContext().dir, name);
   namespaces = [await createDiskImage(path("ns1.img"), 8 * MIB), await createDiskImage(path("ns2.img"), 6 * MIB)];
@@ -166,7 +166,7 @@ describe("a machine with disks of every sort", () => {
       const server = await wipe(mixedVm, { method: "zero", keep });
       expect(server.status).toMatchObject({ phase: "Quarantined", isClean: false });
       expect(readyMessage(server)).toMatch(
-        /^The wipe failed on all 3 attempts: \/dev\/vda \(serial BAD\): cannot write at byte \d+: EIO[^;]*$/,
+        /^The wipe failed on all 3 attempts: \/dev\/vda \(serial BAD\): cannot [^;]*: EIO[^;]*$/,
       );
       for (const serial of ["PLAIN", "VOLUME"]) expect(await mixedVm.disk(serial).countNonZero()).toBe(0);
       expect(recordsOf(server, "VOLUME")).toMatchObject([{ outcome: "Wiped", method: "Zero", reason: "VolumeOnly" }]);

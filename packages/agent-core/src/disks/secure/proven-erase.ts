@@ -5,16 +5,18 @@ import { wipeDisk } from "../wipe.ts";
 import { withDisk } from "../with-disk.ts";
 import type { DriveContext, Erase } from "./erase.ts";
 
-const SPREAD_MARKERS = 128;
+const MAX_STRETCHES = 128;
+const MIN_STRETCH_BYTES = 1024 * 1024;
 
 /** One at a random place in each stretch of the disk. None is on a partition table, which a failed erase must leave. */
 function spreadOver(device: BlockDevice): Marker[] {
   const { sectorSize } = device;
   const { middle } = zonesOf(device.sizeBytes);
   const sectors = lengthOf(middle) / sectorSize;
+  const stretches = Math.min(Math.ceil(lengthOf(middle) / MIN_STRETCH_BYTES), MAX_STRETCHES);
   const offsets = Array.from(
-    { length: sectors > 0 ? SPREAD_MARKERS : 0 },
-    (_, stretch) => middle.start + sectorSize * Math.floor((sectors * (stretch + Math.random())) / SPREAD_MARKERS),
+    { length: stretches },
+    (_, stretch) => middle.start + sectorSize * Math.floor((sectors * (stretch + Math.random())) / stretches),
   );
   return markersAt([...edgesOf(device), ...offsets], sectorSize);
 }
