@@ -110,7 +110,7 @@ describe("the agent", () => {
   test("can hang in a wipe until the power is cycled", async () => {
     api.send(wipeOrder());
     const machine = await startWithData({ agentHangsInWipe: true });
-    await eventually(() => expect(machine.consoleLog).toContain("Starting a full wipe"));
+    await eventually(() => expect(machine.consoleLog).toContain("Starting a zero wipe"));
     expect(await machine.disks[0]!.isAllZeros()).toBe(false);
     expect([machine.state, machine.disks[0]!.writes]).toEqual(["agent", 0]);
 
