@@ -9,16 +9,9 @@ import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 import { barriers } from "../filter/gate.ts";
+import type { KernelBoot } from "./kernel-boot.ts";
 import { linkArgs } from "./link-args.ts";
 import { type BootQuery, withLoadersVlan } from "./query.ts";
-
-export interface KernelBoot {
-  /** The agent or the Environment whose files these are, as /env and `findKernelFile` know it. */
-  name: string;
-  hasInitrd: boolean;
-  /** It may still have variables that iPXE fills in. */
-  commandLine: string;
-}
 
 /** What a machine is to boot. Each loader's config is a rendering of this. */
 export type Answer = { server?: string; detail: string } & (

@@ -1,6 +1,6 @@
 import type { BootFromDiskMethod } from "@ingot/api";
 import { initrdName, kernelName } from "@ingot/lifecycle";
-import type { KernelBoot } from "../answer/answer.ts";
+import type { KernelBoot } from "../answer/kernel-boot.ts";
 
 const identity = [
   "uuid=${uuid}",
