@@ -58,6 +58,22 @@ const bytesAt = async (url: string, range?: string): Promise<Buffer> =>
   Buffer.from(await (await fetch(url, { headers: range ? { range } : {} })).arrayBuffer());
 const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
 
+/** Restarts the machine as its own software would, once power-service has set a boot from CD after `change`. */
+async function restartWhenReady(machine: Machine, change?: () => Promise<unknown>): Promise<void> {
+  const timesSet = (): number => machine.redfish.commands.filter(({ name }) => name === "boot cd").length;
+  const before = timesSet();
+  await change?.();
+  await eventually(() => expect(timesSet()).toBeGreaterThan(before));
+  machine.timing.postMs = 10;
+  machine.powerCycle();
+}
+
+/** Changing the drive takes several reads of the System, each of which the BMC counts as a poll. */
+async function hadItsChance(machine: Machine): Promise<void> {
+  await polledAgain(machine);
+  await polledAgain(machine);
+}
+
 const failsWith = (machine: Machine, reason: string, message: RegExp) =>
   eventually(async () => {
     const { status } = await site.server(machine);
@@ -110,7 +126,7 @@ describe("a machine that boots from virtual media", () => {
 
     await machine.powerOff();
     await isIn(machine, "running");
-    await polledAgain(machine);
+    await hadItsChance(machine);
     expect(bootsOf(machine)).toEqual(["agent", "installer", "disk", "disk"]);
     expect(machine.media).toBe("http://127.0.0.1:9/rescue.iso");
   });
@@ -118,29 +134,24 @@ describe("a machine that boots from virtual media", () => {
   test.concurrent("finds its Environment at its own restart while it is reopened or always boots it", async () => {
     const machine = await available();
     await site.runs(machine, await site.claimMachine(machine));
-    const restartsInto = async (boots: string[]): Promise<void> => {
-      await eventually(() => expect(machine.media).toBeDefined());
-      await polledAgain(machine);
-      machine.powerCycle();
-      await eventually(() => expect(bootsOf(machine).slice(3)).toEqual(boots));
-    };
+    const hasBooted = (...boots: string[]) => eventually(() => expect(bootsOf(machine).slice(3)).toEqual(boots));
 
     const { status } = await site.reaches(machine, "Provisioned");
-    await site.edit(machine, { metadata: { annotations: { "ingot.dev/reopen-config": status.reopenCode } } });
-    await restartsInto(["installer", "disk"]);
+    const annotations = { "ingot.dev/reopen-config": status.reopenCode };
+    await restartWhenReady(machine, () => site.edit(machine, { metadata: { annotations } }));
+    await hasBooted("installer", "disk");
 
-    await site.edit(machine, { spec: { pxeBootAlways: true } });
-    await restartsInto(["installer", "disk", "installer"]);
-    await restartsInto(["installer", "disk", "installer", "installer"]);
+    await restartWhenReady(machine, () => site.edit(machine, { spec: { pxeBootAlways: true } }));
+    await hasBooted("installer", "disk", "installer");
+    await restartWhenReady(machine);
+    await hasBooted("installer", "disk", "installer", "installer");
   });
 
   test.concurrent("finds the agent again when it restarts by itself", async () => {
     const { machine } = await stuckInPost();
     // With a system on its disk, only a new one-time boot leads to the CD.
     await machine.disks[0].installSystem("precious");
-    await polledAgain(machine);
-    machine.timing.postMs = 10;
-    machine.powerCycle();
+    await restartWhenReady(machine);
 
     // The agent finds that system, and is ordered to reboot into it.
     await isIn(machine, "running");
@@ -168,7 +179,7 @@ describe("a machine that boots from virtual media", () => {
     await site.edit(machine, { metadata: { annotations: { "ingot.dev/paused": "" } }, spec: { accepted: true } });
     machine.timing.postMs = 600_000;
     machine.powerOn();
-    await polledAgain(machine);
+    await hadItsChance(machine);
     expect((await evidenceOf(machine)).commands).toEqual([]);
   });
 
@@ -276,7 +287,7 @@ describe("in observe-only mode", () => {
     await power.stop();
     const before = await evidenceOf(machine);
     await power.start({ "observe-only": true });
-    await polledAgain(machine);
+    await hadItsChance(machine);
     expect(await evidenceOf(machine)).toEqual(before);
   });
 });
