@@ -120,7 +120,7 @@ test("a standing order learns of a disk to keep, and does not forget it", () => 
 
 test("a class whose expression fails for a server still keeps its disks, but wipes no more of them", () => {
   const wipePolicy = { keep: [{ type: "HDD" }], usb: true };
-  const classes = [classOf("a", { qualifiers: { expression: 'labels["absent"] == "x"' }, wipePolicy })];
+  const classes = [classOf("a", { qualifiers: { expression: "nvme[1].gb > 0" }, wipePolicy })];
   const { server } = step(machine(sketches.justAccepted), 1, { classes });
   expect(wipePolicyOf(server)).toMatchObject({ keep: [{ type: "HDD" }], usb: false });
 });
