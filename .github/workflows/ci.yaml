@@ -54,7 +54,7 @@ jobs:
           persist-credentials: false
       - name: Run every suite that this kernel allows
         run: |
-          mapfile -t suites < <(basename --suffix=.test.ts e2e/lab/*.test.ts)
+          mapfile -t suites < <(find e2e/lab -name '*.test.ts' -printf '%P\n' | sed 's/[.]test[.]ts$//')
           if [ -e /sys/fs/cgroup/cgroup.controllers ]; then
             echo "::warning::The suite chart was not run. Set LAB_RUNNER to a runner with cgroup v1."
             mapfile -t suites < <(printf '%s\n' "${suites[@]}" | grep --invert-match --line-regexp chart)
