@@ -5,6 +5,7 @@ import { baseKernelArgs } from "@ingot/api";
 import { startProcess } from "@ingot/local-cluster";
 import { command } from "../src/lab/command.ts";
 import { afterBoot, createVm, labContext, type LabStack, MIB, soon, type Vm } from "../src/lab/index.ts";
+import { startLldpd } from "../src/lab/lldpd.ts";
 import { startLabStack, startNetwork } from "../src/lab/index.ts";
 import { ip } from "../src/lab/network.ts";
 
@@ -25,10 +26,7 @@ async function startSwitch(): Promise<void> {
   const config = join(dir, "lldpd.conf");
   const settings = ["system hostname rack7-a", "lldp portidsubtype ifname", "lldp tx-interval 1", "lldp tx-hold 60"];
   await writeFile(config, settings.map((line) => `configure ${line}\n`).join(""));
-  // It keeps files in /run, and its helper must reach its socket without being root.
-  const script = 'mount -t tmpfs tmpfs /run && cp "$1" /run/lldpd.conf && exec lldpd -d -I "$2" -O /run/lldpd.conf';
-  const args = ["--mount", "sh", "-c", script, "sh", config, port];
-  running.use(startProcess({ name: "lldpd", command: "unshare", args, log: join(dir, "lldpd.log") }));
+  running.use(startLldpd(port, config));
 }
 
 async function startTpm(): Promise<string[]> {

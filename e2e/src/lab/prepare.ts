@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
 import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
-import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
 import { fetchDhcpPrograms } from "./dhcp-programs.ts";
+import { fetchLldpd } from "./lldpd.ts";
+import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
 import { fetchVolumeTools } from "./used-disk.ts";
 
 const PACKAGES = [
@@ -12,8 +13,7 @@ const PACKAGES = [
   ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
   ...["gdisk", "e2fsprogs"],
   ...["wireguard-go", "wireguard-tools"],
-  ...["swtpm", "lldpd"],
-  ...["qemu-block-extra", "xorriso", "mtools", "dosfstools"],
+  ...["swtpm", "qemu-block-extra", "xorriso", "mtools", "dosfstools"],
 ];
 const PROGRAMS = [
   "etcd",
@@ -40,6 +40,7 @@ export async function prepare({
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
   await fetchDhcpPrograms();
+  await fetchLldpd();
   await findShim();
   await fetchVolumeTools();
   if (withSushy) {
