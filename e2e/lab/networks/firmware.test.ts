@@ -36,7 +36,8 @@ afterAll(async () => {
 });
 
 function rack(name: keyof typeof macs, spec: Partial<VmSpec>, withBmc = false): Promise<Vm> {
-  const disks = [{ bus: "nvme" as const, serial: "DATA", sizeBytes: 16 * MIB }];
+  // A machine with the disk serial of another would be held as its replacement.
+  const disks = [{ bus: "nvme" as const, serial: name, sizeBytes: 16 * MIB }];
   const common = { name, firmware: "uefi" as const, mac: macs[name], uuid: randomUUID(), serial: "A&B C", disks };
   return createVm(network, { ...common, ...spec }, { withBmc });
 }
@@ -78,11 +79,11 @@ test.concurrent(
     await stack.kube.patch(servers, server, { spec: { accepted: true } });
     const managed = { spec: { bmc: { endpoint: vm.bmc.address } }, status: { phase: "Available" } };
     await afterBoot(async () => expect(await stack.serverOf(vm)).toMatchObject(managed));
-    expect(await vm.disk("DATA").countNonZero(0, 2 * MIB)).toBe(0);
+    expect(await vm.disk("pxe").countNonZero(0, 2 * MIB)).toBe(0);
     expect(await vm.console()).not.toMatch(/ingot: Warning|Lockdown: (?!swapper)/);
     expect(server.spec.hardware).toMatchObject({
       system: { uuid: vm.spec.uuid, serialNumber: "A&B C" },
-      storage: { devices: [{ serialNumber: "DATA" }] },
+      storage: { devices: [{ serialNumber: "pxe" }] },
       firmware: { secureBoot: true },
     });
   }),
@@ -107,7 +108,7 @@ test.concurrent(
     const { spec } = await afterBoot(() => stack.serverOf(vm));
     expect(await vm.console()).toContain(`/shim/${vm.spec.uuid}/52-54-00-77-05-04/amd64.iso`);
     expect(await vm.console()).toContain(lockedDown);
-    expect(spec.hardware?.storage?.devices).toMatchObject([{ serialNumber: "DATA" }]);
+    expect(spec.hardware?.storage?.devices).toMatchObject([{ serialNumber: "disc" }]);
   }),
 );
 
@@ -115,7 +116,7 @@ test.concurrent(
   "with Ingot as the DHCP server, GRUB hands a machine that holds a system to its disk's own shim",
   byPxe(async () => {
     await using vm = await rack("disk", { secureBoot: true });
-    await installSignedLoaders(vm.disk("DATA").path, "lab: the system on the disk");
+    await installSignedLoaders(vm.disk("disk").path, "lab: the system on the disk");
     const annotations = { "records.ingot.dev/inspection": JSON.stringify({ server: "", found: "a system" }) };
     await stack.kube.create(servers, {
       metadata: { name: vm.spec.uuid, annotations },
