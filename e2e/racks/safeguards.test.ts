@@ -145,13 +145,37 @@ test.concurrent("a MetalMachine keeps its providerID, its Node and its tunnel on
   expect((await site.kube.get(serverBindings, next)).spec.siderolink.publicKey).toBe(applicant.nodePublicKey);
 });
 
+test.concurrent("a free server's kept disk stays its namespace's on a new mainboard", async () => {
+  const { machine, claim } = await site.provisioned({ bmc: "http", disks: [{}, {}] });
+  const old = await nameOf(machine);
+  const data = machine.disks[1];
+  await data.fillWithRandomData();
+  const digest = await data.digest();
+  await site.edit(machine, { spec: { wipePolicy: { keep: [{ serialNumber: data.serial }] } } });
+  await site.release(claim);
+  await site.reaches(machine, "Available");
+
+  const next = (await swapMainboard(machine)).metadata.name;
+  expect(await replace(old, next)).toMatchObject({ code: 0, stdout: expect.stringContaining("ask for its wipe") });
+  await site.accept(machine);
+  await site.reaches(machine, "Held", "DisksMoved");
+  await site.requestWipe(machine);
+  const { status } = await site.reaches(machine, "Available");
+  expect(findCondition(status.conditions, "Ready").message).toContain("only claims in the namespace default");
+  expect(await data.digest()).toBe(digest);
+
+  await site.kube.create(namespaces, { metadata: { name: "adopter" } });
+  const adoption = await ingot(site.stack.kubernetes.kubeconfig, "adopt", next, "--claim", "adopter/web");
+  expect(adoption).toMatchObject({ code: 1, stderr: expect.stringContaining("another namespace") });
+});
+
 test.concurrent("replace refuses what is no mainboard swap, and changes nothing", async () => {
   const [{ machine }, stranger, clean] = await Promise.all([site.provisioned(), site.discovered(), site.available()]);
   const [old, other, free] = await Promise.all([machine, stranger, clean].map(nameOf));
   for (const [args, why] of [
     [[old, other], "--force"],
     [[old, free, "--force"], "has been wiped"],
-    [[free, other], "holds nobody's data"],
+    [[free, old, "--force"], "Give the old Server first"],
     [[old, "missing"], "There is no Server missing"],
   ]) {
     expect(await replace(...args)).toMatchObject({ code: 1, stderr: expect.stringContaining(why) });

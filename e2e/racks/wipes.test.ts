@@ -189,17 +189,26 @@ describe("disks to keep", () => {
     await untouched();
   });
 
-  test.concurrent("a kept disk does not stop the wipe of blank disks that nobody asked for", async () => {
-    const machine = await site.rack({ disks: [{}, { type: "hdd" }] });
-    await machine.disks[1].fillWithRandomData();
-    const untouched = await watch(machine.disks[1]);
-    const spec = { accepted: true, wipePolicy: { keep: [{ type: "HDD" }] } };
-    await site.kube.create(servers, { metadata: { name: machine.uuid }, spec });
-    machine.powerOn();
-    const server = await site.reaches(machine, "Available");
-    expect([server.status.lastWipe.cause, ...summaryOf(server)]).toEqual(["FoundBlank", "Wiped Zero", "Kept Selected"]);
-    await untouched();
-  });
+  test.concurrent(
+    "a Server that arrives accepted is held for the data on a disk to keep, whose owner nobody knows",
+    async () => {
+      const machine = await site.rack({ disks: [{}, { type: "hdd" }] });
+      await machine.disks[1].fillWithRandomData();
+      const untouched = await watch(machine.disks[1]);
+      const spec = { accepted: true, wipePolicy: { keep: [{ type: "HDD" }] } };
+      await site.kube.create(servers, { metadata: { name: machine.uuid }, spec });
+      machine.powerOn();
+      await site.reaches(machine, "Held", "DataFound");
+      await site.requestWipe(machine);
+      const server = await site.reaches(machine, "Available");
+      expect([server.status.lastWipe.cause, ...summaryOf(server)]).toEqual([
+        "Requested",
+        "Wiped Zero",
+        "Kept Selected",
+      ]);
+      await untouched();
+    },
+  );
 
   test.concurrent("an entry that matches no disk stops the wipe before any write", async () => {
     const [serial, wwid] = [unique("DATA"), unique("naa")];

@@ -155,3 +155,13 @@ test("a power action for a free server is not carried out on its next owner", ()
   expect(wantedPower(handedOut)).toMatchObject({ action: "on", keepOn: true });
   expect(next(handedOut).outcome.message).toContain("claimed");
 });
+
+test("a server that was off by request stays off when a later request fails", () => {
+  const pending = ask(carryOut(force(inUse, "power-off")), "power-on");
+  expect(wantedPower(changed(pending, next(pending, 61).change))).toBeUndefined();
+});
+
+test("the BMC inspects a machine that has left the agent and is off", () => {
+  const asked = ask(machine({ ...sketches.discovered, status: { power: "off" } }), "inspect");
+  expect(wantedPower(asked).action).toBe("inspect");
+});

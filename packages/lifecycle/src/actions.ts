@@ -1,6 +1,15 @@
 import { actionNames, annotations, type ActionName, type Server, type ServerStatus } from "@ingot/api";
 import { codeOf } from "./code.ts";
-import { actionPurpose, isDone, ownPower, periodOf, switchesPower, wantedPower, whyWithdrawn } from "./power.ts";
+import {
+  actionPurpose,
+  isDone,
+  ownPower,
+  periodOf,
+  powerHoldOf,
+  switchesPower,
+  wantedPower,
+  whyWithdrawn,
+} from "./power.ts";
 import { recordsOf, type Action, type RecordChange } from "./records.ts";
 import { assess, hasPowerControl, isPaused, type Machine } from "./situation.ts";
 import { change, type Moment, type Policy, type Transition } from "./transition.ts";
@@ -36,8 +45,9 @@ export function lastActionOf(server: Server): ServerStatus["lastAction"] {
 function agentCanInspect(machine: Machine): boolean {
   const { state } = assess(machine);
   const { discovered, holder, doubt } = recordsOf(machine.server);
-  if (state === "unaccepted") return discovered !== undefined && !holder;
-  return state === "clean" || state === "quarantined" || (state === "doubted" && doubt?.asked === true);
+  if (state === "clean" || (state === "doubted" && doubt?.asked)) return true;
+  const wasLeftInAgent = state === "quarantined" || (state === "unaccepted" && discovered !== undefined && !holder);
+  return wasLeftInAgent && machine.server.status?.power !== "off";
 }
 
 function whyRefused(machine: Machine, name: ActionName, { observeOnly }: Policy): string | undefined {
@@ -78,6 +88,7 @@ function grant(machine: Machine, name: ActionName, { now, id }: Moment): RecordC
     time: now.toISOString(),
     period,
     byAgent: (name === "inspect" && agentCanInspect(machine)) || undefined,
+    wasHeldOff: powerHoldOf(server) === "off" || undefined,
     afterCycle: own?.action === "cycle" ? own.purpose : undefined,
   };
   const power =
@@ -125,10 +136,11 @@ export function watchAction(
   if (action?.state !== "Pending") return undefined;
   // A system that was slow to shut down must not be switched on again the moment that it has.
   const mayYetStop = action.name === "shutdown" && assess(machine).state === "provisioned";
-  const endsHold = switchesPower(action.name) && !mayYetStop;
+  const hold = action.wasHeldOff ? { period: action.period, power: "off" as const } : null;
+  const restored = switchesPower(action.name) && !mayYetStop && { powerHold: hold };
   const fail = (message: string): Transition =>
     change(
-      { action: { ...action, state: "Failed", message }, ...(endsHold && { powerHold: null }) },
+      { action: { ...action, state: "Failed", message }, ...restored },
       { kind: "action-failed", message: `The action ${action.name} failed. ${message}` },
     );
 

@@ -1,9 +1,10 @@
-import { annotations } from "@ingot/api";
+import { annotations, type Server } from "@ingot/api";
 import { answerActionRequest, watchAction } from "./actions.ts";
 import { disksHandedOut } from "./kept-disks.ts";
+import { recordDonors } from "./moved-disks.ts";
 import { checkPurpose, isDone, powerHoldOf } from "./power.ts";
 import { recordsOf, type CleanMark, type Holder } from "./records.ts";
-import { watchRelease } from "./release.ts";
+import { recordTakingBack, watchRelease } from "./release.ts";
 import { answerReopenRequest, watchReopened } from "./reopen.ts";
 import {
   allocationOf,
@@ -19,7 +20,7 @@ import {
 import { endBmcSetup } from "./stock-agent.ts";
 import { recordTerms } from "./terms.ts";
 import { change, rest, type Advance, type Moment, type Policy, type Transition } from "./transition.ts";
-import { answerWipeRequest, keepMoreDisks, orderWipe, watchWipe } from "./wipe-order.ts";
+import { answerWipeRequest, tightenOrder, orderWipe, watchWipe } from "./wipe-order.ts";
 
 function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined, now: Date): Advance {
   if (!binding) return rest;
@@ -89,22 +90,21 @@ function precaution(machine: Machine, situation: Situation, { now, id }: Moment)
   return halted && wipe && !wipe.suspended ? change({ wipe: { ...wipe, suspended: true } }) : undefined;
 }
 
-/** Records what classes and other Servers say of this one, so that every later rule needs only its own records. */
+/** Records what classes, claims and other Servers say of this one, so that every later rule needs only its own records. */
 function noteSurroundings(
   machine: Machine,
   situation: Situation,
   policy: Policy,
-  donors: readonly string[],
+  donors: readonly Server[],
 ): Transition | undefined {
   const { holder, wipe, clean, movedDisks } = recordsOf(machine.server);
   const isNewcomer = !(holder ?? wipe ?? clean ?? machine.binding);
-  if (isNewcomer && donors.length > 0 && !movedDisks) {
-    const message = `This machine has a disk that Server ${donors.join(" and ")} had, so acceptance alone will not wipe it.`;
-    return change({ movedDisks: { from: [...donors] } }, { kind: "doubted", message });
-  }
+  if (isNewcomer && donors.length > 0 && !movedDisks) return recordDonors(machine.server, donors);
+  const takenBack = recordTakingBack(machine);
+  if (takenBack) return takenBack;
   const terms = recordTerms(machine, policy.classes);
   if (terms) return change(terms);
-  return situation.state === "wiping" ? keepMoreDisks(machine, situation, policy) : undefined;
+  return situation.state === "wiping" ? tightenOrder(machine, situation, policy) : undefined;
 }
 
 /** Stops the clocks, so that they start afresh when Ingot may act again. */
@@ -116,7 +116,7 @@ function standBy({ server }: Machine, situation: Situation): Advance {
 }
 
 /** The controller's next change to a Server's records. `donors` are the Servers that list a disk of this one's. */
-export function advance(machine: Machine, policy: Policy, moment: Moment, donors: readonly string[] = []): Advance {
+export function advance(machine: Machine, policy: Policy, moment: Moment, donors: readonly Server[] = []): Advance {
   const { server } = machine;
   if (server.metadata.deletionTimestamp) return rest;
   const situation = assess(machine);

@@ -17,10 +17,10 @@ export function whyNotAllocatable(machine: Machine): string | undefined {
   return situation.state === "clean" && ready && !server.spec.cordoned ? undefined : message;
 }
 
-/** Why this claim may not have a server that another could. Undefined if it may. */
-export function whyNotFor({ server }: Machine, { metadata }: Claimant): string | undefined {
+/** Why an owner in this namespace may not have a server that another could. Undefined if it may. */
+export function whyNotFor({ server }: Machine, namespace: string | undefined): string | undefined {
   const { kept } = recordsOf(server);
-  if (!kept || kept.namespace === metadata.namespace) return undefined;
+  if (!kept || kept.namespace === namespace) return undefined;
   return "Its last wipe kept a disk with the data of another namespace. Have that disk wiped to free it for all.";
 }
 

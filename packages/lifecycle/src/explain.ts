@@ -194,7 +194,7 @@ function explainSituation(machine: Machine): Explanation {
       return notReady(
         "Held",
         "RestoredDuringInstall",
-        "This Server is a copy made during an install, which may have finished since, so the machine boots from disk.",
+        "This Server was copied, or released and taken back, during an install, which may have finished since, so the machine boots from disk.",
         `If it is installed, annotate its claim ${annotations.installed}=true. Otherwise delete the claim to wipe it.`,
       );
     case "occupied":

@@ -60,11 +60,12 @@ export function planDisks(disks: SeenDisk[], { keep, usb: wipesUsb }: Sparing): 
 
 /** The disks whose content says nothing about whether the server is clean, since no wipe is meant to clear it. */
 export function disksLeftAlone(server: Server, disks: SeenDisk[]): string[] {
-  // Whoever is about to accept a machine is told of all that is on it.
-  if (!server.spec.accepted) return [];
+  const { clean, kept } = recordsOf(server);
+  // Until a wipe has left them alone, nobody knows whose data they hold, or that the machine does not run from them.
+  if (!server.spec.accepted || !(clean ?? kept)) return [];
   const now = wipePolicyOf(server);
   // The classes' policy went with the order, so the clean mark remembers it.
-  const then = recordsOf(server).clean?.spared;
+  const then = clean?.spared;
   const sparing = then ? { keep: [...now.keep, ...then.keep], usb: then.usb } : now;
   return planDisks(disks, sparing).flatMap(({ deviceName, fate }) => (fate === "Wiped" ? [] : deviceName));
 }

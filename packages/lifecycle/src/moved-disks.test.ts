@@ -4,8 +4,11 @@ import { after, changed, machine, policy, sketches, uid } from "./machine.fixtur
 
 const withDisk = (name, serialNumber, size = 1000) =>
   machine({ name, spec: { hardware: { storage: { devices: [{ serialNumber, size }] } } } }).server;
+const old = machine({ name: "old", records: { kept: { namespace: "team" } } }).server;
 const donorsAmong = (server, others) =>
-  donorsOf(server, (serial) => [server, ...others].filter((each) => diskSerialsOf(each).includes(serial)));
+  donorsOf(server, (serial) => [server, ...others].filter((each) => diskSerialsOf(each).includes(serial))).map(
+    ({ metadata }) => metadata.name,
+  );
 
 test("a disk is known by its serial number, whatever its case and padding", () => {
   const others = [withDisk("old", " s4ev1234 "), withDisk("other", "S4EV9999")];
@@ -28,12 +31,13 @@ test.each([
   ["arrived accepted and looks blank", { records: { inspection: { server: uid } } }],
 ])("a newcomer that %s is held, even once the other Server is gone, until a wipe is asked for", (_, sketch) => {
   const next = (subject, donors?) => advance(subject, policy, { now: after(1), id: "new" }, donors);
-  const flagged = changed(machine(sketch), next(machine(sketch), ["old"]).change);
+  const flagged = changed(machine(sketch), next(machine(sketch), [old]).change);
+  expect(recordsOf(flagged.server).kept).toEqual({ namespace: "team" });
   expect(next(flagged)).toEqual({ kind: "rest" });
   expect(explain(flagged)).toMatchObject({ reason: "DisksMoved", message: expect.stringContaining("replace old m1") });
 
   flagged.server.metadata.annotations["ingot.dev/wipe"] = statusOf(flagged, []).wipeCode;
-  const ordered = changed(flagged, next(flagged, ["old"]).change);
+  const ordered = changed(flagged, next(flagged, [old]).change);
   expect(recordsOf(ordered.server)).toMatchObject({ wipe: { cause: "Requested" }, movedDisks: undefined });
-  expect(next(ordered, ["old"]).kind).toBe("wait");
+  expect(next(ordered, [old]).kind).toBe("wait");
 });

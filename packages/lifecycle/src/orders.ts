@@ -39,6 +39,7 @@ export function decideOrder(machine: Machine, allocation: string, observeOnly = 
       const { order, attempt } = situation;
       if (attempt?.failure && (attempt.failure.refused ?? attempt.number >= order.maxAttempts))
         return wait("The wipe has failed.");
+      if (order.awaitsInventory) return wait("The controller is looking up the machine's wipe policy.");
       // At every attempt, since a slow controller may have brought up another disk.
       const onlyIfBlank = order.cause === "FoundBlank";
       return { kind: "wipe", id: order.id, failures: (attempt?.failures ?? 0) + stopsOf(machine.server), onlyIfBlank };

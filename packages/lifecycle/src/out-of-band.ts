@@ -116,9 +116,9 @@ const seniority = ({ metadata }: Server): string => `${metadata.creationTimestam
  */
 export function mustDropHardware(server: Server, similar: readonly Server[]): boolean {
   const source = server.spec.hardware?.fromBmc;
-  if (source === undefined) return false;
-  // A machine in use needs its identity to be sent to its disk, whatever has become of its BMC.
-  if (server.spec.bmc && source !== bmcAddressOf(server) && !recordsOf(server).holder) return true;
+  // A machine in use needs its identity to be sent to its disk, whatever has become of its BMC or claims to be it.
+  if (source === undefined || recordsOf(server).holder) return false;
+  if (server.spec.bmc && source !== bmcAddressOf(server)) return true;
   const outranks = (other: Server): boolean => !other.spec.hardware?.fromBmc || seniority(other) < seniority(server);
   return similar.some((other) => mayBeOneMachine(server, other) && outranks(other));
 }

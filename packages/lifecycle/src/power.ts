@@ -44,7 +44,7 @@ export function powerHoldOf(server: Server): "on" | "off" | undefined {
   return powerHold?.period === periodOf(server) ? powerHold.power : undefined;
 }
 
-export const requestFor = {
+const requestFor = {
   "power-on": "on",
   "power-off": "off",
   shutdown: "shutdown",

@@ -103,6 +103,8 @@ const schemas = {
     quarantine: z.string().optional(),
     /** What the machine's classes asked for, taken together. */
     policy: classWipePolicy.optional(),
+    /** No agent has told of the machine yet, so it is not known which classes it is in. */
+    awaitsInventory: z.boolean().optional(),
   }),
   /** The agent's latest try at the wipe. */
   attempt: z.looseObject({
@@ -162,6 +164,8 @@ const schemas = {
     byAgent: z.boolean().optional(),
     /** The purpose of a restart that was done before it, and so is not to be asked for again after it. */
     afterCycle: z.string().optional(),
+    /** The machine was being kept off already, and still is if this fails. */
+    wasHeldOff: z.boolean().optional(),
   }),
   /** An action that was refused since. */
   refusal: z.looseObject({ server, name: z.string(), time, message: z.string() }),

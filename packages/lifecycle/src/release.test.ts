@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { advance, choiceToTakeBack, decideBoot, explain, recordRelease, recordsOf, statusOf } from "./index.ts";
-import { wantedPower, wipePolicyOf } from "./index.ts";
+import { beginWipe, decideOrder, wantedPower, wipePolicyOf } from "./index.ts";
 import { after, changed, machine, policy, sketches } from "./machine.fixture.ts";
 
 const classOf = (name, spec) => ({ metadata: { name }, spec });
@@ -123,4 +123,37 @@ test("a class whose expression fails for a server still keeps its disks, but wip
   const classes = [classOf("a", { qualifiers: { expression: "nvme[1].gb > 0" }, wipePolicy })];
   const { server } = step(machine(sketches.justAccepted), 1, { classes });
   expect(wipePolicyOf(server)).toMatchObject({ keep: [{ type: "HDD" }], usb: false });
+});
+
+const boundAgain = (subject) => ({
+  ...subject,
+  binding: { ...inUse.binding, spec: { ...inUse.binding.spec, metalMachineRef: { ...ref, uid: "new" } } },
+});
+
+test("a release ends when a claim takes the server back, even while it is paused", () => {
+  const paused = boundAgain(release(delayed));
+  paused.server.metadata.annotations["ingot.dev/paused"] = "";
+  expect(recordsOf(step(paused, 1, delayed).server).released).toBeUndefined();
+});
+
+test("a server that was released during its install is not installed again when it is taken back", () => {
+  const back = step(boundAgain(release(delayed, changed(inUse, { installed: null }))), 1, delayed);
+  expect(decideBoot({ machine: back, defaultMethod: "ipxe-exit", now: after(1) }).kind).toBe("disk");
+});
+
+test("the wipe of a machine that no agent has seen waits until its classes are known", () => {
+  const qualifiers = { expression: "disks.size() > 0" };
+  const classes = [classOf("a", { qualifiers, wipePolicy: { method: "secure" } })];
+  const unseen = machine();
+  unseen.server.metadata.annotations["ingot.dev/wipe"] = statusOf(unseen, []).wipeCode;
+  const ordered = step(unseen, 1, { classes });
+  const seen = structuredClone(ordered);
+  seen.server.spec.hardware = { storage: { devices: [{ size: 1e9 }] } };
+  expect(decideOrder(seen, "").kind).toBe("wait");
+  expect(beginWipe(seen, { order: "new", run: "r" }, { agent: "stock", defaultMethod: "quick" }, after(1)).kind).toBe(
+    "refused",
+  );
+
+  const judged = step(seen, 1, { classes });
+  expect([decideOrder(judged, "").kind, wipePolicyOf(judged.server).method]).toEqual(["wipe", "secure"]);
 });

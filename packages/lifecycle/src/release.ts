@@ -44,14 +44,20 @@ export function obstacleToWipe(server: Server, release: Release): { reason: stri
   return { reason: "WipeDelayed", message: `The wipe begins at ${new Date(due).toISOString()}.` };
 }
 
+/** Ends a release once another claim is bound, even on a paused Server, or it would wipe when that claim is lost. */
+export function recordTakingBack({ server, binding }: Machine): Transition | undefined {
+  const { released, holder, installed } = recordsOf(server);
+  if (!released || !holder || !binding || binding.spec.metalMachineRef.uid === released.claim) return undefined;
+  // An installer that ended meanwhile could not say so. As in a copy, the machine boots from disk until someone does.
+  const doubtful = !installed && { holder: { ...holder, server: "" } };
+  const message = "A claim took the server back before it was wiped.";
+  return change({ released: null, ...doubtful }, { kind: "taken-back", message });
+}
+
 export function watchRelease(machine: Machine, release: Release, policy: Policy, moment: Moment): Advance {
   const { server, binding } = machine;
-  if (binding) {
-    // The deleted claim's own binding is on its way out.
-    if (binding.spec.metalMachineRef.uid === release.claim) return rest;
-    const message = "A claim took the server back before it was wiped.";
-    return change({ released: null }, { kind: "taken-back", message });
-  }
+  // The deleted claim's own binding is on its way out.
+  if (binding) return rest;
   const now = moment.now.getTime();
   const forMs = dueAt(server, release) - now;
   if (forMs > 0) {

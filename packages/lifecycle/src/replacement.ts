@@ -1,6 +1,6 @@
 import type { Server } from "@ingot/api";
 import { revokePermissions, whyNotAdoptable } from "./adoption.ts";
-import { ownerKindIn } from "./allocation.ts";
+import { ownerKindIn, whyNotFor } from "./allocation.ts";
 import { diskSerialsOf } from "./moved-disks.ts";
 import { recordsOf, type Holder, type RecordChange } from "./records.ts";
 import { isHandedOut, ownerKindOf, type Machine } from "./situation.ts";
@@ -10,11 +10,12 @@ export function whyNotReplaceable(old: Machine, next: Machine, holder: Holder): 
   const [oldName, nextName] = [old.server.metadata.name, next.server.metadata.name];
   const { wipe, released } = recordsOf(old.server);
   if (wipe ?? released) return `Server ${oldName} has been released, so there is no allocation to hand on.`;
-  const { holder: other, clean } = recordsOf(next.server);
+  const { holder: other, clean, inspection } = recordsOf(next.server);
   if (other?.allocation === holder.allocation) return undefined;
   if (other) return `Server ${nextName} holds the data of ${other.owner}.`;
-  if (clean) return `Server ${nextName} has been wiped, so it has nothing of ${holder.owner}'s.`;
-  const why = whyNotAdoptable(next);
+  if (clean && inspection?.found === undefined)
+    return `Server ${nextName} has been wiped, so it has nothing of ${holder.owner}'s.`;
+  const why = whyNotAdoptable(next) ?? whyNotFor(next, holder.owner.split("/")[0]);
   return why && `Server ${nextName} cannot take it. ${why}`;
 }
 
@@ -24,7 +25,7 @@ export function sharesDisk(old: Server, next: Server): boolean {
 
 /** The records that give `next` the allocation. Like an adopted machine, it is never restarted for silence. */
 export function recordReplacement(old: Machine, next: Server, holder: Holder): RecordChange {
-  const { installed = null, terms = null, kept = null } = recordsOf(old.server);
+  const { installed = null, terms = null, kept } = recordsOf(old.server);
   const isCopy = holder.server !== old.server.metadata.uid;
   return {
     ...revokePermissions,
@@ -42,7 +43,7 @@ export function recordReplacement(old: Machine, next: Server, holder: Holder): R
     },
     installed,
     terms,
-    kept,
+    ...(kept && { kept }),
   };
 }
 

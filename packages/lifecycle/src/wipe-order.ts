@@ -1,9 +1,11 @@
-import { annotations, type WipeCause } from "@ingot/api";
+import { annotations, type Server, type WipeCause } from "@ingot/api";
 import { recordsOf } from "./records.ts";
 import { assess, hasPowerControl, isOverdue, ownerOf, type Machine, type Situation } from "./situation.ts";
 import { joinWipePolicies, termsOf, wipePolicyIn } from "./terms.ts";
 import { change, rest, type Advance, type Moment, type Policy, type Transition } from "./transition.ts";
 import { wipeCodeOf } from "./wipe-code.ts";
+
+const isInventoried = ({ spec: { hardware } }: Server): boolean => !!hardware?.storage && !hardware.fromBmc;
 
 /** Records a cause to wipe. The holder stays until the wipe is verified. */
 export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { now, id }: Moment): Transition {
@@ -13,6 +15,7 @@ export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { 
   const isUp = attempt?.failure !== undefined && attempt.failure.refused !== "agent";
   const inAgent = cause === "Accepted" || cause === "FoundBlank" || isUp;
   const classesPolicy = wipePolicyIn(termsOf(machine, policy.classes));
+  const mayJoinClass = !isInventoried(machine.server) && policy.classes?.some(({ spec }) => spec.wipePolicy);
   const wipe = {
     server: machine.server.metadata.uid,
     id,
@@ -23,6 +26,7 @@ export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { 
     restarts: 0,
     maxAttempts: policy.maxAttempts,
     ...(classesPolicy && { policy: classesPolicy }),
+    ...(mayJoinClass && { awaitsInventory: true }),
   };
   const used = { discovered: null, inspection: null, attempt: null, clean: null, doubt: null, wipeRequest: null };
   const ended = {
@@ -50,11 +54,15 @@ export function answerWipeRequest(machine: Machine, request: string, policy: Pol
 
 type Wiping = Situation & { state: "wiping" };
 
-/** A standing order learns of further disks to keep. Nothing else about it follows the classes. */
-export function keepMoreDisks(machine: Machine, { order }: Wiping, { classes }: Policy): Transition | undefined {
-  const policy = joinWipePolicies([order.policy, { keep: wipePolicyIn(termsOf(machine, classes))?.keep }]);
+/** A standing order learns of further disks to keep, and of a stronger method. It never becomes laxer. */
+export function tightenOrder(machine: Machine, { order }: Wiping, { classes }: Policy): Transition | undefined {
+  const asked = wipePolicyIn(termsOf(machine, classes));
+  if (order.awaitsInventory && isInventoried(machine.server)) {
+    return change({ wipe: { ...order, policy: joinWipePolicies([order.policy, asked]), awaitsInventory: undefined } });
+  }
+  const policy = joinWipePolicies([order.policy, asked && { ...asked, usb: false }]);
   const hasGrown = (policy?.keep?.length ?? 0) > (order.policy?.keep?.length ?? 0);
-  return hasGrown ? change({ wipe: { ...order, policy } }) : undefined;
+  return hasGrown || policy?.method !== order.policy?.method ? change({ wipe: { ...order, policy } }) : undefined;
 }
 
 export function watchWipe(machine: Machine, situation: Wiping, policy: Policy, now: Date): Advance {

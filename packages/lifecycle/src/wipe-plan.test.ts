@@ -100,9 +100,15 @@ test("an unasked wipe does not begin if a disk that it would wipe is not blank",
   expect([kindWith([]), kindWith([{ type: "HDD" }])]).toEqual(["refused", "allowed"]);
 });
 
-test("the look at an unaccepted machine leaves out no disk", () => {
-  const leftAlone = (accepted) => disksLeftAlone(machine({ spec: { accepted } }).server, [system, stick]);
-  expect([leftAlone(false), leftAlone(true)]).toEqual([[], ["/dev/sdc"]]);
+test("a look leaves out a disk only on an accepted machine whose wipe has left it alone", () => {
+  const leftAlone = (accepted, records) =>
+    disksLeftAlone(machine({ spec: { accepted }, records }).server, [system, stick]);
+  const { clean } = sample;
+  expect([leftAlone(false, { clean }), leftAlone(true, {}), leftAlone(true, { clean })]).toEqual([
+    [],
+    [],
+    ["/dev/sdc"],
+  ]);
 });
 
 describe("the stock agent", () => {

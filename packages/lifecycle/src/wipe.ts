@@ -54,6 +54,7 @@ export function beginWipe(machine: Machine, ref: AttemptRef, offer: WipeOffer, n
   if (wipe.kind === "refused") return wipe;
   const { server } = machine;
   const { order, attempt } = wipe;
+  if (order.awaitsInventory) return refused("The machine's wipe policy is not known yet. Wait for the next order.");
   if (attempt?.failure?.refused) return refused(`The wipe cannot begin: ${attempt.failure.summary}.`);
   if (attempt?.run === ref.run) {
     if (attempt.failure) return refused("This attempt is over.");

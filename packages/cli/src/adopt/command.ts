@@ -3,7 +3,7 @@ import { metalMachines, serverClaims, servers, type Server } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
 import { keyOf, messageOf, type Client, type Ref, retryingConflicts } from "@ingot/kube";
 import { annotationsFor, choiceOf, recordAdoption, recordsOf, whyNotAdoptable } from "@ingot/lifecycle";
-import type { Identity, Machine } from "@ingot/lifecycle";
+import { whyNotFor, type Identity, type Machine } from "@ingot/lifecycle";
 import { withCluster, type ClusterOptions } from "../cluster.ts";
 import { describeOwner, isStillOwned, readOwner, recordChoice, type Owner } from "./owner.ts";
 import { hardwareOf, nameOf, powerSpecOf, type Description } from "./server.ts";
@@ -21,7 +21,7 @@ function identityOf({ uuid, mac = [] }: AdoptOptions): Identity | undefined {
 
 async function checkServer(kube: Client, machine: Machine, owner: Owner): Promise<void> {
   const { holder } = recordsOf(machine.server);
-  let why = whyNotAdoptable(machine);
+  let why = whyNotAdoptable(machine) ?? whyNotFor(machine, owner.ref.namespace);
   if (
     !why &&
     holder &&

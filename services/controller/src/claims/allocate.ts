@@ -58,7 +58,7 @@ function take<T extends Claimant>(
   return context.locks.run(name, async () => {
     const machine = await readMachine(context.kube, name);
     if (!machine || whyNotAllocatable(machine) || (serverClass && !isMember(machine.server, serverClass))) return false;
-    if (whyNotFor(machine, claim) ?? whyPromised(context, name)) return false;
+    if (whyNotFor(machine, claim.metadata.namespace) ?? whyPromised(context, name)) return false;
     const named = !serverClass && claim.spec.serverClassRef ? true : undefined;
     const choice = { server: name, allocation: randomUUID(), named };
     const network = await takeAddress(context, claim, choice);
@@ -78,7 +78,7 @@ async function takeNamed<T extends Claimant>(
   if (!machine) {
     return { reason: "ServerNotFound", message: `There is no Server ${name}. "kubectl get servers" lists them.` };
   }
-  const why = whyNotAllocatable(machine) ?? whyNotFor(machine, claim) ?? whyPromised(context, name);
+  const why = whyNotAllocatable(machine) ?? whyNotFor(machine, claim.metadata.namespace) ?? whyPromised(context, name);
   if (why) return { reason: "ServerNotAvailable", message: `Server ${name} is not available. ${why}` };
   const obstacle = checkEnvironment(context, claim, machine.server);
   // If the server turns out to be taken, that read has changed the cache and brings the claim round again.
@@ -110,7 +110,7 @@ async function takeFromClass<T extends Claimant>(
   for (const name of context.members.free(className)) {
     const machine = context.fleet.machine(name);
     if (!machine || picking.has(name) || whyPromised(context, name)) continue;
-    if (whyNotFor(machine, claim)) {
+    if (whyNotFor(machine, claim.metadata.namespace)) {
       keptForOthers++;
       continue;
     }

@@ -11,7 +11,7 @@ export function lookupKeysOf(server: Server): string[] {
   return [...diskSerialsOf(server).map(diskKey), ...(holder && released ? [releasedKey(holder.owner)] : [])];
 }
 
-export function donorsIn(fleet: Fleet, server: Server): string[] {
+export function donorsIn(fleet: Fleet, server: Server): Server[] {
   return donorsOf(server, (serial) => fleet.servers.byIndex("other", diskKey(serial)));
 }
 
