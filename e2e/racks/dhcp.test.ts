@@ -171,6 +171,20 @@ describe("with two replicas", () => {
     expect(await waiting.lease([second.port])).toBe(at(100));
   });
 
+  test.concurrent("a release that lands after its client has leased again is undone", async () => {
+    const { at, client } = await addSubnet(1);
+    const holder = client();
+    await holder.lease([first.port]);
+    // What a replica writes for a release that it hears now.
+    const freeAfter = new Date(Date.now() - 120_000).toISOString();
+    await holder.lease([second.port]);
+    await site.kube.patch(subnetAddresses, at(100), { spec: { freeAfter } });
+    await eventually(async () => {
+      const record = await recordOf(at(100));
+      expect([record?.mac, record?.freeAfter]).toEqual([holder.mac, undefined]);
+    });
+  });
+
   test.concurrent("a declined address is kept from everyone until its cool-off is over", async () => {
     const { at, client } = await addSubnet(1);
     const machine = client();
@@ -308,6 +322,28 @@ describe("one at a time", () => {
     const booted = await site.rack({ uuid, macs: [byUuid], relayedFrom: at(1) });
     booted.powerOn();
     await eventually(() => expect(booted.consoleLog.join()).toContain("not accepted"));
+  });
+
+  test("a Subnet that is stored with a fault goes on renewing, and a replica that never saw it sound is silent", async () => {
+    both = [second.port];
+    const { at, name, client } = await addSubnet(2);
+    const holder = client();
+    const address = await holder.lease(both);
+    await site.stack.services.controller.stop();
+    await site.kube.patch(subnets, name, { spec: { dhcp: { pools: [{ start: at(1), end: at(101) }] } } });
+    await eventually(async () => expect((await askDhcp(both, client().discover([pxe()]))).yiaddr).toBe("0.0.0.0"));
+    for (const message of [holder.renew(address), holder.reboot(address)]) {
+      expect(await askDhcp(both, message)).toMatchObject({ yiaddr: address });
+    }
+
+    await second.kill();
+    await second.start();
+    await eventually(async () => {
+      await tellDhcp(both, holder.renew(address));
+      expect(await metric(second, 'drops_total{protocol="dhcp",reason="subnet-faulty"}')).toBeGreaterThan(0);
+    });
+    expect(await metric(second, "dhcp_naks_total")).toBe(0);
+    await site.stack.services.controller.start();
   });
 
   test("leases outlive a crash, renewals write nothing, and both go on without the API server", async () => {

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { environments, servers, type Server } from "@ingot/api";
+import { environments, servers, type Server, subnetAddresses, subnets } from "@ingot/api";
 import { openTimeline } from "@ingot/events";
 import { eventually } from "@ingot/local-cluster";
 import { Step } from "@ingot/proto";
@@ -45,8 +45,8 @@ async function available(options?: Options, spec?: Partial<Server["spec"]>): Pro
 }
 
 /** The agent has not come, so the drive holds its ISO for as long as the test likes. */
-async function stuckInPost(): Promise<{ machine: Machine; url: string }> {
-  const machine = await declare({ postMs: 600_000 });
+async function stuckInPost(macs?: string[], boot?: Boot): Promise<{ machine: Machine; url: string }> {
+  const machine = await declare({ postMs: 600_000, ...(macs && { macs }) }, { boot });
   await isIn(machine, "booting");
   return { machine, url: machine.media };
 }
@@ -54,6 +54,11 @@ async function stuckInPost(): Promise<{ machine: Machine; url: string }> {
 const bootsOf = ({ bootLog }: Machine): string[] => bootLog.map(({ what }) => what);
 const isEmptied = (machine: Machine) => eventually(() => expect(machine.media).toBeUndefined());
 const isRefused = (url: string) => eventually(async () => expect((await fetch(url)).status).toBe(404));
+const isRefusedFor = (url: string | URL, status: number, why: string) =>
+  eventually(async () => {
+    const response = await fetch(url);
+    expect([response.status, (await response.text()).slice(0, 500)]).toEqual([status, expect.stringContaining(why)]);
+  });
 const bytesAt = async (url: string, range?: string): Promise<Buffer> =>
   Buffer.from(await (await fetch(url, { headers: range ? { range } : {} })).arrayBuffer());
 const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
@@ -226,6 +231,33 @@ describe("an ISO's URL", () => {
       await eventually(async () => expect(await stepsOf(machine, Step.BOOTING_AGENT)).toHaveLength(2));
     },
   );
+
+  test.concurrent("is refused by a replica whose filters keep the machine out", async () => {
+    const macs = macsOf(3);
+    const urls = await Promise.all(macs.map(async (mac) => (await stuckInPost([mac], { mac })).url));
+    const filtering = await site.stack.addReplica("boot-service");
+    await filtering.stop();
+    await filtering.start({ "deny-macs": macs[0], "allow-macs": `${macs[0]},${macs[2]}`, "known-servers-only": true });
+    const [denied, unlisted, allowed] = urls.map((url) =>
+      Object.assign(new URL(url), { port: filtering.flags["http-port"] }),
+    );
+    await eventually(async () => expect((await fetch(allowed, { method: "HEAD" })).status).toBe(200));
+    await isRefusedFor(denied, 404, "--deny-macs");
+    await isRefusedFor(unlisted, 404, "--allow-macs");
+    await filtering.stop();
+  });
+
+  test.concurrent("is refused while another machine leases its reserved address", async () => {
+    const [mac, other] = macsOf(2);
+    const dhcp = { reservations: [{ mac, address: "10.8.0.2" }] };
+    await site.kube.create(subnets, { metadata: { name: "reserving" }, spec: { cidr: "10.8.0.0/24", dhcp } });
+    const { url } = await stuckInPost([mac], { mac, address: undefined, router: undefined, dns: undefined });
+    const spec = { subnet: "reserving", use: "Lease", mac: other } as const;
+    await site.kube.create(subnetAddresses, { metadata: { name: "10.8.0.2" }, spec });
+    await isRefusedFor(url, 412, `10.8.0.2 is still leased to ${other}`);
+    await site.kube.patch(subnetAddresses, "10.8.0.2", { spec: { freeAfter: new Date(0).toISOString() } });
+    await eventually(async () => expect((await bytesAt(url)).includes("address=10.8.0.2/24")).toBe(true));
+  });
 
   test.concurrent("cannot be made up, and ends when spec.boot changes", async () => {
     const { machine, url } = await stuckInPost();

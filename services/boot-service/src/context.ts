@@ -17,7 +17,7 @@ import { AddressBook } from "./address-book.ts";
 import { type Addresses, addressesOf, addressWarnings } from "./addresses.ts";
 import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
 import { Leases } from "./dhcp/leases.ts";
-import { Gate } from "./filter/gate.ts";
+import { Gate, listedMacs } from "./filter/gate.ts";
 import type { Settings } from "./flags.ts";
 import { bootstrapScript } from "./ipxe/scripts.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
@@ -91,9 +91,9 @@ export async function createContext(service: Service<Settings>): Promise<Context
     publish({ step: Step.BOOT_FILE_SENT, mac, detail: name });
   };
 
-  const fleet = new Fleet(kube);
+  const fleet = new Fleet(kube, listedMacs);
   const networks = new Networks(kube);
-  const leases = new Leases(networks, kube, log, addresses.pxeHost);
+  const leases = new Leases(networks, kube, log);
   const gate = new Gate(settings, fleet, networks, leases.ledger);
   const caches = { classes: kube.cache(serverClasses), environments: kube.cache(environments) };
   const keys = watchBootKeys(service);

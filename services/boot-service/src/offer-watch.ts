@@ -37,6 +37,8 @@ export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publi
       },
     );
     const outcome = judge(stage, events);
+    if (outcome === "fetched") tries.heardElsewhere(mac);
+    else if (outcome !== "unconfirmed" && stage === "script") tries.silenceConfirmed(mac);
     if (!outcome) return;
     metrics.offers.inc({ outcome });
     if (outcome === "fetched" || outcome === "unconfirmed") {

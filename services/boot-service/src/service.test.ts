@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { baseKernelArgs, type Environment, environments, serverClasses, servers } from "@ingot/api";
+import { baseKernelArgs, type Environment, environments, serverClasses, servers, subnets } from "@ingot/api";
 import { decodeDhcp, messageTypeOf } from "@ingot/dhcp";
 import { openTimeline } from "@ingot/events";
 import { environmentFault } from "@ingot/lifecycle";
@@ -226,6 +226,63 @@ describe("the other UEFI programs", () => {
     });
     const program = file.startsWith("http:") ? await bytesOf(await fetch(file)) : await byTftp(file);
     expect(program.equals(await served(`ipxe/${expected}`, other))).toBe(true);
+  });
+
+  test("firmware that sends no UUID gets its Server's program, and no disc that it is not due", async () => {
+    const installed = await site.addMachine({ allocated: { installed: true } });
+    const claimed = await site.addMachine({ allocated: {} });
+    const free = await site.addMachine({ spec: { accepted: false, boot: { uefiProgram: "ipxe" } } });
+    const offer = async ({ mac }, architecture = 16) =>
+      (await askDhcp(other.ports.dhcp, [bootRequest({ type: 1, architecture, chaddr: mac })])).file;
+    await eventually(async () => expect(await offer(free, 7)).toBe("ipxe.efi"));
+    expect(await offer(claimed)).toContain("/shim/-/");
+    await answers(await offer(installed), 404, "", other);
+    await answers(await offer(claimed), 404, /a MAC alone earns no token/, other);
+    expect((await other.get(`/shim/-/${free.mac}/amd64.iso`, { method: "HEAD" })).status).toBe(200);
+  });
+
+  test("shim is guessed only where no replica heard iPXE, and an installed machine gets it only with a lease", async () => {
+    const flags = { "shim-dir": join(site.dir, "shim"), "offer-timeout": "3s", "api-endpoint": "localhost" };
+    await using guesser = await start("guesser", flags);
+    await eventually(async () => expect(await guesser.metric("ingot_timeline_connected")).toBe(1));
+    const offer = ({ mac }, from = host, more: [number, Buffer][] = []) =>
+      askDhcp(guesser.ports.dhcp, [bootRequest({ type: 1, architecture: 7, chaddr: mac, more })], from);
+    const withSecureBoot = (secureBoot: boolean, mac: string, allocated?: object) => {
+      const spec = { hardware: { firmware: { secureBoot }, network: { interfaces: [{ mac }] } } };
+      return site.addMachine({ spec, allocated }).then(() => ({ mac }));
+    };
+    const fetchesIpxe = async (machine: { mac: string }, localAddress: string) => {
+      const { file } = await offer(machine, localAddress);
+      await fetchTftp({
+        host,
+        port: guesser.ports.tftp,
+        file,
+        localAddress,
+        options: { blksize: 1468, windowsize: 16 },
+      });
+    };
+    const heard = { mac: "52:54:00:ff:03:01" };
+    const changed = await withSecureBoot(false, "52:54:00:ff:03:02");
+    const installed = await withSecureBoot(true, "52:54:00:ff:03:03", { installed: true });
+
+    await answers(`/ipxe?mac=${heard.mac}`, 200, /kernel/);
+    await fetchesIpxe(heard, "127.0.0.21");
+    await replica.get(`/ipxe?mac=${heard.mac}`);
+    await fetchesIpxe(changed, "127.0.0.22");
+    await eventually(async () => expect((await offer(changed)).file).toBe("shimx64.efi"));
+    expect([(await offer(heard)).file, (await offer(installed)).file]).toEqual(["snp.efi", "snp.efi"]);
+
+    // The pool is this service's own address, which is given to it by name, and one more.
+    const dhcp = { pools: [{ start: host, end: "127.0.0.2" }] };
+    await site.kube.create(subnets, { metadata: { name: "loopback" }, spec: { cidr: "127.0.0.0/24", dhcp } });
+    try {
+      await eventually(async () => {
+        const leased = await offer(installed, host, [[50, Buffer.of(127, 0, 0, 1)]]);
+        expect(leased).toMatchObject({ yiaddr: "127.0.0.2", file: "shimx64.efi" });
+      });
+    } finally {
+      await site.kube.delete(subnets, "loopback");
+    }
   });
 
   test("a machine that is kept out gets no token from GRUB's config, and no disc", async () => {

@@ -1,7 +1,7 @@
 import type { BootFromDiskMethod, Server } from "@ingot/api";
 import { type BootKeys, tokenLifetimes } from "@ingot/fleet";
 import { agentCommandLine, agentName, decideBoot, environmentCommandLine, KernelArgsError } from "@ingot/lifecycle";
-import type { Boot, Machine } from "@ingot/lifecycle";
+import type { Boot, Machine, StaticNetwork } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
 import { agentNetwork, systemNetwork } from "@ingot/subnet";
 import { assetsOf } from "../assets/asset.ts";
@@ -12,6 +12,7 @@ import { barriers } from "../filter/gate.ts";
 import type { KernelBoot } from "./kernel-boot.ts";
 import { linkArgs } from "./link-args.ts";
 import { type BootQuery, withLoadersVlan } from "./query.ts";
+import { reservationObstacle } from "./reserved-address.ts";
 
 /** What a machine is to boot. Each loader's config is a rendering of this. */
 export type Answer = { server?: string; detail: string } & (
@@ -98,6 +99,19 @@ function answerFor(
   }
 }
 
+function addressRefusal(
+  { networks, leases }: Context,
+  server: Server | undefined,
+  network: StaticNetwork | undefined,
+): Answer | undefined {
+  const obstacle = reservationObstacle(server, network, {
+    plan: networks.plan,
+    ledger: leases.ledger,
+    now: Date.now(),
+  });
+  return obstacle === undefined ? undefined : refusal(412, "reservation-taken", obstacle);
+}
+
 function bootAgent(
   context: Context,
   query: BootQuery,
@@ -115,6 +129,9 @@ function bootAgent(
       `There is no agent for ${architecture}. Add it to boot-service's --agent-dir.`,
     );
   }
+  const network = server && agentNetwork(server, networks.plan);
+  const refused = addressRefusal(context, server, network);
+  if (refused) return refused;
   const commandLine = agentCommandLine({
     mac,
     endpoint: addresses.endpoint,
@@ -123,7 +140,7 @@ function bootAgent(
     token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot, at),
     extra: settings.extraAgentKernelArgs,
     variables: query,
-    network: withLoadersVlan(server && agentNetwork(server, networks.plan), query),
+    network: withLoadersVlan(network, query),
   });
   return { target: "agent", kernel: { name, commandLine, hasInitrd: true }, detail: name, allocation };
 }
@@ -148,6 +165,9 @@ function bootEnvironment(
     const detail = `Environment ${name} is not ready (${unready.reason ?? ""}). Its status says more.`;
     return refusal(412, "environment-not-ready", detail);
   }
+  const network = recipient && systemNetwork(recipient, context.networks.plan, variables.mac);
+  const refused = addressRefusal(context, recipient, network);
+  if (refused) return refused;
 
   const claims = recipient && { server: recipient.metadata.name, uid: recipient.metadata.uid, allocation };
   const token = claims && signToken(ring, { purpose: "config", ...claims }, tokenLifetimes.config, at);
@@ -159,7 +179,7 @@ function bootEnvironment(
     link: linkArgs(context, claims),
     aliases,
     variables,
-    network: recipient && withLoadersVlan(systemNetwork(recipient, context.networks.plan, variables.mac), variables),
+    network: recipient && withLoadersVlan(network, variables),
   });
   const detail = token ? name : `${name}, without its config: the request named no MAC`;
   return { target: "environment", kernel: { name, commandLine, hasInitrd }, detail, allocation };

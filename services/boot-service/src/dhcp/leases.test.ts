@@ -2,11 +2,13 @@ import type { Subnet, SubnetAddress } from "@ingot/api";
 import { AddressPlan, type Layout } from "@ingot/subnet";
 import { describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
+import { reservationObstacle } from "../answer/reserved-address.ts";
+import { FaultySubnets } from "./faulty.ts";
 import { Ledger } from "./ledger.ts";
 import { Links, subnetFor } from "./links.ts";
 import { Pools } from "./pools.ts";
 import { scopeOf } from "./scope.ts";
-import { freeAfter, freeAt, grantableSeconds } from "./terms.ts";
+import { freeAfter, freeAt, grantableSeconds, isOvertakenRelease } from "./terms.ts";
 
 const [a, b, c] = [1, 2, 3].map((end) => `02:00:00:00:00:0${end}`);
 const at = (host: number, net = 0) => `10.0.${net}.${host}`;
@@ -21,7 +23,8 @@ function subnet(last: number, reserved: Record<string, number> = {}, net = 0): S
 const layoutOf = (...args: Parameters<typeof subnet>) => new AddressPlan([subnet(...args)]).at(at(0)) as Layout;
 
 function ledgerOf(records: Record<string, Partial<SubnetAddress["spec"]>>, endpoint?: string): Ledger {
-  const ledger = new Ledger(endpoint);
+  const ledger = new Ledger();
+  if (endpoint) ledger.keepBack(endpoint);
   for (const [name, spec] of Object.entries(records)) {
     ledger.stored({ metadata: { name }, spec: { subnet: "net-0", use: "Lease", ...spec } } as SubnetAddress, hour, 0);
   }
@@ -61,6 +64,44 @@ describe("terms", () => {
       { seed: 2131, numRuns: 2000 },
     );
   });
+});
+
+test.each([
+  ["a release from before the grant is overtaken", freeAfter.release(hour - 5000), true],
+  ["one from after it is not", freeAfter.release(hour + 5000), false],
+  ["nor is someone's word that the machine is gone", new Date(0).toISOString(), false],
+  ["nor is notice", freeAfter.notice(10, hour), false],
+  ["nor a record without an end", undefined, false],
+])("%s", (_, time, expected) => expect(isOvertakenRelease({ freeAfter: time }, hour, hour + 6000)).toBe(expected));
+
+test("a faulty Subnet stands behind its own clients, with its last sound layout if that was seen", () => {
+  const [sound, broken] = [subnet(110, { [b]: 50 }), subnet(255)].map((each) => new AddressPlan([each]));
+  const ledger = ledgerOf({ [at(100)]: { mac: a } });
+  const after = (...plans: AddressPlan[]) => {
+    const faulty = new FaultySubnets();
+    for (const plan of plans) faulty.follow(plan);
+    return [faulty.behind(at(100), a, ledger), faulty.behind(at(50), b, ledger), faulty.behind(at(100), c, ledger)];
+  };
+  const layout = sound.at(at(0));
+  expect(after(sound, broken)).toEqual([{ layout }, { layout }, undefined]);
+  expect(after(broken)).toEqual([{ layout: undefined }, undefined, undefined]);
+  expect([...after(sound), ...after(sound, new AddressPlan([]))]).toEqual(Array(6).fill(undefined));
+});
+
+test.each([
+  ["another's lease", { mac: b }, 50, `leased to ${b}`],
+  ["another's claim", { use: "Claim", server: "other", owner: "ServerClaim/n/c" }, 50, "held by ServerClaim/n/c"],
+  ["a decline", { use: "Declined", mac: b }, 50, "found in use"],
+  ["its own lease", { mac: a }, 50, undefined],
+  ["its own claim", { use: "Claim", server: "own" }, 50, undefined],
+  ["a released lease", { mac: b, freeAfter: freeAfter.release(hour) }, 50, undefined],
+  ["another's lease, while it is told its claim's address", { mac: b }, 10, undefined],
+])("a virtual-media Server whose reservation has %s", (_, record, told, obstacle) => {
+  const server = { metadata: { name: "own" }, spec: { boot: { method: "virtualMedia", mac: a } } };
+  const plan = new AddressPlan([subnet(110, { [a]: 50 })]);
+  const sources = { plan, ledger: ledgerOf({ [at(50)]: record }), now: hour };
+  const found = reservationObstacle(server, { address: `${at(told)}/24` }, sources);
+  expect(found).toEqual(obstacle && expect.stringContaining(obstacle));
 });
 
 describe("the ledger", () => {

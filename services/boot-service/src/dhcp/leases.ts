@@ -10,7 +10,7 @@ import { Pools } from "./pools.ts";
 import { Reclaimer } from "./reclaimer.ts";
 import { Records } from "./records.ts";
 import { scopeOf, type SubnetScope } from "./scope.ts";
-import { grantableSeconds } from "./terms.ts";
+import { grantableSeconds, isOvertakenRelease } from "./terms.ts";
 
 /** A cache that is not stale has heard from the API server within this time. */
 const cacheLagMs = 30_000;
@@ -35,7 +35,7 @@ const leaseSecondsOf = (layout: Layout | undefined): number | undefined => layou
 /** Who has which address. Make it before the caches start. */
 export class Leases implements Part {
   readonly name = "the leases";
-  readonly ledger: Ledger;
+  readonly ledger = new Ledger();
   readonly #pools: Pools;
   readonly #reclaimer: Reclaimer;
   readonly #networks: Networks;
@@ -49,9 +49,8 @@ export class Leases implements Part {
   #currentAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(networks: Networks, kube: Client, log: Logger, endpoint: string | undefined) {
+  constructor(networks: Networks, kube: Client, log: Logger) {
     [this.#networks, this.#records, this.#log] = [networks, new Records(kube), log];
-    this.ledger = new Ledger(endpoint);
     this.#pools = new Pools(this.ledger);
     this.#reclaimer = new Reclaimer(this.ledger, this.#records, log);
     networks.addresses.onChange((now, before) => {
@@ -59,6 +58,8 @@ export class Leases implements Part {
       const leaseMs = 1000 * (leaseSecondsOf(networks.plan.at(metadata.name)) ?? spec.noticeSeconds ?? 0);
       if (now) this.ledger.stored(now, leaseMs, Date.now());
       else this.ledger.deleted(metadata.name, leaseMs, Date.now());
+      const holding = now && this.ledger.at(metadata.name);
+      if (holding && isOvertakenRelease(spec, holding.grantedAt, Date.now())) void this.#bindAgain(holding);
     });
   }
 
@@ -113,11 +114,12 @@ export class Leases implements Part {
       ? Math.min(leaseSeconds, terms?.noticeSeconds ?? Infinity)
       : terms && grantableSeconds(terms, leaseSeconds, this.#currentAt, now);
     if (!seconds) return { lack: tried || !this.#isCurrent() ? "api-server-down" : "rate-limited" };
-    if (own) own.grantedUntil = Math.max(own.grantedUntil, now + seconds * 1000);
+    if (own) [own.grantedAt, own.grantedUntil] = [now, Math.max(own.grantedUntil, now + seconds * 1000)];
     return { seconds };
   }
 
   async release(holdings: readonly Holding[]): Promise<void> {
+    for (const holding of holdings) holding.grantedAt = 0;
     for (const { address, record } of holdings) {
       if (record) await this.#write("returns", address, () => this.#records.release(record));
     }
@@ -134,6 +136,20 @@ export class Leases implements Part {
   clearWayFor({ layout, mac }: Lessee): void {
     const holding = this.ledger.at(layout.reservations.get(mac)?.address ?? "");
     if (holding && holding.mac !== mac && this.#isCurrent()) this.#reclaimer.giveNotice(holding);
+  }
+
+  /** Another replica is freeing an address that its client has since leased from this one. */
+  async #bindAgain({ address, mac, record }: Holding): Promise<void> {
+    const layout = this.#networks.plan.at(address);
+    if (!layout?.spec.dhcp || !mac) return;
+    const lessee = { mac, layout, isKnown: true, server: record?.spec.server };
+    // The first write may lose to the other replica's deletion.
+    for (let tries = 0; tries < 3; tries++) {
+      await this.grant(lessee, address);
+      const holding = this.ledger.at(address);
+      if (holding?.mac === mac && holding.record && holding.freeAt === Infinity) return;
+    }
+    this.#warn(new Error(`${address} was released while ${mac} leased it again. Its next renewal binds it.`));
   }
 
   /** False if it was not tried. It never rejects. */

@@ -5,11 +5,14 @@ import { freeAt } from "./terms.ts";
 /** What keeps an address from being given out. */
 export interface Holding {
   address: string;
+  subnet: string;
   /** Who leases it. Undefined if it is a claim's, or was declined. */
   mac: string | undefined;
   /** Undefined once it is deleted, while its machine may still be using the address. */
   record: SubnetAddress | undefined;
   freeAt: number;
+  /** When this replica last granted a lease. Zero once it has heard the client give that up. */
+  grantedAt: number;
   /** When the last lease that this replica granted ends. */
   grantedUntil: number;
   /** This replica gives no notice before then. */
@@ -21,10 +24,10 @@ export class Ledger {
   readonly #byAddress = new Map<string, Holding>();
   readonly #byMac = new Map<string, Holding[]>();
   readonly #deleted = new Set<Holding>();
-  readonly #endpoint: string | undefined;
+  #endpoint: string | undefined;
 
   /** `endpoint` is this service's own address, which is never free, whatever pool it is in. */
-  constructor(endpoint?: string) {
+  keepBack(endpoint: string): void {
     this.#endpoint = endpoint;
   }
 
@@ -49,10 +52,19 @@ export class Ledger {
     const { name: address } = record.metadata;
     const mac = record.spec.use === "Lease" ? parseMac(record.spec.mac ?? "") : undefined;
     const earlier = this.at(address);
-    const { grantedUntil = 0, spareUntil = now + leaseMs } = (earlier?.mac === mac && earlier) || {};
+    const { grantedAt = 0, grantedUntil = 0, spareUntil = now + leaseMs } = (earlier?.mac === mac && earlier) || {};
     if (earlier) this.#remove(earlier);
     const until = record.spec.use === "Claim" ? Infinity : freeAt(record.spec);
-    const holding = { address, mac, record, freeAt: until, grantedUntil, spareUntil };
+    const holding = {
+      address,
+      subnet: record.spec.subnet,
+      mac,
+      record,
+      freeAt: until,
+      grantedAt,
+      grantedUntil,
+      spareUntil,
+    };
     this.#byAddress.set(address, holding);
     if (mac) this.#byMac.set(mac, [...this.of(mac), holding]);
   }

@@ -43,12 +43,13 @@ export class Reclaimer {
   sweep(plan: AddressPlan): void {
     const now = Date.now();
     if (now < this.#nextSweep) return;
-    const isServed = (address: string): boolean => {
+    const isServed = ({ address, subnet }: Holding): boolean => {
+      if (plan.faults.has(subnet)) return true;
       const layout = plan.at(address);
       return layout !== undefined && (layout.reserved.has(address) || isInRange(layout, address));
     };
     const due = [...this.#ledger.all()].filter(
-      (each) => each.record && (each.freeAt <= now || (isSilent(each, now) && !isServed(each.address))),
+      (each) => each.record && (each.freeAt <= now || (isSilent(each, now) && !isServed(each))),
     );
     this.#nextSweep = now + (due.length > writesPerRound ? roundMs : sweepMs);
     for (const holding of due.slice(0, writesPerRound)) {

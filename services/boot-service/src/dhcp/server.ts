@@ -1,8 +1,10 @@
 import { type Ask, askOf, type BootClient, type BootOffer, decideLease, type DhcpMessage } from "@ingot/dhcp";
 import { leaseReply, nakReply, type Peer } from "@ingot/dhcp";
 import { netmask, parseMac } from "@ingot/lifecycle";
+import { contains, type Layout, toNumber } from "@ingot/subnet";
 import type { Context } from "../context.ts";
 import { RateLimit } from "../rate-limit.ts";
+import { FaultySubnets } from "./faulty.ts";
 import type { Lessee } from "./leases.ts";
 import { Links, subnetFor } from "./links.ts";
 import { leaseReports } from "./reports.ts";
@@ -19,10 +21,13 @@ export interface Exchange {
   send: (reply: DhcpMessage, client?: BootClient) => void;
 }
 
+const asksToKeep: readonly Ask["kind"][] = ["renew", "rebind", "reboot"];
+
 /** The DHCP server of the Subnets that ask for one. It tells whether it took the message; if not, the proxy may. */
 export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
   const { networks, leases, gate, settings, log, metrics } = context;
   const links = new Links(settings.dhcpInterfaces);
+  const faulty = new FaultySubnets();
   const perSecond = { perKey: 100, total: 10_000 };
   const limits = { familiar: new RateLimit(perSecond), other: new RateLimit(perSecond) };
   const report = leaseReports(context);
@@ -101,6 +106,20 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
     return true;
   }
 
+  /** While its Subnet has faults, a client keeps what it has, and is never refused. */
+  function prolong(
+    exchange: Exchange,
+    ask: Ask,
+    lessee: Omit<Lessee, "layout">,
+    layouts: (Layout | undefined)[],
+  ): void {
+    const owning = layouts
+      .flatMap((layout) => (layout ? { ...lessee, layout } : []))
+      .find((each) => leases.scopeFor(each).standing(ask.address) === "own");
+    if (owning) serve(exchange, ask, owning);
+    else metrics.drops.inc({ protocol: "dhcp", reason: "subnet-faulty" });
+  }
+
   return (exchange) => {
     const { request, from, server, boot } = exchange;
     const mac = parseMac(request.chaddr);
@@ -108,13 +127,21 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
     if (!mac || !ask) return false;
     const link = ask.network === undefined ? links.addressesFor(from) : [ask.network];
     const layout = subnetFor(networks.plan, link, mac, ask, leases.ledger);
+    faulty.follow(networks.plan);
+    const lapsed = asksToKeep.includes(ask.kind) ? faulty.behind(ask.address, mac, leases.ledger) : undefined;
+    // A broadcast may come from another network, to which the machine was moved.
+    const { network } = lapsed?.layout ?? {};
+    const isThere = ask.kind === "renew" || (network && link.some((each) => contains(network, toNumber(each))));
+    const kept = isThere ? lapsed : undefined;
     // Once the Subnet is gone, a broadcast may be meant for the server that took over. A renewal is sent to us alone.
-    if (!layout && (ask.kind !== "renew" || leases.ledger.at(ask.address)?.mac !== mac)) return false;
+    if (!layout && !kept && (ask.kind !== "renew" || leases.ledger.at(ask.address)?.mac !== mac)) return false;
 
     const isKnown = server !== undefined || gate.knows(mac);
     const limit = isKnown || leases.ledger.of(mac).length > 0 ? limits.familiar : limits.other;
+    const lessee = { mac, server: server ?? gate.introducedAs(mac), isKnown };
     if (!limit.allows(mac)) metrics.drops.inc({ protocol: "dhcp", reason: "rate-limited" });
-    else if (layout) return serve(exchange, ask, { mac, layout, server: server ?? gate.introducedAs(mac), isKnown });
+    else if (kept) prolong(exchange, ask, lessee, [layout, kept.layout]);
+    else if (layout) return serve(exchange, ask, { ...lessee, layout });
     else refuse(exchange, ask, "the network is no longer served");
     return true;
   };

@@ -23,6 +23,20 @@ export function grantableSeconds(terms: Terms, wanted: number, currentAt: number
   return seconds >= minLeaseSeconds ? seconds : undefined;
 }
 
+/** A release reaches every replica's cache within this time, unless that is stale. */
+const releaseLagMs = 60_000;
+/** For clocks that differ. Erring this way only leaves a lease bound. */
+const releaseSlackMs = 2000;
+
+/**
+ * Whether these terms are a release that was still on its way when this replica granted the lease anew.
+ * An older time is no release, but someone's word that the machine is gone.
+ */
+export function isOvertakenRelease(terms: Terms, grantedAt: number, now: number): boolean {
+  const releasedAt = freeAt(terms) + marginMs;
+  return releasedAt >= now - releaseLagMs && releasedAt <= grantedAt + releaseSlackMs;
+}
+
 /** The `freeAfter` of each way in which an address comes back. */
 export const freeAfter = {
   notice: (noticeSeconds: number, now: number): string => new Date(now + noticeSeconds * 1000 + marginMs).toISOString(),

@@ -16,7 +16,7 @@ export const barriers = {
 
 type Barrier = keyof typeof barriers;
 
-function listedMacs(server: Server | undefined): string[] {
+export function listedMacs(server: Server | undefined): string[] {
   const bootMac = parseMac(server?.spec.boot?.mac ?? "");
   return [...(server ? macsOf(server) : []), ...(bootMac ? [bootMac] : [])];
 }

@@ -11,29 +11,37 @@ import { uefiProgramFor } from "../uefi/program-for.ts";
  * What DHCP tells a machine to load, as a proxy and as a server. It runs for every DHCP message.
  * `why` is for the timeline, when UEFI firmware is offered another program than the fleet's.
  */
-export type OfferFor = (server: Server | undefined, request: DhcpMessage) => BootOffer & { why?: string };
+export type OfferFor = (
+  server: Server | undefined,
+  request: DhcpMessage,
+  role: "proxy" | "server",
+) => BootOffer & { why?: string };
 
-export async function bootOffers(context: Context): Promise<OfferFor> {
-  const { settings, addresses, files, tries } = context;
-  // DHCP has room only for an address, and firmware may have no DNS.
-  const { pxeHost = "" } = addresses;
+/** DHCP has room only for an address, and firmware may have no DNS. */
+export async function ownAddress({ addresses: { pxeHost = "" } }: Context): Promise<string> {
   const { address } = await lookup(pxeHost, 4).catch((cause: unknown) => {
     throw new Error(`${pxeHost} has no IPv4 address, which DHCP needs. Give one in --pxe-endpoint.`, { cause });
   });
+  return address;
+}
+
+export function bootOffers(context: Context, address: string): OfferFor {
+  const { settings, files, tries } = context;
   const base = `http://${address}:${advertisedHttpPort(settings)}`;
   const programs = Object.entries(files.offered).map(
     ([platform, tftpName]) => [platform, { tftpName, url: `${base}/tftp/${tftpName}` }] as const,
   );
   const offer = { serverAddress: address, scriptUrl: `${base}/boot.ipxe`, programs: Object.fromEntries(programs) };
 
-  return (server, request) => {
+  return (server, request, role) => {
     const mac = request.chaddr;
     const named = architecturesOf(request);
     const client = bootClientOf(request, named.length > 0 ? named : vendorClassArchitectures(request));
     if (client?.loader === "ipxe") tries.ipxeHeard(mac);
     if (!client || client.loader === "ipxe" || client.platform === "bios") return offer;
 
-    const choice = uefiProgramFor(context, { platform: client.platform, mac, server });
+    const grubFindsIngot = role === "server" || client.loader === "http";
+    const choice = uefiProgramFor(context, { platform: client.platform, mac, server, grubFindsIngot });
     if (!choice) return offer;
     const { tftpName, isShim, why } = choice;
     const path = isShim ? discPath(request, uefiBuilds[client.platform].architecture) : `/tftp/${tftpName}`;

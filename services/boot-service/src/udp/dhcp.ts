@@ -6,7 +6,8 @@ import type { Part } from "@ingot/service";
 import type { Context } from "../context.ts";
 import { dhcpServer } from "../dhcp/server.ts";
 import { RateLimit } from "../rate-limit.ts";
-import { bootOffers, type OfferFor } from "./boot-offer.ts";
+import { serversByMac } from "../uefi/by-mac.ts";
+import { bootOffers, type OfferFor, ownAddress } from "./boot-offer.ts";
 import { listenerPart } from "./listener-part.ts";
 
 const anyAddress = "0.0.0.0";
@@ -30,7 +31,9 @@ export async function dhcpListeners(context: Context): Promise<Part[]> {
   if (settings.bindAddress !== anyAddress && !settings.bindAddress.startsWith("127.")) {
     log.warn("With --bind-address set, DHCP broadcasts are not heard: only machines behind a relay are answered.");
   }
-  const offerFor = await bootOffers(context);
+  const address = await ownAddress(context);
+  context.leases.ledger.keepBack(address);
+  const offerFor = bootOffers(context, address);
   const limit = new RateLimit({ perKey: 100, total: 10_000 });
   return [dhcpListener(context, "pxe", offerFor, limit), dhcpListener(context, "dhcp", offerFor, limit)];
 }
@@ -61,20 +64,24 @@ function dhcpListener(context: Context, role: ProxyPort, offerFor: OfferFor, lim
 
     const match = context.fleet.identify({ uuid, macs: [mac] });
     const server = match.kind === "known" ? match.server.metadata.name : undefined;
-    const boot = offerFor(match.kind === "known" ? match.server : undefined, request);
-    const machine = { uuid, server, why: boot.why };
+    const [likeliest, ...rivals] = match.kind === "known" ? [match.server] : serversByMac(context.fleet, { uuid, mac });
+    const bootAs = (as: "proxy" | "server"): ReturnType<OfferFor> =>
+      offerFor(rivals.length === 0 ? likeliest : undefined, request, as);
+    const leased = bootAs("server");
     const send = (reply: DhcpMessage, client?: BootClient): void => {
       listener.send(encodeDhcp(reply), { ...from, ...leaseReplyAddress(reply, from, port) });
       // The ACK repeats the offer.
-      if (client && messageTypeOf(reply) === MessageType.offer) noteOffer(reply, client, machine);
+      if (client && messageTypeOf(reply) === MessageType.offer)
+        noteOffer(reply, client, { uuid, server, why: leased.why });
     };
-    if (serve?.({ request, from, server, boot, send })) return;
+    if (serve?.({ request, from, server, boot: leased, send })) return;
 
+    const boot = bootAs("proxy");
     const decision = decideProxyReply(request, role, boot);
     if (decision.kind === "ignore") ignore(mac, decision.reason);
     else if (limit.allows(`${from.address} ${mac}`)) {
       listener.send(encodeDhcp(decision.reply), { ...from, ...replyAddress(request, from, { role, port }) });
-      noteOffer(decision.reply, decision.client, machine);
+      noteOffer(decision.reply, decision.client, { uuid, server, why: boot.why });
     } else drop("rate-limited");
   }
 

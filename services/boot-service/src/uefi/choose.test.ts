@@ -2,6 +2,8 @@ import { expect, test } from "@jest/globals";
 import { chooseUefiProgram, type UefiFacts } from "./choose.ts";
 import { Tries, tryOf } from "./tries.ts";
 
+const installed = { secureBoot: true, isDueForDisk: true };
+
 test.each<[string, Partial<UefiFacts>, string]>([
   ["a machine of which nothing is known", {}, "snp"],
   ["the same, with another default", { fleetDefault: "ipxe" }, "ipxe"],
@@ -10,13 +12,35 @@ test.each<[string, Partial<UefiFacts>, string]>([
   ["the same, though its GRUB asked another replica", { secureBoot: true, last: "grub-silent" }, "shim"],
   ["the same, if GRUB keeps it from its disk", { secureBoot: true, last: "grub-silent", isDueForDisk: true }, "snp"],
   ["a machine that fetched iPXE and never ran it", { last: "ipxe-silent" }, "shim"],
-  ["a Server on which Secure Boot has since been turned on", { secureBoot: false, last: "ipxe-silent" }, "shim"],
-  ["the same, while it has a system to boot", { secureBoot: false, last: "ipxe-silent", isDueForDisk: true }, "snp"],
+  [
+    "a Server without Secure Boot, whose iPXE may have asked another replica",
+    { secureBoot: false, last: "ipxe-silent" },
+    "snp",
+  ],
+  ["a Server on which Secure Boot has since been turned on", { secureBoot: false, last: "ipxe-refused" }, "shim"],
+  [
+    "the same, while it has a system to boot",
+    { ...installed, secureBoot: false, last: "ipxe-refused", grubFindsIngot: true },
+    "snp",
+  ],
+  ["an installed Server with Secure Boot on, whose GRUB might hang", installed, "snp"],
+  ["the same, after a disc, which shows nothing of the site's DHCP", { ...installed, last: "disc-sent" }, "snp"],
+  ["the same, if GRUB has been heard from it", { ...installed, last: "grub-heard" }, "shim"],
+  ["the same, if GRUB needs nothing of the site", { ...installed, grubFindsIngot: true }, "shim"],
+  ["the same, if its Server asks", { ...installed, asked: "shim" }, "shim"],
+  ["the same, if the flag asks", { ...installed, fleetDefault: "shim" }, "shim"],
+  ["a machine that came by a disc", { last: "disc-sent" }, "shim"],
   ["a machine that came through GRUB", { last: "grub-heard" }, "shim"],
   ["the same, once its inventory says that it need not", { last: "grub-heard", secureBoot: false }, "snp"],
   ["a machine whose GRUB never asked", { fleetDefault: "shim", last: "grub-silent" }, "snp"],
 ])("%s", (_, facts, program) => {
-  const nothing = { asked: undefined, secureBoot: undefined, last: undefined, isDueForDisk: false };
+  const nothing = {
+    asked: undefined,
+    secureBoot: undefined,
+    last: undefined,
+    isDueForDisk: false,
+    grubFindsIngot: false,
+  };
   expect(chooseUefiProgram({ ...nothing, fleetDefault: "snp", ...facts }).program).toBe(program);
 });
 
@@ -28,6 +52,18 @@ test("a try is forgotten when iPXE is heard, after an hour, or among too many", 
   expect(recalled).toEqual(["ipxe-silent", undefined, undefined]);
   for (let index = 0; index < 65_536; index++) tries.note(String(index), "grub-heard", 0);
   expect([tries.lastOf("a", 0), tries.lastOf("0", 0)]).toEqual([undefined, "grub-heard"]);
+});
+
+test("the timeline clears or confirms a silence, and leaves what was heard", () => {
+  const after = (verdict: "heardElsewhere" | "silenceConfirmed") =>
+    (["ipxe-silent", "grub-silent", "grub-heard"] as const).map((last) => {
+      const tries = new Tries();
+      tries.note("a", last);
+      tries[verdict]("a");
+      return tries.lastOf("a");
+    });
+  expect(after("heardElsewhere")).toEqual([undefined, undefined, "grub-heard"]);
+  expect(after("silenceConfirmed")).toEqual(["ipxe-refused", "grub-silent", "grub-heard"]);
 });
 
 test("only a UEFI loader counts as a try", () => {

@@ -11,10 +11,17 @@ export interface ProgramChoice {
   why: string | undefined;
 }
 
+interface Client {
+  platform: UefiPlatform;
+  mac: string;
+  server: Server | undefined;
+  grubFindsIngot: boolean;
+}
+
 /** The file that one machine's UEFI firmware is offered, out of those that are present. */
 export function uefiProgramFor(
   { settings, files, fleet, tries }: Context,
-  { platform, mac, server }: { platform: UefiPlatform; mac: string; server: Server | undefined },
+  { platform, mac, server, grubFindsIngot }: Client,
 ): ProgramChoice | undefined {
   const best = files.offered[platform];
   if (best === undefined) return undefined;
@@ -25,6 +32,7 @@ export function uefiProgramFor(
     secureBoot: server?.spec.hardware?.firmware?.secureBoot,
     isDueForDisk: machine !== undefined && bootTarget(machine) === "disk",
     last: tries.lastOf(mac),
+    grubFindsIngot,
   });
   const { architecture, ipxe } = uefiBuilds[platform];
   if (program !== "shim") return { tftpName: program === "ipxe" ? ipxe : best, isShim: false, why };

@@ -1,5 +1,8 @@
-/** How a machine's last network boot went: which loader it fetched, and whether that was then heard from. */
-export type LastTry = "ipxe-silent" | "grub-silent" | "grub-heard";
+/**
+ * How a machine's last network boot went: which loader it fetched, and whether that was then heard from.
+ * A silent one may have asked another replica. Once the timeline shows that iPXE did not, it is "ipxe-refused".
+ */
+export type LastTry = "ipxe-silent" | "ipxe-refused" | "grub-silent" | "grub-heard" | "disc-sent";
 
 /** Long enough for a server's slow restart, and short enough that a wrong guess wears off. */
 const rememberMs = 3_600_000;
@@ -22,6 +25,18 @@ export class Tries {
   /** A machine on which iPXE runs needs no other loader. */
   ipxeHeard(mac: string): void {
     this.#entries.delete(mac);
+  }
+
+  /** The timeline shows that a replica answered the machine, so its loader was not silent after all. */
+  heardElsewhere(mac: string): void {
+    const last = this.#entries.get(mac)?.last;
+    if (last !== "grub-heard" && last !== "disc-sent") this.#entries.delete(mac);
+  }
+
+  /** The timeline shows that no replica heard from the loader. */
+  silenceConfirmed(mac: string): void {
+    const entry = this.#entries.get(mac);
+    if (entry?.last === "ipxe-silent") entry.last = "ipxe-refused";
   }
 
   lastOf(mac: string, now = performance.now()): LastTry | undefined {
