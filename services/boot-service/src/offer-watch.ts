@@ -37,7 +37,7 @@ export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publi
       },
     );
     const outcome = judge(stage, events);
-    if (outcome === "fetched") tries.heardElsewhere(mac);
+    if (outcome === "fetched") tries.answered(mac);
     else if (outcome !== "unconfirmed" && stage === "script") tries.silenceConfirmed(mac);
     if (!outcome) return;
     metrics.offers.inc({ outcome });

@@ -29,7 +29,7 @@ export function ipxeRoute(context: Context, store: AssetStore): Route {
     else sendText(response, 200, kernelScript(answer.kernel));
 
     if (request.method === "HEAD") return;
-    context.tries.ipxeHeard(query.mac);
+    context.tries.answered(query.mac);
     reportAnswer(context, query.mac, answer);
   };
 }

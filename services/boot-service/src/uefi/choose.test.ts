@@ -55,14 +55,14 @@ test("a try is forgotten when iPXE is heard, after an hour, or among too many", 
 });
 
 test("the timeline clears or confirms a silence, and leaves what was heard", () => {
-  const after = (verdict: "heardElsewhere" | "silenceConfirmed") =>
+  const after = (verdict: "answered" | "silenceConfirmed") =>
     (["ipxe-silent", "grub-silent", "grub-heard"] as const).map((last) => {
       const tries = new Tries();
       tries.note("a", last);
       tries[verdict]("a");
       return tries.lastOf("a");
     });
-  expect(after("heardElsewhere")).toEqual([undefined, undefined, "grub-heard"]);
+  expect(after("answered")).toEqual([undefined, undefined, "grub-heard"]);
   expect(after("silenceConfirmed")).toEqual(["ipxe-refused", "grub-silent", "grub-heard"]);
 });
 

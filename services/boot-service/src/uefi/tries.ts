@@ -27,8 +27,8 @@ export class Tries {
     this.#entries.delete(mac);
   }
 
-  /** The timeline shows that a replica answered the machine, so its loader was not silent after all. */
-  heardElsewhere(mac: string): void {
+  /** Some replica has told the machine what to boot, so its loader was not silent after all. */
+  answered(mac: string): void {
     const last = this.#entries.get(mac)?.last;
     if (last !== "grub-heard" && last !== "disc-sent") this.#entries.delete(mac);
   }
