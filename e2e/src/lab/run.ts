@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { findClusterApiPrograms } from "@ingot/local-cluster";
 import { prepare } from "./prepare.ts";
 import { runSuite, SUITES_DIR } from "./suite-process.ts";
+import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
 
 const SUFFIX = ".test.ts";
 /** The suites that call `startCluster`, which needs much that the others do not. */
@@ -20,8 +21,15 @@ const suites = (await readdir(SUITES_DIR, { recursive: true }))
   .flatMap((file) => (file.endsWith(SUFFIX) ? [file.slice(0, -SUFFIX.length)] : []))
   .toSorted();
 const named = (name: string): string[] => suites.filter((each) => each === name || each.startsWith(`${name}/`));
-const usage = `Usage: npm run test:lab [-- NAME...]\nSuites: ${suites.join(", ")}`;
-const names = process.argv.slice(2);
+const usage = `Usage: npm run test:lab [-- NAME... | -- --since REVISION]\nSuites: ${suites.join(", ")}`;
+
+function touchedSince(revision: string): string[] {
+  const paths = pathsChangedSince(revision) ?? stop(`Git knows no revision ${JSON.stringify(revision)}.\n${usage}`);
+  return suitesTouchedBy(paths, suites);
+}
+
+const args = process.argv.slice(2);
+const names = args[0] === "--since" && args.length <= 2 ? touchedSince(args[1] ?? "") : args;
 if (names.includes("--help")) {
   console.log(usage);
   process.exit(0);

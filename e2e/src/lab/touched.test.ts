@@ -1,0 +1,22 @@
+import { expect, test } from "@jest/globals";
+import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
+
+const suites = ["chart", "disks", "lifecycle", "networks/dhcp", "redfish", "sockets"];
+
+test.each([
+  ["README.md", []],
+  ["packages/bmc/src/bmc.ts", ["redfish"]],
+  ["packages/dhcp/src/codec.ts", ["networks/dhcp", "sockets"]],
+  ["e2e/lab/disks.test.ts", ["disks"]],
+  ["e2e/src/lab/vm.ts", ["disks", "networks/dhcp", "redfish", "sockets"]],
+])("a change to %s adds %j to the two suites that always run", (path, added) => {
+  expect(suitesTouchedBy([path], suites)).toEqual(["chart", "lifecycle", ...added].sort());
+});
+
+test("a suite whose subject nobody has listed always runs", () => {
+  expect(suitesTouchedBy([], ["new"])).toEqual(["new"]);
+});
+
+test.each(["no-such-revision", "--output=x"])("%s is no revision", (revision) => {
+  expect(pathsChangedSince(revision)).toBeUndefined();
+});

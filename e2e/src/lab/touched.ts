@@ -1,0 +1,54 @@
+import { execFileSync } from "node:child_process";
+
+const ALWAYS = ["lifecycle", "chart"];
+
+/** Paths that every suite stands on. */
+const HARNESS = ["e2e/src/lab/", "e2e/lab/jest.config.js", "packages/local-cluster/", "packages/stack/"];
+
+const agent = ["services/agent/", "packages/agent-core/"];
+const bootService = ["services/boot-service/"];
+const agentsNetwork = ["services/agent/src/boot/", "services/agent/src/initramfs/"];
+
+/** What each suite shows that `lifecycle`, `chart` and the tests outside the lab do not. One that is missing always runs. */
+const SUBJECTS: Record<string, string[]> = {
+  agent: ["services/agent/"],
+  "cluster-api": [
+    ...["services/controller/src/cluster-api/", "services/controller/src/claims/"],
+    ...["packages/api/", "packages/images/src/clusterctl/"],
+  ],
+  disks: [...agent, "services/agent-api/", "packages/lifecycle/src/wipe", "packages/lifecycle/src/kept"],
+  images: ["packages/images/", "packages/bundle/", "pnpm-lock.yaml"],
+  initramfs: ["services/agent/src/initramfs/"],
+  inventory: [...agent, "services/agent-api/", "packages/smbios/", "packages/expression/"],
+  ipxe: [...bootService, "packages/tftp/"],
+  "networks/dhcp": [...bootService, "packages/dhcp/", "packages/subnet/", "docs/subnets.md"],
+  "networks/firmware": [...bootService, ...agentsNetwork, "packages/dhcp/", "packages/tftp/", "packages/iso/"],
+  "networks/ipv6": [...bootService, ...agentsNetwork, "packages/endpoint/"],
+  "networks/media": [...bootService, ...agentsNetwork, "packages/iso/", "services/power-service/src/media"],
+  redfish: ["packages/bmc/"],
+  siderolink: ["services/link-service/", "services/boot-service/src/grpc/", "services/boot-service/src/udp/wireguard"],
+  sockets: ["packages/dhcp/"],
+};
+
+export function suitesTouchedBy(paths: readonly string[], suites: readonly string[]): string[] {
+  return suites.filter((suite) => {
+    const subjects = SUBJECTS[suite];
+    if (ALWAYS.includes(suite) || !subjects) return true;
+    const prefixes = [...HARNESS, `e2e/lab/${suite}.test.ts`, ...subjects];
+    return paths.some((path) => prefixes.some((prefix) => path.startsWith(prefix)));
+  });
+}
+
+/** Committed or not. Undefined if git does not know the revision. */
+export function pathsChangedSince(revision: string): string[] | undefined {
+  const git = (...args: string[]): string[] =>
+    execFileSync("git", args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] }).split("\0");
+  try {
+    return [
+      ...git("diff", "-z", "--name-only", "--no-renames", "--end-of-options", revision, "--"),
+      ...git("ls-files", "-z", "--others", "--exclude-standard"),
+    ];
+  } catch {
+    return undefined;
+  }
+}
