@@ -25,6 +25,11 @@ export async function startLabStack(network: LabNetwork, options: StackOptions =
     standardPorts: true,
     agentDir,
     ...options,
+    // The lab's switch speaks no LLDP.
+    set: {
+      ...options.set,
+      "boot-service": { "extra-agent-kernel-args": "ingot.lldp-wait=1", ...options.set?.["boot-service"] },
+    },
   });
   return {
     ...stack,

@@ -5,6 +5,8 @@ export interface KernelArgs {
   bootToken: string;
   /** The interface that the machine booted from, or empty. */
   bootMac: string;
+  /** How long to wait for switches to speak LLDP, if that was given. */
+  lldpMs: number | undefined;
 }
 
 /** Splits a command line as Linux does: quotes protect spaces, and the last value of a key wins. */
@@ -38,5 +40,10 @@ export function readKernelArgs(commandLine: string): KernelArgs {
   if (!pins.every((pin) => /^[\w-]{43}$/.test(pin))) throw invalid("ingot.pins", "a list of base64url SHA-256 hashes");
   const bootToken = required("ingot.token");
   if (!/^[!-~]+$/.test(bootToken)) throw invalid("ingot.token", "printable ASCII");
-  return { api, pins, bootToken, bootMac: (args.get("sidero.mac") ?? "").toLowerCase().replaceAll("-", ":") };
+  const lldpWait = args.get("ingot.lldp-wait");
+  if (lldpWait !== undefined && !(/^[1-9]\d*$/.test(lldpWait) && Number(lldpWait) <= 300)) {
+    throw invalid("ingot.lldp-wait", "1 to 300 seconds");
+  }
+  const bootMac = (args.get("sidero.mac") ?? "").toLowerCase().replaceAll("-", ":");
+  return { api, pins, bootToken, bootMac, lldpMs: lldpWait === undefined ? undefined : Number(lldpWait) * 1000 };
 }

@@ -35,6 +35,7 @@ test.each([
   ["ingot.api=127.0.0.1", /ingot\.api must be HOST:PORT/],
   ["ingot.api=127.0.0.1:70000", /ingot\.api must be HOST:PORT/],
   ["ingot.api=127.0.0.1:1 ingot.token=t", /has no ingot\.pins/],
+  [`ingot.api=127.0.0.1:1 ingot.pins=${"p".repeat(43)} ingot.token=t ingot.lldp-wait=0`, /lldp-wait must be 1 to 300/],
   ["ingot.api=127.0.0.1:1 ingot.pins=short ingot.token=t", /ingot\.pins must be/],
   [`ingot.api=127.0.0.1:1 ingot.pins=${"a".repeat(43)}`, /has no ingot\.token/],
 ])("refuses the command line %s without opening a disk", async (commandLine, message) => {

@@ -18,7 +18,7 @@ const MAX_LOG_LINE = 1024;
  */
 export async function runAgent(host: Host, signal: AbortSignal, timings: Partial<Timing> = {}): Promise<void> {
   const args = readKernelArgs(await host.commandLine());
-  const timing = { ...DEFAULT_TIMING, ...timings };
+  const timing = { ...DEFAULT_TIMING, ...timings, ...(args.lldpMs !== undefined && { lldpMs: args.lldpMs }) };
   const log = consoleOf(host);
 
   const stopping = new AbortController();

@@ -120,11 +120,13 @@ describe("the agent", () => {
     ]);
   });
 
-  test("wipes although no switch ever speaks", async () => {
+  test("wipes although no switch ever speaks, after the wait that its command line gives", async () => {
     await using rig = await createRig();
+    const commandLine = `${await rig.host.commandLine()} ingot.lldp-wait=1`;
+    rig.host.commandLine = async () => commandLine;
     rig.host.interfaces = async () => [{ ...NIC, speedMbps: 1000 }];
     rig.api.send(wipeOrder());
-    void rig.start({ lldpMs: 100 });
+    void rig.start({ lldpMs: 600_000 });
     await eventually(() => expect(rig.api.requests("reportWipe")).toHaveLength(1));
     expect(rig.api.requests("refreshInventory")[0]?.inventory?.links).toMatchObject([{ speedMbps: 1000 }]);
   });
