@@ -189,6 +189,14 @@ describe("disks to keep", () => {
     await untouched();
   });
 
+  test.concurrent.each([
+    [{}, "at least 1 properties"],
+    [{ minSizeGiB: 10, maxSizeGiB: 1 }, "no disk would be kept"],
+  ])("the entry %j is refused at apply", async (entry, why) => {
+    const draft = { metadata: { name: "mistaken" }, spec: { wipePolicy: { keep: [entry] } } };
+    await expect(site.kube.create(serverClasses, draft)).rejects.toThrow(why);
+  });
+
   test.concurrent(
     "a Server that arrives accepted is held for the data on a disk to keep, whose owner nobody knows",
     async () => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, sharedAs, text, timestamp } from "./common.ts";
+import { flag, rules, sharedAs, text, timestamp } from "./common.ts";
 
 /** From the weakest to the strongest. */
 export const wipeMethods = ["quick", "zero", "secure"] as const;
@@ -16,7 +16,14 @@ export const diskSelector = z
     minSizeGiB: z.int().min(1).optional().describe("It is at least this large."),
     maxSizeGiB: z.int().min(1).optional().describe("It is at most this large."),
   })
-  .meta({ minProperties: 1, ...sharedAs("DiskSelector") });
+  .meta({
+    minProperties: 1,
+    ...rules([
+      "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB",
+      "minSizeGiB is above maxSizeGiB, so no disk would be kept",
+    ]),
+    ...sharedAs("DiskSelector"),
+  });
 
 export const wipePolicy = z
   .object({

@@ -24,7 +24,9 @@ export type Answer = { server?: string; detail: string } & (
 /** The keys that sign an answer's token, and the time from which it lasts. */
 export type Signing = BootKeys & { at: number };
 
-export function refusal(status: number, reason: string, detail: string): Answer {
+export type Refusal = Answer & { target: "refused" };
+
+export function refusal(status: number, reason: string, detail: string): Refusal {
   return { target: "refused", status, reason, detail };
 }
 

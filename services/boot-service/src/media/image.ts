@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { bootableIso, type Extent, fatVolume, type Iso, readExtents, sizeOf } from "@ingot/iso";
 import { type Architecture, initrdName, KernelArgsError, kernelName } from "@ingot/lifecycle";
-import type { Answer } from "../answer/answer.ts";
+import { refusal, type Refusal } from "../answer/answer.ts";
 import type { KernelBoot } from "../answer/kernel-boot.ts";
 import { findKernelFile } from "../answer/kernel-file.ts";
 import type { AssetStore } from "../assets/store.ts";
@@ -20,18 +20,9 @@ export interface Image extends Iso {
   lastNeeded: number;
 }
 
-export type Refusal = Answer & { target: "refused" };
-
 /** How long a request waits for this replica's own download. An idle connection is cut after 60 s. */
 const downloadWaitMs = 50_000;
 const afterFailure = "echo 'Ingot: the kernel did not start. Restarting in 10 seconds.'\nsleep 10\nreboot\n";
-
-const refused = (status: number, reason: string, detail: string): Refusal => ({
-  target: "refused",
-  status,
-  reason,
-  detail,
-});
 
 const bootImages = new WeakMap<SignedLoaders, Extent[]>();
 
@@ -55,7 +46,7 @@ export async function imageOf(
   { architecture, settings }: { architecture: Architecture; settings: GrubSettings },
 ): Promise<Image | Refusal> {
   const loaders = context.files.signed[architecture];
-  if (typeof loaders === "string") return refused(404, "missing-loaders", `An ISO needs shim and GRUB: ${loaders}.`);
+  if (typeof loaders === "string") return refusal(404, "missing-loaders", `An ISO needs shim and GRUB: ${loaders}.`);
 
   let config: Buffer;
   try {
@@ -63,16 +54,16 @@ export async function imageOf(
     config = Buffer.from(kernelConfig({ kernel: `/${kernelName}`, initrd, commandLine, settings }) + afterFailure);
   } catch (error) {
     if (!(error instanceof KernelArgsError)) throw error;
-    return refused(412, "bad-kernel-args", error.message);
+    return refusal(412, "bad-kernel-args", error.message);
   }
 
   const files: Record<string, Extent> = { "boot/grub/grub.cfg": { kind: "bytes", bytes: config } };
   const patience = AbortSignal.timeout(downloadWaitMs);
   for (const file of hasInitrd ? [kernelName, initrdName] : [kernelName]) {
     const found = await findKernelFile(context, store, { name, file, patience });
-    if (found.state === "fetching") return refused(503, "asset-not-ready", `${name}'s ${file} is still being fetched.`);
+    if (found.state === "fetching") return refusal(503, "asset-not-ready", `${name}'s ${file} is still being fetched.`);
     if (found.state !== "ready") {
-      return refused(404, "asset-not-ready", `${name} has no ${file} here. The Environment's status says why.`);
+      return refusal(404, "asset-not-ready", `${name} has no ${file} here. The Environment's status says why.`);
     }
     files[file] = { kind: "file", path: found.path, size: (await stat(found.path)).size };
   }

@@ -971,6 +971,9 @@ spec:
                             minimum: 1
                             maximum: 9007199254740991
                         minProperties: 1
+                        x-kubernetes-validations:
+                          - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
+                            message: minSizeGiB is above maxSizeGiB, so no disk would be kept
                     usb:
                       description: Wipes USB disks too.
                       type: boolean
