@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import { debuggingConfigurations } from "@ingot/api";
+import { debuggingConfigurations, subnets } from "@ingot/api";
 import { secrets, secretText } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import type { Machine } from "@ingot/simulator";
@@ -31,7 +31,13 @@ beforeAll(async () => {
   await ask("all", ...services.map((component) => ({ component, logLevel: "LogLevelVerbose" })));
   for (const name of services) await logsAt(name, "trace");
 
-  const [{ machine }, waiting] = await Promise.all([site.provisioned({}, { config }), site.discovered()]);
+  // The series of a Subnet appear with its first lease.
+  const spec = { cidr: "10.9.0.0/24", dhcp: { pools: [{ start: "10.9.0.10", end: "10.9.0.19" }] } };
+  await site.kube.create(subnets, { metadata: { name: "rack" }, spec });
+  const [{ machine }, waiting] = await Promise.all([
+    site.provisioned({}, { config }),
+    site.discovered({ relayedFrom: "10.9.0.1" }),
+  ]);
   installed = machine;
   const joinToken = await joinTokenOf(site.kube, machine.uuid);
   await provision(site.stack.addresses.http, {
