@@ -58,7 +58,9 @@ describe("writes", () => {
     const already = await eventually(async () => (await listed()).valueOf());
     const before = (await writesOf(site.stack)).length;
 
-    const machines = await Promise.all(Array.from({ length: count }, () => site.available()));
+    // These are accepted within milliseconds, and a switch's report at that very moment makes writers try again.
+    // e2e/racks/inventory.test.ts counts the writes with a switch that speaks before the acceptance.
+    const machines = await Promise.all(Array.from({ length: count }, () => site.available({ cables: [] })));
     await eventually(async () => expect(await listed()).toBe(already + count));
     return { machines, writes: (await writesOf(site.stack)).slice(before) };
   }
