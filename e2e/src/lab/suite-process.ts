@@ -4,20 +4,11 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { guardCgroups } from "./cluster/cgroups.ts";
 import { type LabContext, variablesFor } from "./context.ts";
+import { ISOLATE, withoutProxies } from "./isolation.ts";
 import { type Counts, countResults } from "./results.ts";
 
 const CHECKOUT = join(import.meta.dirname, "../../..");
 export const SUITES_DIR = join(CHECKOUT, "e2e/lab");
-
-/**
- * The namespaces have no names, and process 1 dies with the runner. So however a run ends, the kernel ends every
- * process of the suite and removes every link and mount.
- */
-const ISOLATE = [
-  ...["--pdeathsig", "KILL"],
-  ...["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"],
-  ...["sh", join(import.meta.dirname, "scripts/enter")],
-];
 
 const JEST = [
   ...["--experimental-vm-modules", "--disable-warning=ExperimentalWarning", "node_modules/jest/bin/jest.js"],
@@ -28,12 +19,10 @@ const JEST = [
 export async function runSuite(file: string, context: LabContext, signal: AbortSignal): Promise<Counts> {
   const report = join(context.dir, "results.json");
   const args = [...ISOLATE, process.execPath, ...JEST, `--outputFile=${report}`, "--runTestsByPath", file];
-  // No proxy is within reach of the namespace.
-  const inherited = Object.entries(process.env).filter(([name]) => !/_proxy$/i.test(name));
   await using _cgroups = guardCgroups(context);
   const child = spawn("setpriv", args, {
     cwd: CHECKOUT,
-    env: { ...Object.fromEntries(inherited), ...variablesFor(context), TMPDIR: context.dir },
+    env: { ...withoutProxies(process.env), ...variablesFor(context), TMPDIR: context.dir },
     stdio: ["ignore", "inherit", "inherit"],
   });
   const kill = (): void => void child.kill("SIGKILL");

@@ -83,10 +83,15 @@ function testGroup(folder) {
   };
 }
 
-/** @type {Command} */
-async function lab(args) {
-  await build();
-  return handOver(node, ["e2e/src/lab/run.ts", ...args], root);
+/**
+ * @param {string} folder In e2e/src, with a run.ts that fetches its own programs.
+ * @returns {Command}
+ */
+function runner(folder) {
+  return async (args) => {
+    await build();
+    return handOver(node, [`e2e/src/${folder}/run.ts`, ...args], root);
+  };
 }
 
 /** @type {Command} */
@@ -156,8 +161,11 @@ export const commands = new Map([
   ["test", test],
   ["test:sidero", testGroup("sidero")],
   ["test:racks", testGroup("racks")],
-  ["test:lab", lab],
+  ["test:lab", runner("lab")],
   ["test:install", testInstall],
+  ["bench", runner("bench")],
+  ["chaos", runner("chaos")],
+  ["floods", runner("floods")],
   ["prepare", prepare],
   ["initramfs", initramfs],
   ["images", images],

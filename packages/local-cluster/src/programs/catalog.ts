@@ -67,4 +67,12 @@ export const catalog = {
   },
 } satisfies Record<string, Program>;
 
-export type ProgramName = keyof typeof catalog;
+/** Only benchmarks run these, so a test run does not fetch them. */
+export const benchmarkCatalog = {
+  dnsmasq: { probe: ["--version"], prints: /^Dnsmasq version/m, sources: [debian("dnsmasq-base")] },
+  "in.tftpd": { probe: ["-V"], prints: /^tftp-hpa \d/m, sources: [debian("tftpd-hpa")] },
+  nginx: { probe: ["-v"], prints: /^nginx version/m, sources: [debian("nginx")] },
+  wrk: { probe: ["--version"], prints: /^wrk /m, sources: [debian("wrk")] },
+} satisfies Record<string, Program>;
+
+export type ProgramName = keyof typeof catalog | keyof typeof benchmarkCatalog;

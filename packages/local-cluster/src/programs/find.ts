@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cacheDir } from "../folders.ts";
-import { catalog, type Program, type ProgramName, type Source } from "./catalog.ts";
+import { benchmarkCatalog, catalog, type Program, type ProgramName, type Source } from "./catalog.ts";
 import { fetchConda } from "./conda.ts";
 import { fetchDebian } from "./debian.ts";
 import { installOnce } from "./install.ts";
@@ -14,7 +14,7 @@ const found = new Map<ProgramName, Promise<string>>();
 export function findProgram(name: ProgramName): Promise<string> {
   let path = found.get(name);
   if (!path) {
-    path = locate(name, catalog[name]);
+    path = locate(name, { ...catalog, ...benchmarkCatalog }[name]);
     found.set(name, path);
     path.catch(() => found.delete(name));
   }
