@@ -3,4 +3,4 @@ export type { DiskOptions, DiskQuirks, SimulatedDisk } from "./disks/disk.ts";
 export type { Firmware, HardwareOptions } from "./hardware.ts";
 export { createMachine, type Machine } from "./machine.ts";
 export type { MachineOptions, MachineQuirks, MachineTiming, Network } from "./options.ts";
-export type { BootEvent, MachineState, PowerEvent } from "./records.ts";
+export { follow, type BootEvent, type MachineState, type PowerEvent } from "./records.ts";

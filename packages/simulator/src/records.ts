@@ -37,6 +37,14 @@ export interface Records {
 
 const MAX_ENTRIES = 1000;
 
+const followers = new WeakMap<unknown[], (entry: never) => void>();
+
+/** Calls back with each new entry of one of a machine's lists, before the machine goes on. A list has one follower. */
+export function follow<T>(list: T[], follower: (entry: T) => void): void {
+  followers.set(list, follower);
+}
+
 export function record<T>(list: T[], entry: T): void {
   if (list.push(entry) > MAX_ENTRIES) list.shift();
+  followers.get(list)?.(entry as never);
 }

@@ -24,7 +24,7 @@ export function chassisCommands(chassis: Chassis, power: PowerControl, quirks: B
       privilege: privilege.user,
       minLength: 0,
       describe: () => "power status",
-      run: () => ok(Number(chassis.isOn()), 0, 0),
+      run: () => ok(Number(quirks.reportsPower === "truth" ? chassis.isOn() : quirks.reportsPower === "on"), 0, 0),
     },
     {
       command: commands.chassisControl,
@@ -34,6 +34,7 @@ export function chassisCommands(chassis: Chassis, power: PowerControl, quirks: B
       run(data) {
         const action = actions[data.readUInt8(0)];
         if (!action) return refuse(completion.invalidField);
+        if (quirks.failsPowerCommands) return refuse(completion.busy);
         const isRedundant = action === (chassis.isOn() ? "on" : "off");
         if (isRedundant && quirks.refusesRedundantPower) return refuse(completion.notInThisState);
         if (action === "cycle" && !chassis.isOn()) return refuse(completion.notInThisState);

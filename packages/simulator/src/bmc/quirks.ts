@@ -16,6 +16,10 @@ export interface BmcQuirks {
   dead: boolean;
   /** Counts down: this many more power commands are accepted and not carried out. */
   ignorePowerCommands: number;
+  /** Answers power commands with "busy", and does not carry them out. */
+  failsPowerCommands: boolean;
+  /** What it says when asked for the power. */
+  reportsPower: "truth" | "on" | "off";
   /** How long the chassis takes to follow a power command. */
   powerChangeMs: number;
   /** Refuses to power on a machine that is on, or off one that is off. */
@@ -40,6 +44,8 @@ export function defaultQuirks(): BmcQuirks {
     lockAfterBadLogins: Infinity,
     dead: false,
     ignorePowerCommands: 0,
+    failsPowerCommands: false,
+    reportsPower: "truth",
     powerChangeMs: 0,
     refusesRedundantPower: false,
     identify: "forced",

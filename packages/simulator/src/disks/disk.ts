@@ -25,6 +25,8 @@ export class SimulatedDisk {
   readonly quirks: DiskQuirks;
   /** How many writes, discards and erases the machine has sent to this disk, whatever came of them. */
   writes = 0;
+  /** Called as each of those is sent. */
+  onWrite: (() => void) | undefined;
   /** How many times the machine has opened it for writing. */
   opensForWriting = 0;
   /** The secure erases that the drive says it has done to it, such as "sanitize" or "enhanced erase". */
@@ -78,6 +80,7 @@ export class SimulatedDisk {
       },
       erase: async (command, leaves) => {
         this.writes++;
+        this.onWrite?.();
         this.erases.push(command);
         if (quirks.secureErase === "lying") return;
         if (leaves === "noise") return this.fillWithRandomData();
@@ -160,6 +163,7 @@ export class SimulatedDisk {
     const change = async (apply: () => Promise<void>): Promise<void> => {
       power.throwIfAborted();
       this.writes++;
+      this.onWrite?.();
       await waitWhile(() => quirks.hangsOn === "writes", power);
       if (quirks.writeDelayMs > 0) await sleep(quirks.writeDelayMs, power);
       if (quirks.failsWrites || quirks.readOnly) throw new Error("EIO: i/o error");
