@@ -45,3 +45,4 @@ export { hasTerms } from "./terms.ts";
 export type { Advance, Moment, Policy, Transition } from "./transition.ts";
 export { orderWipe } from "./wipe-order.ts";
 export * from "./replacement.ts";
+export { wipeCodeOf } from "./wipe-code.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { connect } from "node:net";
+import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { restartable } from "./restartable.ts";
 
@@ -47,13 +47,15 @@ export function etcdIn(
   return restartable({ name: "etcd", command, args, env, cwd: dir, log, beforeStart }, () => accepts(dir));
 }
 
-async function accepts(dir: string): Promise<void> {
+/** A connection to the etcd that runs in `dir`. */
+export async function dialEtcd(dir: string): Promise<Socket> {
   // Going through a descriptor keeps the socket's path short, however long `dir` is.
   await using folder = await open(dir);
   const socket = connect(`/proc/self/fd/${folder.fd}/${clientSocket}`);
-  try {
-    await once(socket, "connect");
-  } finally {
-    socket.destroy();
-  }
+  await once(socket, "connect");
+  return socket;
+}
+
+async function accepts(dir: string): Promise<void> {
+  (await dialEtcd(dir)).destroy();
 }

@@ -1,3 +1,4 @@
+export { dialEtcd } from "./etcd.ts";
 export { eventually } from "./eventually.ts";
 export { cacheDir, publicData, tempDir } from "./folders.ts";
 export { isRunning } from "./is-running.ts";

@@ -12,6 +12,8 @@ export interface StackOptions {
   dir?: string;
   /** Flags for each service. They beat the stack's own. */
   set?: Partial<Record<ServiceName, Flags>>;
+  /** The services to start; by default, all. The others wait for their own `start`, and have no pid until then. */
+  services?: readonly ServiceName[];
   /** Record every API write in `auditLog`. */
   audit?: boolean;
   /** The IPv4 address at which machines reach the services. The default is 127.0.0.1. */

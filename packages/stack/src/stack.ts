@@ -95,12 +95,13 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   await seed(kube, { natsUrl: nats.url, assets, args: environment?.args });
   const services = byService((name) => serviceProcess(name, flags[name], logs));
 
-  next(`Starting ${serviceNames.join(", ")}`);
+  const { services: chosen = serviceNames } = options;
+  next(`Starting ${chosen.join(", ")}`);
   const replicas: Replica[] = [];
   undo.defer(async () => {
     await Promise.all([...Object.values(services), ...replicas].map((service) => service.stop()));
   });
-  await unlessAborted(Promise.all(Object.values(services).map((service) => service.start())), signal);
+  await unlessAborted(Promise.all(chosen.map((name) => services[name].start())), signal);
 
   const starts: Record<ProcessName, () => Promise<void>> = {
     ...byService((name) => () => services[name].start()),
