@@ -1,7 +1,7 @@
 import { BlockList, isIPv4 } from "node:net";
 import { networkInterfaces } from "node:os";
 
-const LOOPBACK = "127.0.0.1";
+export const LOOPBACK = "127.0.0.1";
 
 /** Where a machine's packets come from, and how far they may go. */
 export interface Link {

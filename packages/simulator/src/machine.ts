@@ -2,6 +2,7 @@ import { describeHardware } from "./bmc/describe.ts";
 import { parseEndpoint } from "./boot-context.ts";
 import { boot } from "./boot.ts";
 import { attachDisks, type SimulatedDisk } from "./disks/disk.ts";
+import { openShelf } from "./disks/shelf.ts";
 import { type HardwareOptions, madeUpAddress, mergeHardware, resolveHardware } from "./hardware.ts";
 import { linkAt } from "./link.ts";
 import { type Management, startManagement } from "./management.ts";
@@ -54,7 +55,8 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
 
   const chosen = mergeHardware(saved.current.hardware, options);
   let hardware = resolveHardware(seed, chosen);
-  let disks = attachDisks(options.dir, hardware.disks);
+  const shelf = openShelf(options);
+  let disks = attachDisks(shelf, hardware.disks);
   saved.update({ hardware: chosen });
 
   const say = (line: string): void => record(records.consoleLog, line);
@@ -120,7 +122,7 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
       if (power.state !== "off") throw new Error("Switch the machine off before changing its hardware.");
       const changed = mergeHardware(saved.current.hardware, changes);
       const next = resolveHardware(seed, changed);
-      if (changes.disks) disks = attachDisks(options.dir, next.disks);
+      if (changes.disks) disks = attachDisks(shelf, next.disks);
       hardware = next;
       saved.update({ hardware: changed });
     },

@@ -9,6 +9,7 @@ import {
   startRedfishBmc,
   startSimulatedBmc,
 } from "./bmc/index.ts";
+import { LOOPBACK } from "./link.ts";
 import type { MachineOptions } from "./options.ts";
 import type { SavedState } from "./saved-state.ts";
 import { messageOf } from "./waiting.ts";
@@ -19,28 +20,30 @@ export interface Management {
   managementApi?: SimulatedManagementApi;
 }
 
-/** Starts whatever manages the machine's power, on the port of its last run, because its Server still names that. */
+/** Starts whatever manages the machine's power, at the address of its last run, because its Server still names that. */
 export async function startManagement(
-  { dir, address: host, bmc = "ipmi", bmcOptions, redfishOptions }: MachineOptions,
+  { dir, address = LOOPBACK, bmc = "ipmi", bmcPort, bmcOptions, redfishOptions }: MachineOptions,
   chassis: Chassis,
   saved: SavedState,
 ): Promise<Management> {
   if (bmc === "none") return {};
   // Not one of the kernel's choosing, which any outgoing socket might hold at the next run.
-  const port = saved.current.bmcPort ?? (await reservePort());
-  saved.update({ bmcPort: port });
+  const port = saved.current.bmcPort ?? bmcPort ?? (await reservePort());
+  const host = saved.current.bmcPort === undefined ? address : (saved.current.bmcHost ?? LOOPBACK);
+  saved.update({ bmcPort: port, bmcHost: host });
+  const file = (name: string): string | undefined => (dir === undefined ? undefined : join(dir, name));
   try {
     if (bmc === "http") return { managementApi: await startManagementApi({ chassis, host, port }) };
     if (bmc === "redfish") {
-      const identityFile = join(dir, "bmc-identity.json");
+      const identityFile = file("bmc-identity.json");
       return { redfish: await startRedfishBmc({ ...redfishOptions, chassis, host, port, identityFile }) };
     }
     return {
-      bmc: await startSimulatedBmc({ ...bmcOptions, chassis, host, port, usersFile: join(dir, "bmc-users.json") }),
+      bmc: await startSimulatedBmc({ ...bmcOptions, chassis, host, port, usersFile: file("bmc-users.json") }),
     };
   } catch (cause) {
     throw new Error(
-      `Cannot start the BMC of the machine in ${dir} on port ${port}: ${messageOf(cause)}. ` +
+      `Cannot start the BMC of the machine in ${dir ?? "memory"} on port ${port} of ${host}: ${messageOf(cause)}. ` +
         "Check that the machine is not already open elsewhere.",
       { cause },
     );

@@ -66,13 +66,17 @@ export interface MachineTiming {
 }
 
 export interface MachineOptions extends HardwareOptions, Partial<MachineQuirks>, Partial<MachineTiming> {
-  /** Holds the disks, and all else that outlives the process. */
-  dir: string;
+  /** Holds the disks, and all else that outlives the process. Without it, the machine lives in memory. */
+  dir?: string;
+  /** Read the files in `dir` once, and write them without waiting for the drive. Others' changes then go unseen. */
+  cachesDisks?: boolean;
   network: Network;
   /** The address of this host that the machine sends from and its BMC listens on. The default is 127.0.0.1. */
   address?: string;
   /** How the machine's power is managed. The default is "ipmi". */
   bmc?: "ipmi" | "redfish" | "http" | "none";
+  /** The port of a new machine's BMC. The default is a free one. */
+  bmcPort?: number;
   /** Factory users and quirks of an IPMI BMC. */
   bmcOptions?: Omit<SimulatedBmcOptions, "chassis" | "host" | "port" | "usersFile">;
   /** The login and quirks of a Redfish BMC. */

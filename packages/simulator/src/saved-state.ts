@@ -9,6 +9,8 @@ interface Saved {
   hardware: HardwareOptions;
   on: boolean;
   bmcPort?: number;
+  /** Where it has a port and no host, the BMC is at 127.0.0.1. */
+  bmcHost?: string;
 }
 
 export interface SavedState {
@@ -17,17 +19,33 @@ export interface SavedState {
   update(changes: Partial<Saved>): void;
 }
 
-export function openSavedState(dir: string): SavedState {
-  const file = join(dir, "machine.json");
+const fileIn = (dir: string): string => join(dir, "machine.json");
+
+const newState = (): Saved => ({ seed: randomUUID(), hardware: {}, on: false });
+
+export function holdsMachine(dir: string): boolean {
+  return existsSync(fileIn(dir));
+}
+
+/** Without `dir`, nothing is saved. */
+export function openSavedState(dir: string | undefined): SavedState {
+  if (dir === undefined) {
+    const current = newState();
+    return { current, update: (changes) => void Object.assign(current, changes) };
+  }
+  const file = fileIn(dir);
   mkdirSync(dir, { recursive: true, mode: 0o700 });
-  const current = existsSync(file) ? load(file) : { seed: randomUUID(), hardware: {}, on: false };
+  const current = holdsMachine(dir) ? load(file) : newState();
+  const text = (): string => JSON.stringify(current, undefined, 2);
   return {
     current,
     update(changes) {
+      const before = text();
       Object.assign(current, changes);
+      if (text() === before && holdsMachine(dir)) return;
       // A test may remove the folder before it disposes of the machine.
       if (!existsSync(dir)) return;
-      writeFileSync(`${file}.new`, JSON.stringify(current, undefined, 2));
+      writeFileSync(`${file}.new`, text());
       renameSync(`${file}.new`, file);
     },
   };

@@ -1,13 +1,13 @@
 import { createHash, randomBytes } from "node:crypto";
-import { join } from "node:path";
-import { type BlockDevice, type Drive, type HostDisk, openBlockDevice } from "@ingot/agent-core";
+import type { BlockDevice, Drive, HostDisk } from "@ingot/agent-core";
 import { withDefaults } from "../with-defaults.ts";
 import { sleep, waitWhile } from "../waiting.ts";
 import { AtaDrive } from "./ata-drive.ts";
-import { allZero, Image, pieces } from "./image.ts";
+import { allZero, FileImage, type Image, pieces } from "./image.ts";
 import type { Medium } from "./medium.ts";
 import { NvmeDrive } from "./nvme-drive.ts";
 import { type DiskOptions, type DiskQuirks, NO_QUIRKS } from "./options.ts";
+import type { Shelf } from "./shelf.ts";
 import { readSystem, systemWrites } from "./system.ts";
 
 export type { DiskOptions, DiskQuirks };
@@ -38,8 +38,8 @@ export class SimulatedDisk {
   readonly #image: Image;
   #lastWrite: Promise<unknown> = Promise.resolve();
 
-  /** `sibling` is another namespace of the same NVMe drive, or another path to the same disk. */
-  constructor(path: string, deviceName: string, options: DiskOptions & { serial: string }, sibling?: SimulatedDisk) {
+  /** `image` makes its bytes, for a size. `sibling` is another namespace of the same NVMe drive, or another path to the same disk. */
+  constructor(image: (sizeBytes: number) => Image, deviceName: string, options: DiskOptions & { serial: string }, sibling?: SimulatedDisk) {
     const { sizeBytes = 8 * MIB, sectorSize = 512 } = options;
     if (![512, 4096].includes(sectorSize) || sizeBytes < 0 || sizeBytes % sectorSize !== 0) {
       throw new RangeError(`A disk is a whole number of 512- or 4096-byte sectors, not ${sizeBytes} / ${sectorSize}`);
@@ -50,7 +50,7 @@ export class SimulatedDisk {
     this.sectorSize = sectorSize;
     this.quirks = withDefaults(NO_QUIRKS, options);
     this.#options = options;
-    this.#image = new Image(path, sizeBytes);
+    this.#image = image(sizeBytes);
 
     const shared = sibling?.controller;
     if (options.type === "nvme") {
@@ -92,7 +92,9 @@ export class SimulatedDisk {
   }
 
   get path(): string {
-    return this.#image.path;
+    const { path } = this.#image;
+    if (path === undefined) throw new Error(`${this.deviceName} has no file. Give its machine a dir.`);
+    return path;
   }
 
   async read(offset = 0, length = this.sizeBytes - offset): Promise<Buffer> {
@@ -150,11 +152,11 @@ export class SimulatedDisk {
     if (this.controller.obstacle) throw new Error("EIO: i/o error");
     if (quirks.cannotOpen) throw new Error("ENXIO: no such device or address");
     if (quirks.readOnly && access === "write") throw new Error("EROFS: read-only device");
-    const file = await openBlockDevice(this.path, { kind: "file", access, sizeBytes, sectorSize });
+    const file = await this.#image.open(access, sectorSize);
 
     const store = async (data: Uint8Array, offset: number): Promise<void> => {
       // Zeros over zeros are left out, to keep the file sparse.
-      if (allZero(data) && allZero(await this.read(offset, data.length))) return;
+      if (this.#image instanceof FileImage && allZero(data) && allZero(await this.read(offset, data.length))) return;
       power.throwIfAborted();
       const written = file.write(data, offset);
       this.#lastWrite = written.catch(() => undefined);
@@ -187,17 +189,20 @@ export class SimulatedDisk {
 }
 
 /** A disk's file is named after its serial, so its data follows it to another slot. */
-export function attachDisks(dir: string, disks: (DiskOptions & { serial: string })[]): SimulatedDisk[] {
+export function attachDisks(shelf: Shelf, disks: (DiskOptions & { serial: string })[]): SimulatedDisk[] {
   const attached: SimulatedDisk[] = [];
+  const names = new Map<SimulatedDisk | undefined, string>();
   for (const [slot, disk] of disks.entries()) {
     const earlier = (test: (other: DiskOptions) => boolean): SimulatedDisk[] =>
       attached.filter((_, at) => test(disks[at] ?? {}));
     const namesakes = earlier(({ serial }) => serial === disk.serial);
     const [otherPath] = earlier(({ wwid }) => !!wwid && wwid === disk.wwid);
-    const name = createHash("sha256").update(`${namesakes.length} ${disk.serial}`).digest("hex").slice(0, 12);
-    const path = otherPath?.path ?? join(dir, `disk-${name}.img`);
+    const own = createHash("sha256").update(`${namesakes.length} ${disk.serial}`).digest("hex").slice(0, 12);
+    const name = names.get(otherPath) ?? `disk-${own}.img`;
     const sibling = disk.type === "nvme" ? namesakes[0] : otherPath;
-    attached.push(new SimulatedDisk(path, `/dev/sd${letters(slot)}`, disk, sibling));
+    const made = new SimulatedDisk((sizeBytes) => shelf(name, sizeBytes), `/dev/sd${letters(slot)}`, disk, sibling);
+    attached.push(made);
+    names.set(made, name);
   }
   return attached;
 }

@@ -1,11 +1,22 @@
 import { closeSync, constants, fstatSync, ftruncateSync, lstatSync, openSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { type BlockDevice, openBlockDevice } from "@ingot/agent-core";
 
 const PIECE_BYTES = 1024 * 1024;
 const ZEROS = Buffer.alloc(PIECE_BYTES);
 
-/** A disk's sparse file, reached from outside the machine and by other code than the agent's, so that it can judge. */
-export class Image {
+/** A disk's bytes. `read` and `write` reach them from outside the machine, by other code than the agent's. */
+export interface Image {
+  /** Undefined if they are nowhere but in memory. */
+  readonly path: string | undefined;
+  read(offset: number, length: number): Promise<Buffer>;
+  write(data: Uint8Array, offset: number): Promise<void>;
+  /** As software on the machine does. */
+  open(access: "read" | "write", sectorSize: number): Promise<BlockDevice>;
+}
+
+/** A sparse file, which the agent opens with the code that it has for real disks. */
+export class FileImage implements Image {
   readonly path: string;
   readonly sizeBytes: number;
 
@@ -24,7 +35,7 @@ export class Image {
   }
 
   async read(offset: number, length: number): Promise<Buffer> {
-    this.#requireInside(offset, length);
+    requireInside(this.sizeBytes, offset, length);
     await using file = await open(this.path, constants.O_RDONLY | constants.O_NOFOLLOW);
     const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, offset);
     if (bytesRead !== length) throw new Error(`${this.path} is shorter than its disk.`);
@@ -32,16 +43,20 @@ export class Image {
   }
 
   async write(data: Uint8Array, offset: number): Promise<void> {
-    this.#requireInside(offset, data.length);
+    requireInside(this.sizeBytes, offset, data.length);
     await using file = await open(this.path, constants.O_WRONLY | constants.O_NOFOLLOW);
     const { bytesWritten } = await file.write(data, 0, data.length, offset);
     if (bytesWritten !== data.length) throw new Error(`The file system that holds ${this.path} is full.`);
   }
 
-  #requireInside(offset: number, length: number): void {
-    if (offset < 0 || offset + length > this.sizeBytes) {
-      throw new RangeError(`${length} bytes at ${offset} do not fit on a disk of ${this.sizeBytes} bytes`);
-    }
+  open(access: "read" | "write", sectorSize: number): Promise<BlockDevice> {
+    return openBlockDevice(this.path, { kind: "file", access, sizeBytes: this.sizeBytes, sectorSize });
+  }
+}
+
+export function requireInside(sizeBytes: number, offset: number, length: number): void {
+  if (offset < 0 || offset + length > sizeBytes) {
+    throw new RangeError(`${length} bytes at ${offset} do not fit on a disk of ${sizeBytes} bytes`);
   }
 }
 
