@@ -17,6 +17,8 @@ export interface Host {
   disks(): Promise<HostDisk[]>;
   /** The in-band channel to the BMC, or undefined if there is none. Called only during a wipe. */
   ipmi(): Promise<IpmiTransport | undefined>;
+  /** The address to reach this server from, where it is not for the kernel to choose. */
+  sourceAddress?: (server: string) => string | undefined;
   /** Restarts the machine. The agent has stopped using the disks by then, and returns when this does. */
   reboot(): Promise<void>;
   /** Shows one line, free of secrets and control characters, on the console. */

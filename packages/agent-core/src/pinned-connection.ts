@@ -8,6 +8,9 @@ import { pinOf } from "@ingot/pki/pin";
 import { messageOf } from "./text.ts";
 import { within } from "./timing.ts";
 
+/** Shared, since making one costs as much as a handshake. */
+let secureContext: tls.SecureContext | undefined;
+
 /**
  * One HTTP/2 connection to agent-api, made on demand, in the shape of Connect's session manager. HTTP/2 gets the
  * socket only after the server's key has matched a pin, so no token can reach anyone else.
@@ -19,14 +22,16 @@ export class PinnedConnection {
   wrongPinSince: number | undefined;
   readonly #url: URL;
   readonly #timeoutMs: number;
+  readonly #localAddress: string | undefined;
   #current: { socket: tls.TLSSocket; session: Promise<http2.ClientHttp2Session> } | undefined;
   #closed = false;
 
-  constructor(url: URL, pins: readonly string[], timeoutMs: number) {
+  constructor(url: URL, pins: readonly string[], timeoutMs: number, localAddress?: string) {
     this.authority = url.origin;
     this.pins = pins;
     this.#url = url;
     this.#timeoutMs = timeoutMs;
+    this.#localAddress = localAddress;
   }
 
   async request(
@@ -63,9 +68,10 @@ export class PinnedConnection {
     const socket = tls.connect({
       host,
       port: Number(this.#url.port || 443),
+      ...{ localAddress: this.#localAddress },
       servername: isIP(host) ? undefined : host,
       ALPNProtocols: ["h2"],
-      minVersion: "TLSv1.3",
+      secureContext: (secureContext ??= tls.createSecureContext({ minVersion: "TLSv1.3" })),
       // A booting machine has no CA store and may have no clock. The pin is the whole check.
       rejectUnauthorized: false,
     });

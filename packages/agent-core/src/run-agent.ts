@@ -32,6 +32,7 @@ export async function runAgent(host: Host, signal: AbortSignal, timings: Partial
     args,
     timing,
     signal: running,
+    localAddress: host.sourceAddress?.(args.api.hostname),
     takeInventory: async () => (await takeInventory(agent, running)).inventory,
     reboot,
     log,

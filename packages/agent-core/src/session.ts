@@ -18,6 +18,7 @@ interface SessionOptions {
   timing: Timing;
   /** Ends with the agent. */
   signal: AbortSignal;
+  localAddress: string | undefined;
   takeInventory: () => Promise<Inventory>;
   /** Called when only a new boot can help. It must abort `signal`. */
   reboot: (reason: string) => void;
@@ -35,7 +36,7 @@ export class Session {
   constructor(options: SessionOptions) {
     const { api, pins } = options.args;
     this.#options = options;
-    this.#connection = new PinnedConnection(api, pins, options.timing.callMs);
+    this.#connection = new PinnedConnection(api, pins, options.timing.callMs, options.localAddress);
     const transport = createConnectTransport({
       httpVersion: "2",
       baseUrl: api.origin,

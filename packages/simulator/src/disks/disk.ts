@@ -39,7 +39,12 @@ export class SimulatedDisk {
   #lastWrite: Promise<unknown> = Promise.resolve();
 
   /** `image` makes its bytes, for a size. `sibling` is another namespace of the same NVMe drive, or another path to the same disk. */
-  constructor(image: (sizeBytes: number) => Image, deviceName: string, options: DiskOptions & { serial: string }, sibling?: SimulatedDisk) {
+  constructor(
+    image: (sizeBytes: number) => Image,
+    deviceName: string,
+    options: DiskOptions & { serial: string },
+    sibling?: SimulatedDisk,
+  ) {
     const { sizeBytes = 8 * MIB, sectorSize = 512 } = options;
     if (![512, 4096].includes(sectorSize) || sizeBytes < 0 || sizeBytes % sectorSize !== 0) {
       throw new RangeError(`A disk is a whole number of 512- or 4096-byte sectors, not ${sizeBytes} / ${sectorSize}`);

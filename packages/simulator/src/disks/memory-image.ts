@@ -68,7 +68,8 @@ export class MemoryImage implements Image {
   }
 
   get #blocks(): Map<number, Uint8Array> {
-    return (this.#loaded ??= this.path === undefined ? new Map<number, Uint8Array>() : load(this.path, this.#sizeBytes));
+    return (this.#loaded ??=
+      this.path === undefined ? new Map<number, Uint8Array>() : load(this.path, this.#sizeBytes));
   }
 
   /** The offsets of the blocks that it holds in a range, by whichever walk is shorter. */

@@ -6,6 +6,7 @@ import { followPlan } from "@ingot/agent-core";
 import { eventually, tempDir } from "@ingot/local-cluster";
 import { WipeMethod } from "@ingot/proto";
 import { attachDisks, type DiskOptions, type SimulatedDisk } from "./disk.ts";
+import { openShelf } from "./shelf.ts";
 
 const folder = tempDir();
 afterAll(() => folder[Symbol.asyncDispose]());
@@ -21,7 +22,7 @@ async function rack(...options: DiskOptions[]): Promise<SimulatedDisk[]> {
   const dir = join(folder.path, randomUUID());
   mkdirSync(dir);
   const disks = attachDisks(
-    dir,
+    openShelf({ dir }),
     options.map((each) => ({ sizeBytes, serial: "S1", discards: false, ...each })),
   );
   for (const disk of disks) await disk.write(secret, SECRET_AT);

@@ -8,7 +8,7 @@ const indexOf = (nic: number): number => nic + 2;
 
 /** Runs the real agent on the simulated hardware. Resolves when it reboots the machine. */
 export async function bootAgent(context: BootContext, commandLine: string): Promise<void> {
-  const { hardware, disks, inBand, quirks, say, signal } = context;
+  const { hardware, disks, inBand, link, quirks, say, signal } = context;
   const given = parseCommandLine(commandLine).get("ingot.address");
   const hung = new AbortController();
   const alive = AbortSignal.any([signal, hung.signal]);
@@ -48,6 +48,7 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
     lldpFrames: () => Promise.resolve(frames()),
     platform: () => Promise.resolve({ bootMode, secureBoot: quirks.secureBoot, tpmVersion, pciDevices }),
     ipmi: () => Promise.resolve(inBand),
+    sourceAddress: (server) => (link.reaches(server) ? link.address : undefined),
     // The restart itself is the caller's, once this function has returned.
     reboot: () => Promise.resolve(),
     log: say,
