@@ -1,11 +1,10 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { toBinary } from "@bufbuild/protobuf";
-import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
+import { type MachineEvent, Step } from "@ingot/proto";
 import type { NatsConnection } from "nats";
-import { answerTimeoutMs, type Endpoint, explain, isLoginFault, withConnection } from "./connection.ts";
+import { type Endpoint, explain, isLoginFault, withConnection } from "./connection.ts";
+import { batchStorer, type Outgoing } from "./store-batch.ts";
 import { ensureStream, type Stream } from "./stream.ts";
-import { subjectOf } from "./subjects.ts";
 
 export interface TimelineLog {
   info(fields: object, message: string): void;
@@ -21,13 +20,9 @@ export interface PublisherOptions {
   flushMs: number;
 }
 
-interface Outgoing {
-  /** Lets NATS and readers drop the repeat when an event is sent again after a lost acknowledgement. */
-  id: string;
-  event: MachineEvent;
-}
-
 const batchSize = 256;
+/** After a batch, events gather for this long. A trip to NATS costs both sides as much as ten events in it. */
+const gatherMs = 50;
 const firstRetryMs = 100;
 const longestRetryMs = 2000;
 
@@ -39,13 +34,16 @@ export class Publisher {
 
   readonly #options: PublisherOptions;
   readonly #halt = new AbortController();
-  readonly #idPrefix = randomUUID();
+  readonly #idPrefix = randomBytes(9).toString("base64url");
   readonly #running: Promise<void>;
   #lastId = 0;
   #waiting: Outgoing[] = [];
   #inFlight = 0;
   #retryMs = firstRetryMs;
   #stopping = false;
+  #gathering = false;
+  /** What is waiting must not wait for more. */
+  #urgent = false;
   #wake: (() => void) | undefined;
 
   constructor(options: PublisherOptions) {
@@ -60,7 +58,9 @@ export class Publisher {
   add(event: MachineEvent): void {
     this.#waiting.push({ id: `${this.#idPrefix}.${++this.#lastId}`, event });
     this.#trim();
-    this.#wake?.();
+    // A machine is restarted for want of this step, so a crash must have the least chance to lose it.
+    if (event.step === Step.BOOTING_ENVIRONMENT || this.#waiting.length >= batchSize) this.#urgent = true;
+    if (this.#urgent || !this.#gathering) this.#wake?.();
   }
 
   async stop(): Promise<void> {
@@ -107,14 +107,27 @@ export class Publisher {
   async #deliver(connection: NatsConnection): Promise<void> {
     await ensureStream(connection, this.#options.stream);
     void connection.closed().then(() => this.#wake?.());
+    const store = batchStorer(connection);
     while (!connection.isClosed()) {
-      if (this.#waiting.length > 0) await this.#sendBatch(connection);
+      const sends = this.#waiting.length > 0;
+      if (sends) await this.#sendBatch(store);
       this.#markUp();
+      if (sends && !this.#urgent && !this.#stopping) await this.#gather();
       if (this.#waiting.length > 0) continue;
       if (this.#stopping) return;
       if (!connection.isClosed()) await new Promise<void>((resolve) => (this.#wake = resolve));
     }
     throw new Error("the connection closed");
+  }
+
+  async #gather(): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    this.#wake = () => resolve(undefined);
+    const timer = setTimeout(this.#wake, gatherMs);
+    this.#gathering = true;
+    await promise;
+    this.#gathering = false;
+    clearTimeout(timer);
   }
 
   #markUp(): void {
@@ -124,24 +137,19 @@ export class Publisher {
     this.#options.log.info({ nats: this.#options.endpoint.label, dropped: this.dropped }, "Connected to NATS");
   }
 
-  async #sendBatch(connection: NatsConnection): Promise<void> {
-    const stream = connection.jetstream({ timeout: answerTimeoutMs });
+  async #sendBatch(store: ReturnType<typeof batchStorer>): Promise<void> {
     const batch = this.#waiting.splice(0, batchSize);
     this.#inFlight = batch.length;
-    const results = await Promise.allSettled(
-      batch.map(({ id, event }) =>
-        stream.publish(subjectOf(event), toBinary(MachineEventSchema, event), { msgID: id }),
-      ),
-    );
+    this.#urgent = this.#waiting.length > 0;
+    const { unsent, fault } = await store(batch);
     // `stop` has already counted this batch as dropped.
     this.#halt.signal.throwIfAborted();
 
-    const unsent = batch.filter((_, index) => results[index]?.status === "rejected");
     this.#inFlight = 0;
     this.published += batch.length - unsent.length;
+    if (!fault) return;
     this.#waiting.unshift(...unsent);
     this.#trim();
-    const failure = results.find((result) => result.status === "rejected");
-    if (failure) throw failure.reason;
+    throw fault;
   }
 }

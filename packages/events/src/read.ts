@@ -4,7 +4,7 @@ import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
 import { AckPolicy, type JetStreamManager, type JsMsg, nanos, type NatsConnection } from "nats";
 import { answerTimeoutMs } from "./connection.ts";
 import { managerOf, streamExists, streams } from "./stream.ts";
-import { filtersFor } from "./subjects.ts";
+import { subjectsFor } from "./subjects.ts";
 
 export interface TimelineQuery {
   server: string;
@@ -53,7 +53,7 @@ export async function readEvents(connection: NatsConnection, query: TimelineQuer
   const unique = new Map<string, JsMsg>();
   for (const stream of Object.values(streams)) {
     if (!(await streamExists(manager, stream))) continue;
-    for (const filter of filtersFor(stream, query.server, query.macs, query.logs ?? false)) {
+    for (const filter of subjectsFor(stream, query.server, query.macs, query.logs ?? false)) {
       for (const message of await fetchAll(manager, stream.name, filter)) {
         const id = message.headers?.get("Nats-Msg-Id") || `${stream.name}.${message.seq}`;
         if (!unique.has(id)) unique.set(id, message);

@@ -7,12 +7,34 @@ export interface Stream {
   /** Its subjects begin with this. */
   root: string;
   mebibytes: number;
+  /** How many of its events a service keeps while NATS is away. */
+  buffered: number;
 }
 
-/** What machines say for themselves is kept apart, so that no amount of it can push out a step. */
+/** Wipe progress, and what machines say for themselves, are kept apart, so that no amount of them can push out a step. */
 export const streams = {
-  steps: { name: "INGOT_EVENTS", description: "Ingot's machine timelines", root: "ingot.events", mebibytes: 256 },
-  machines: { name: "INGOT_LOGS", description: "Events and logs from machines", root: "ingot.logs", mebibytes: 128 },
+  steps: {
+    name: "INGOT_EVENTS",
+    description: "Ingot's machine timelines",
+    root: "ingot.events",
+    mebibytes: 256,
+    // One boot of 10,000 machines, in the service that sees most of it.
+    buffered: 50_000,
+  },
+  progress: {
+    name: "INGOT_PROGRESS",
+    description: "The progress of wipes",
+    root: "ingot.progress",
+    mebibytes: 32,
+    buffered: 10_000,
+  },
+  machines: {
+    name: "INGOT_LOGS",
+    description: "Events and logs from machines",
+    root: "ingot.logs",
+    mebibytes: 128,
+    buffered: 10_000,
+  },
 } satisfies Record<string, Stream>;
 
 const streamNotFound = 10059;

@@ -8,6 +8,7 @@ function token(text: string): string {
 
 /** A MAC in lower case with colons, from any usual spelling; empty if the text is no MAC. */
 export function canonicalMac(text: string): string {
+  if (/^[0-9a-f]{2}(:[0-9a-f]{2}){5}$/.test(text)) return text;
   const digits = text.replace(/[:.-]/g, "").toLowerCase();
   return /^[0-9a-f]{12}$/.test(digits) ? digits.replace(/..(?!$)/g, "$&:") : "";
 }
@@ -15,10 +16,8 @@ export function canonicalMac(text: string): string {
 const ofServer = (server: string): string => `server.${token(server)}`;
 const ofMac = (mac: string): string => `mac.${mac.replaceAll(":", "")}`;
 
-// A stream keeps the last few hundred messages of a subject. On their own subject, the progress
-// reports of a wipe that takes hours cannot push out the steps before it.
 const lanes: Partial<Record<Step, { stream: Stream; lane: string }>> = {
-  [Step.WIPE_PROGRESS]: { stream: streams.steps, lane: "progress" },
+  [Step.WIPE_PROGRESS]: { stream: streams.progress, lane: "wipe" },
   [Step.TALOS_EVENT]: { stream: streams.machines, lane: "talos" },
   [Step.MACHINE_LOG]: { stream: streams.machines, lane: "log" },
 };
@@ -29,9 +28,13 @@ export function subjectOf({ server, mac, step }: MachineEvent): string {
   return `${streamOf(step).root}.${server ? ofServer(server) : ofMac(mac)}.${lanes[step]?.lane ?? "steps"}`;
 }
 
-/** Filters that together match a machine's events in one stream, and never the same message twice. */
-export function filtersFor(stream: Stream, server: string, macs: readonly string[], logs: boolean): string[] {
-  if (stream === streams.machines) return server ? [`${stream.root}.${ofServer(server)}.${logs ? "*" : "talos"}`] : [];
+/** The subjects of a machine's events in one stream. None has a wildcard, which NATS would try on every machine's. */
+export function subjectsFor(stream: Stream, server: string, macs: readonly string[], logs: boolean): string[] {
+  const named = (...wanted: string[]): string[] =>
+    server ? wanted.map((lane) => `${stream.root}.${ofServer(server)}.${lane}`) : [];
+  if (stream === streams.machines) return logs ? named("talos", "log") : named("talos");
+  if (stream === streams.progress) return named("wipe");
   const known = new Set(macs.map(canonicalMac).filter(Boolean));
-  return [...(server ? [ofServer(server)] : []), ...[...known].map(ofMac)].map((whose) => `${stream.root}.${whose}.*`);
+  // Earlier releases write wipe progress to this stream.
+  return [...named("steps", "progress"), ...[...known].map((mac) => `${stream.root}.${ofMac(mac)}.steps`)];
 }

@@ -43,7 +43,7 @@ export interface Timeline {
 }
 
 export function openTimeline(options: TimelineOptions): Timeline {
-  const { url, login, source, log, maxBuffered = 10_000, flushMs = 500 } = options;
+  const { url, login, source, log, maxBuffered, flushMs = 500 } = options;
   const endpoint = url ? { ...parseEndpoint(url), login } : undefined;
   const stopped = new AbortController();
   /** One for each stream, so that a flood of logs fills no buffer but its own. */
@@ -55,7 +55,9 @@ export function openTimeline(options: TimelineOptions): Timeline {
   // Made on first use, so that a program that only reads holds no connection between reads.
   function running(stream: Stream): Publisher | undefined {
     if (!endpoint || stopped.signal.aborted) return undefined;
-    const publisher = publishers.get(stream) ?? new Publisher({ endpoint, stream, source, log, maxBuffered, flushMs });
+    const publisher =
+      publishers.get(stream) ??
+      new Publisher({ endpoint, stream, source, log, maxBuffered: maxBuffered ?? stream.buffered, flushMs });
     publishers.set(stream, publisher);
     return publisher;
   }
