@@ -19,6 +19,8 @@ import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
 import { Leases } from "./dhcp/leases.ts";
 import { Gate, listedMacs } from "./filter/gate.ts";
 import type { Settings } from "./flags.ts";
+import { BlockCache } from "./http/block-cache.ts";
+import { exportBlockMetrics } from "./http/block-metrics.ts";
 import { bootstrapScript } from "./ipxe/scripts.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { OpenOffers } from "./offers.ts";
@@ -30,6 +32,8 @@ export interface Context {
   settings: Settings;
   addresses: Addresses;
   files: BootFiles;
+  /** Of the kernels and initrds that are being sent. */
+  blocks: BlockCache;
   log: Logger;
   metrics: Metrics;
   fleet: Fleet;
@@ -72,6 +76,8 @@ export async function createContext(service: Service<Settings>): Promise<Context
   }
 
   const metrics = createMetrics(service.metrics);
+  const blocks = new BlockCache();
+  exportBlockMetrics(blocks, service.metrics);
   const timeline = timelineOf(service);
   const steps = new RateLimit({ perKey: 20, total: 2000 });
   const publish = (report: StepReport): void => {
@@ -112,6 +118,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     settings,
     addresses,
     files,
+    blocks,
     log,
     metrics,
     fleet,

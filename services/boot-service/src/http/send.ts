@@ -1,7 +1,5 @@
 import { createHash } from "node:crypto";
-import { open } from "node:fs/promises";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { pipeline } from "node:stream/promises";
 import { parseRange } from "./range.ts";
 
 /** Scripts carry tokens and answers change from boot to boot, so no proxy may keep one. */
@@ -24,24 +22,6 @@ export function sendProgram(request: IncomingMessage, response: ServerResponse, 
   const type = name.endsWith(".efi") ? "application/efi" : "application/octet-stream";
   const range = writeHead(request, response, { size: program.length, tag, type });
   response.end(range && program.subarray(range.start, range.end + 1));
-}
-
-/** Streams a file. Returns false, having sent nothing, if it is gone. */
-export async function sendFile(request: IncomingMessage, response: ServerResponse, path: string): Promise<boolean> {
-  const file = await open(path).catch((error: unknown) => {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
-  });
-  if (!file) return false;
-  try {
-    const { size, mtimeMs } = await file.stat();
-    const range = writeHead(request, response, { size, tag: `${size}-${mtimeMs}`, type: "application/octet-stream" });
-    if (range) await pipeline(file.createReadStream({ ...range, autoClose: false }), response);
-    else response.end();
-    return true;
-  } finally {
-    await file.close();
-  }
 }
 
 /** Returns the bytes to send, if any. */
