@@ -2,7 +2,7 @@ export { mutatingWebhookConfigurations, mutation, rule, validatingWebhookConfigu
 export { validation, type Fault, type WebhookConfiguration } from "./admission.ts";
 export type { Cache, CacheOptions, ChangeHandler } from "./cache.ts";
 export { connect, type Client, type ClientOptions } from "./client.ts";
-export type { Backoff, Clock } from "./clock.ts";
+export { backoffMs, systemClock, type Backoff, type Clock } from "./clock.ts";
 export { findCondition, removeConditions, setConditions, type WantedCondition } from "./conditions.ts";
 export { retryingConflicts } from "./conflicts.ts";
 export { controller, done, recheckIn, Stalled } from "./controller.ts";

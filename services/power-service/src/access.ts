@@ -27,7 +27,7 @@ export function targetOf({ metadata, spec }: Server): string {
   return JSON.stringify([metadata.uid, spec.bmc ?? spec.managementApi]);
 }
 
-/** Secrets are read afresh each time, so a corrected one is noticed and no other is ever held in memory. */
+/** Reads the Secrets that the Server names. Of those, only the values that it names stay in memory. */
 export async function resolveAccess(kube: Client, server: Server, signal: AbortSignal): Promise<Access> {
   const { bmc, managementApi } = server.spec;
   if (!bmc) return { driver: "management-api", endpoint: managementApi?.endpoint ?? "" };

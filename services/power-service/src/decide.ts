@@ -1,5 +1,6 @@
 import type { PowerRequest, Server } from "@ingot/api";
-import { awaitsHardware, isActionPurpose, isIdentified, isPaused, wantedPower, type Machine } from "@ingot/lifecycle";
+import { assess, awaitsHardware, isActionPurpose, isIdentified, isPaused } from "@ingot/lifecycle";
+import { wantedPower, type Machine } from "@ingot/lifecycle";
 import type { Fault } from "./fault.ts";
 
 export interface Schedule {
@@ -11,6 +12,8 @@ export interface Schedule {
   failures: number;
   /** The request that waits for `dueAt`, because it failed or needs time. */
   heldRequest?: number;
+  /** The next poll has work to do that a machine is waiting for. */
+  urgent?: boolean;
 }
 
 export type Visit = { kind: "request"; request: PowerRequest } | { kind: "poll" } | { kind: "identify" };
@@ -18,6 +21,9 @@ export type Step = Visit | { kind: "wait"; forMs: number };
 
 const firstRetryMs = 1000;
 const longestRetryMs = 60_000;
+const urgentTries = 3;
+/** Polls go out in this many groups an interval. A process that wakes for each one spends more on waking than on polls. */
+const groupsPerInterval = 100;
 
 const switching: PowerRequest["action"][] = ["on", "off", "cycle", "shutdown"];
 
@@ -61,9 +67,20 @@ export function decide(machine: Machine, schedule: Schedule, now: number, given:
     return isHeld ? { kind: "wait", forMs } : { kind: "request", request: { number, action, purpose } };
   }
   // The agent reports a BMC during the wipe. The power-off that follows records the power, which saves a write.
-  const readsNow = schedule.unread && machine.server.status?.phase !== "Wiping";
+  const readsNow = schedule.unread && (given.observeOnly === true || !awaitsPowerOff(machine));
   if (!readsNow && forMs > 0) return { kind: "wait", forMs };
   return { kind: mayIdentify ? "identify" : "poll" };
+}
+
+function awaitsPowerOff(machine: Machine): boolean {
+  const situation = assess(machine);
+  const isOnItsWay = situation.state === "wiping" || (situation.state === "clean" && !situation.resting);
+  return isOnItsWay || machine.server.status?.phase === "Wiping";
+}
+
+/** Whether the visit starts at once. The others wait for their turn in the rota, as does a request that keeps failing. */
+export function isUrgent({ urgent, heldRequest, failures }: Schedule, request: number | undefined): boolean {
+  return urgent === true || (request !== undefined && (request !== heldRequest || failures < urgentTries));
 }
 
 const finalReasons: Fault["reason"][] = [
@@ -94,14 +111,21 @@ export function firstSchedule(server: Server, changed: boolean, intervalMs: numb
     return { ...afterSuccess(intervalMs, moment), unread: true };
   }
   // A replica that takes over BMCs that are known already spreads them over one interval.
-  return { dueAt: moment.now + intervalMs * moment.random, unread: false, failures: 0 };
+  return pollAt(moment.now + intervalMs * moment.random, intervalMs);
+}
+
+function pollAt(time: number, intervalMs: number): Schedule {
+  const grainMs = intervalMs / groupsPerInterval;
+  return { dueAt: Math.round(time / grainMs) * grainMs, unread: false, failures: 0 };
 }
 
 export function afterSuccess(intervalMs: number, { now, random }: Moment): Schedule {
-  return { dueAt: now + intervalMs * (0.9 + 0.2 * random), unread: false, failures: 0 };
+  return pollAt(now + intervalMs * (0.9 + 0.2 * random), intervalMs);
 }
 
-const requestOf = (visit: Visit): number | undefined => (visit.kind === "request" ? visit.request.number : undefined);
+export function requestOf(visit: Visit): number | undefined {
+  return visit.kind === "request" ? visit.request.number : undefined;
+}
 
 export function afterPause(visit: Visit, forMs: number, now: number): Schedule {
   return { dueAt: now + forMs, unread: false, failures: 0, heldRequest: requestOf(visit) };

@@ -71,7 +71,7 @@ export async function identify(job: Job, power: PowerSwitch): Promise<Look> {
     throw error;
   });
   const last = job.machine.server.status?.outOfBand;
-  const { problem } = await offer(job, hardware);
+  const { problem } = await job.atApi(() => offer(job, hardware));
   if (problem && !sameJson(problem, last?.error)) {
     job.context.recorder.warning(job.machine.server, "Server Management", problem.message);
   }

@@ -5,6 +5,7 @@ import { Step } from "@ingot/proto";
 import { targetOf } from "./access.ts";
 import type { Context } from "./context.ts";
 import { liveRequest } from "./decide.ts";
+import type { Turn } from "./rota.ts";
 import type { Station } from "./station.ts";
 
 /** The cache was behind, or things have changed since: the command must not be sent. */
@@ -19,6 +20,8 @@ export interface Job {
   /** Kept up to date with this visit's own writes. */
   machine: Machine;
   signal: AbortSignal;
+  /** For what a routine visit asks of the API server, which gives way to power requests. */
+  atApi: Turn["atApi"];
 }
 
 export function publish({ context, machine }: Job, step: Step, detail: string): void {

@@ -15,7 +15,9 @@ export function noticeMedia({ drive, schedule }: Station, machine: Machine): voi
   drive.noticed = occasion;
   // A replica that takes over many BMCs leaves each to its first poll.
   if (before === undefined || before === occasion || schedule.heldRequest !== undefined) return;
-  if (["empty", "ready", "ready-once"].includes(stanceOf(machine, now))) schedule.dueAt = 0;
+  if (!["empty", "ready", "ready-once"].includes(stanceOf(machine, now))) return;
+  schedule.dueAt = 0;
+  schedule.urgent = true;
 }
 
 /** Ends a visit, so that a restart which is not Ingot's doing finds the right thing in the drive. */

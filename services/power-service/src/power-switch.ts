@@ -11,8 +11,20 @@ const patienceMs = [1000, 2000, 4000, 8000];
 /** How long a BMC may say that the power is changing before that counts as a fault. */
 const longestChangeMs = 60_000;
 
+/** How old the uncached read before a power-on may be. It was made for the boot device, which is set just before. */
+const permitLifeMs = 250;
+
 /** Throws unless an uncached read shows that the command is still wanted. */
 type Permit = () => Promise<unknown>;
+
+function lasting(permit: Permit): Permit {
+  let grantedAt = -Infinity;
+  return async () => {
+    if (performance.now() - grantedAt < permitLifeMs) return;
+    await permit();
+    grantedAt = performance.now();
+  };
+}
 
 /** The command that says what the machine boots at its next start, and only then. */
 export type BootOnce = (bmc: Bmc) => Promise<void>;
@@ -68,9 +80,11 @@ export class PowerSwitch {
   /** Resolves once the power has been read back as `to`. */
   async turn(to: Power, { permit, boot, bootIsSet = false }: Order): Promise<void> {
     for (const [attempt, waitMs] of patienceMs.entries()) {
+      // A power cut can lose data, so it never shares a read with another command.
+      const check = to === "on" ? lasting(permit) : permit;
       // A BMC forgets the boot device after a minute without a start.
-      if (boot && (attempt > 0 || !bootIsSet)) await this.command(permit, boot);
-      await this.command(permit, (bmc) => bmc.setPower(to));
+      if (boot && (attempt > 0 || !bootIsSet)) await this.command(check, boot);
+      await this.command(check, (bmc) => bmc.setPower(to));
       this.#connection.changingSince = undefined;
       if (await this.#reaches(to, waitMs)) return;
     }

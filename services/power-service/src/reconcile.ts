@@ -1,30 +1,36 @@
 import { addAbortListener } from "node:events";
-import { done, fenced, recheckIn, type Outcome, type Share } from "@ingot/kube";
-import { hasPowerControl } from "@ingot/lifecycle";
+import { backoffMs, done, fenced, recheckIn, systemClock, type Outcome, type Share } from "@ingot/kube";
+import { hasPowerControl, type Machine } from "@ingot/lifecycle";
 import type { Part } from "@ingot/service";
 import { Gauge } from "prom-client";
 import { targetOf } from "./access.ts";
 import type { Context } from "./context.ts";
-import { decide, firstSchedule } from "./decide.ts";
+import { decide, firstSchedule, isUrgent, requestOf } from "./decide.ts";
 import { connector } from "./drivers.ts";
 import { dropOutdated, similarTo } from "./inspection.ts";
 import { Withdrawn } from "./job.ts";
 import { noticeMedia } from "./media-upkeep.ts";
+import { Rota, type Turn } from "./rota.ts";
 import { Station } from "./station.ts";
 import { writeStatus } from "./status.ts";
 import { moment, visit } from "./visit.ts";
 
-// A visit to a dead BMC only waits. With this many at once, it keeps no live one from its turn.
+// A visit to a dead BMC only waits. The rota never takes all of these, so power requests always find some.
 const concurrency = 4096;
 const afterWithdrawalMs = 250;
+const errorBackoff = { firstMs: 250, maxMs: 60_000 };
+
+const atOnce: Turn["atApi"] = (work) => work();
 
 /** The parts that drive this replica's BMCs, in starting order. */
 export function powerParts(context: Context, share: Share): Part[] {
   const { fleet, kube, flags } = context;
   const connect = connector(context);
   const stations = new Map<string, Station>();
+  const rota = new Rota((name) => controller.enqueue(name), systemClock);
 
   async function reconcile(name: string, interrupt: AbortSignal): Promise<Outcome> {
+    using turn = rota.take(name);
     const known = stations.get(name);
     if (known?.hasMoved) {
       stations.delete(name);
@@ -34,14 +40,26 @@ export function powerParts(context: Context, share: Share): Part[] {
     if (!hold) return done;
     const signal = AbortSignal.any([interrupt, hold.signal]);
     try {
-      return await fenced(signal, () => attend(name, signal));
+      return await fenced(signal, () => attend(name, signal, turn));
     } catch (error) {
       if (hold.signal.aborted) return recheckIn(afterWithdrawalMs);
       throw error;
     }
   }
 
-  async function attend(name: string, signal: AbortSignal): Promise<Outcome> {
+  function book({ server }: Machine, { schedule, setback }: Station, at: number): Outcome {
+    const lane = schedule.failures > 0 || server.status?.powerControl?.error ? "failing" : "working";
+    rota.book(server.metadata.name, lane, Math.max(at, setback?.until ?? 0));
+    return done;
+  }
+
+  function untilDue(machine: Machine, station: Station): Outcome {
+    const { schedule } = station;
+    if (!isUrgent(schedule, schedule.heldRequest)) return book(machine, station, schedule.dueAt);
+    return recheckIn(Math.max(0, schedule.dueAt - performance.now()));
+  }
+
+  async function attend(name: string, signal: AbortSignal, turn: Turn | undefined): Promise<Outcome> {
     const machine = fleet.machine(name);
     const target = machine && hasPowerControl(machine.server) ? targetOf(machine.server) : undefined;
     const known = stations.get(name);
@@ -66,17 +84,24 @@ export function powerParts(context: Context, share: Share): Part[] {
       observeOnly: flags.observeOnly,
       inspectedGeneration: station.inspectedGeneration,
     });
-    if (step.kind === "wait") return recheckIn(step.forMs);
+    if (step.kind === "wait") return untilDue(machine, station);
+    const isRoutine = !isUrgent(station.schedule, requestOf(step));
+    if (isRoutine && !turn) return book(machine, station, 0);
+    rota.cancel(name);
 
     // A replica that has lost its share, or is stopping, must not even retransmit.
     using _interrupt = addAbortListener(signal, () => void station.close());
     try {
-      await visit({ context, station, machine, signal }, step, connect);
-      return recheckIn(Math.max(0, station.schedule.dueAt - performance.now()));
+      await visit({ context, station, machine, signal, atApi: isRoutine && turn ? turn.atApi : atOnce }, step, connect);
+      station.setback = undefined;
+      return untilDue(machine, station);
     } catch (error) {
       // The power may have changed without being recorded.
       station.schedule = { ...station.schedule, dueAt: 0 };
       if (error instanceof Withdrawn) return recheckIn(afterWithdrawalMs);
+      // The controller's own back-off starts anew whenever the Server is handed to the rota.
+      const count = (station.setback?.count ?? 0) + 1;
+      station.setback = { count, until: performance.now() + backoffMs(errorBackoff, count) };
       throw error;
     }
   }
@@ -105,6 +130,9 @@ export function powerParts(context: Context, share: Share): Part[] {
     });
   gauge("ingot_power_bmcs", "BMCs that this replica drives.", () => stations.size);
   gauge("ingot_power_replicas", "Live replicas that this one sees; 0 while it has no Lease.", () => share.members);
+  gauge("ingot_power_polls_waiting", "Polls of working BMCs that are due, and wait for room.", () =>
+    rota.waiting("working"),
+  );
   const sessions: Part = {
     name: "BMC sessions",
     start: () => undefined,

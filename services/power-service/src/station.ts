@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Access } from "./access.ts";
 import type { Schedule } from "./decide.ts";
 import type { Connect, Connection } from "./drivers.ts";
+import type { LoginRead } from "./login-age.ts";
 
 /** What this replica remembers of one BMC. Losing it costs a login, and can cut a cycle short, but never repeats one. */
 export class Station {
@@ -17,12 +18,20 @@ export class Station {
   readonly drive: { noticed?: string; loaded?: string; issuedAt?: number } = {};
   /** Another replica may have driven the BMC since, so nothing here holds any longer. */
   hasMoved = false;
+  /** When the open connection's login was read. Undefined once the BMC has cast doubt on it. */
+  loginRead: LoginRead | undefined;
+  /** Visits in a row that ended in an error that was not the BMC's, and the time before which no routine one follows. */
+  setback: { count: number; until: number } | undefined;
   #open: { access: Access; connection: Connection } | undefined;
   #closing: Promise<unknown> = Promise.resolve();
 
   constructor(target: string, schedule: Schedule) {
     this.target = target;
     this.schedule = schedule;
+  }
+
+  get openConnection(): Connection | undefined {
+    return this.#open?.connection;
   }
 
   /** The same connection, with its session and back-off, until the credentials change. */

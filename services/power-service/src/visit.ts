@@ -3,13 +3,14 @@ import { Step } from "@ingot/proto";
 import { resolveAccess } from "./access.ts";
 import { carryOut, poll } from "./actions.ts";
 import { afterFailure, afterPause, afterSuccess, endsAction, type Moment, type Visit } from "./decide.ts";
-import type { Connect } from "./drivers.ts";
+import type { Connect, Connection } from "./drivers.ts";
 import { isFault, NotYet, type Fault } from "./fault.ts";
 import { identify } from "./inspection.ts";
-import { publish, type Job } from "./job.ts";
+import { publish, Withdrawn, type Job } from "./job.ts";
+import { doubtsLogin, isRecentEnough, refusesLogin } from "./login-age.ts";
 import { tendMedia } from "./media-upkeep.ts";
 import { PowerSwitch } from "./power-switch.ts";
-import { writeStatus, type Change } from "./status.ts";
+import { changesStatus, writeStatus, type Change } from "./status.ts";
 
 export const moment = (): Moment => ({ now: performance.now(), random: Math.random() });
 
@@ -31,20 +32,41 @@ function readingOf(power: PowerSwitch | undefined): Change {
   return power?.lastRead === "changing" ? {} : { power: power?.lastRead ?? "unknown" };
 }
 
+async function record({ context, machine: { server }, atApi }: Job, change: Change): Promise<void> {
+  if (changesStatus(server, change)) await atApi(() => writeStatus(context.kube, server, change));
+}
+
+function keptConnection({ station, machine }: Job, step: Visit): Connection | undefined {
+  const { loginRead, schedule } = station;
+  const need = { visit: step.kind, isFailing: schedule.failures > 0, generation: machine.server.metadata.generation };
+  return loginRead && isRecentEnough(loginRead, need, performance.now()) ? station.openConnection : undefined;
+}
+
+async function freshConnection(
+  { context, station, machine, signal, atApi }: Job,
+  connect: Connect,
+): Promise<Connection> {
+  station.loginRead = undefined;
+  const access = await atApi(() => resolveAccess(context.kube, machine.server, signal));
+  const connection = await station.connection(access, connect, signal);
+  station.loginRead = { ...moment(), generation: machine.server.metadata.generation };
+  return connection;
+}
+
 async function recordFault(job: Job, step: Visit, fault: Fault, power: PowerSwitch | undefined): Promise<void> {
   const { context, station } = job;
-  const { kube, flags, recorder } = context;
+  const { flags, recorder } = context;
   const { server } = job.machine;
   const error = { reason: fault.reason, message: fault.message };
 
   if (step.kind === "request" && power?.lastRead && endsAction(step.request, fault.reason, station.schedule)) {
     const failed = { ...error, number: step.request.number };
-    await writeStatus(kube, server, { ...readingOf(power), error: undefined, failed });
+    await record(job, { ...readingOf(power), error: undefined, failed });
     station.schedule = afterSuccess(flags.powerPollInterval, moment());
     publish(job, Step.POWER_FAILED, error.message);
     return;
   }
-  await writeStatus(kube, server, { ...readingOf(power), error });
+  await record(job, { ...readingOf(power), error });
   station.schedule = afterFailure(station.schedule, step, flags.powerPollInterval, moment());
   if (sameJson(error, server.status?.powerControl?.error)) return;
   recorder.warning(server, "Server Management", error.message);
@@ -54,22 +76,24 @@ async function recordFault(job: Job, step: Visit, fault: Fault, power: PowerSwit
 /** Talks to the BMC, records how that went, and sets the time of the next visit. */
 export async function visit(job: Job, step: Visit, connect: Connect): Promise<void> {
   const { context, station, signal } = job;
-  const { kube, flags } = context;
   const { generation } = job.machine.server.metadata;
+  const kept = keptConnection(job, step);
   let power: PowerSwitch | undefined;
   try {
-    const access = await resolveAccess(kube, job.machine.server, signal);
-    power = new PowerSwitch(await station.connection(access, connect, signal), signal);
+    power = new PowerSwitch(kept ?? (await freshConnection(job, connect)), signal);
     const outcome = await act(job, power, step);
     await tendMedia(job, power, step);
-    await writeStatus(kube, job.machine.server, { ...readingOf(power), error: undefined, ...outcome });
-    station.schedule = afterSuccess(flags.powerPollInterval, moment());
+    await record(job, { ...readingOf(power), error: undefined, ...outcome });
+    station.schedule = afterSuccess(context.flags.powerPollInterval, moment());
   } catch (error) {
     if (signal.aborted) throw error;
     if (isFault(error)) {
+      if (doubtsLogin(error.reason)) station.loginRead = undefined;
+      // The Secret may have changed together with the BMC, and then nothing is wrong. The next visit reads it.
+      if (kept && refusesLogin(error.reason)) throw new Withdrawn();
       await recordFault(job, step, error, power);
     } else if (error instanceof NotYet) {
-      await writeStatus(kube, job.machine.server, { ...readingOf(power), error: undefined });
+      await record(job, { ...readingOf(power), error: undefined });
       station.schedule = afterPause(step, error.forMs, performance.now());
     } else {
       throw error;

@@ -20,7 +20,7 @@ export interface LanOptions {
   cipherSuite?: CipherSuiteId | undefined;
   /** The wait before the first retransmission, one second unless set. A request is given up after seven times this. */
   retransmitMs?: number;
-  /** When to close an unused session. The default, 20 seconds, is well before a BMC drops it (30 to 60). */
+  /** When to close an unused session. The default, 6 seconds, spans the pauses within one job and frees the slot between polls. */
   idleMs?: number;
   /** Called before each transmission, repeats included. If it disposes of the driver, nothing is sent. */
   beforeSend?: () => void;
@@ -34,7 +34,7 @@ const becomeAdministrator = { ...commands.setSessionPrivilege, data: Uint8Array.
 
 /** A transport over the LAN that keeps at most one session, opened on demand. An idle one holds no socket. */
 export function openLan(options: LanOptions): Lan {
-  const { port = defaultPort, retransmitMs = 1000, idleMs = 20_000 } = options;
+  const { port = defaultPort, retransmitMs = 1000, idleMs = 6000 } = options;
   const host = bareHost(options.host);
   const account = { user: Buffer.from(options.user), password: Buffer.from(options.password) };
   let suites = cipherSuites.filter(({ id }) => id === (options.cipherSuite ?? id));
