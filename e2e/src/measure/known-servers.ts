@@ -35,7 +35,12 @@ export async function startKnownServers(
   await using undo = new AsyncDisposableStack();
   const dir = undo.use(tempDir()).path;
   if (count > 0) await cp(await keptCopy(count), join(dir, "kubernetes", "etcd"), { recursive: true });
-  const stack = undo.use(await startStack({ ...options, dir }));
+  // With no controller to convert them to v1alpha1, the API server would read every Server again each second.
+  const converts = options.services?.includes("controller") ?? true;
+  const set = converts
+    ? options.set
+    : { ...options.set, controller: { "webhook-service": "", ...options.set?.controller } };
+  const stack = undo.use(await startStack({ ...options, set, dir }));
   const parts = undo.move();
   return {
     stack,
