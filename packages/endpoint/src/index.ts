@@ -1,5 +1,7 @@
 import { isIPv4, isIPv6 } from "node:net";
 
+export { Places } from "./places.ts";
+
 export interface HostPort {
   /** Empty means every address. IPv6 has no brackets. */
   host: string;

@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import type { ServerHttp2Session, ServerHttp2Stream } from "node:http2";
-import type { AddressInfo, Server, Socket } from "node:net";
+import type { AddressInfo, Server } from "node:net";
 import { messageOf } from "@ingot/kube";
+import { Connections } from "./connections.ts";
 import { formatHostPort, type HostPort } from "./flags.ts";
+import { answerInTurn } from "./http1-turns.ts";
+import { hasWholeRequest, StreamBudget, type streamLimits } from "./http2-streams.ts";
 import type { Part } from "./parts.ts";
 
 export interface HttpServerOptions extends HostPort {
@@ -17,7 +20,9 @@ export interface HttpServerOptions extends HostPort {
   idleTimeoutMs?: number;
   /** How long open requests get to finish at shutdown. */
   drainMs?: number;
+  /** Shared fairly between addresses once all are taken. */
   maxConnections?: number;
+  streamLimits?: typeof streamLimits;
 }
 
 export interface HttpServer extends Part {
@@ -33,26 +38,33 @@ const remedies: Record<string, string> = {
   EADDRNOTAVAIL: "this host has no such address. Choose one of its own",
 };
 
-/** Makes a Part of a Node server, with time-outs for slow clients and a drain at shutdown. */
+/** Makes a Part of a Node server, with bounds on slow and greedy clients, and a drain at shutdown. */
 export function httpServer(options: HttpServerOptions): HttpServer {
   const { name, server, host, port, idleTimeoutMs = 120_000, drainMs = 5000 } = options;
-  const sockets = new Set<Socket>();
+  const connections = new Connections(server, options.maxConnections ?? 10_000);
+  const budget = new StreamBudget(options.streamLimits);
   const sessions = new Set<ServerHttp2Session>();
 
   Object.assign(server, {
     headersTimeout: options.headersTimeoutMs ?? 10_000,
     requestTimeout: options.requestTimeoutMs ?? 30_000,
     connectionsCheckingInterval: 1000,
-    maxConnections: options.maxConnections ?? 10_000,
   });
-  server.on("connection", (socket: Socket) => {
-    // A machine that is powered off mid-request never closes its connection.
-    socket.setKeepAlive(true, 30_000);
-    sockets.add(socket.once("close", () => sockets.delete(socket)));
-  });
+  answerInTurn(server, connections);
   server.on("session", (session: ServerHttp2Session) => {
     sessions.add(session.once("close", () => sessions.delete(session)));
-    closeWhenIdle(session, idleTimeoutMs);
+    const streams = new Set<ServerHttp2Stream>();
+    session.prependListener("stream", (stream: ServerHttp2Stream) => {
+      streams.add(stream.once("close", () => streams.delete(stream)));
+      budget.add(stream);
+    });
+    const connection = session.destroyed ? undefined : connections.of(session.socket);
+    if (connection) connection.isServed = () => streams.values().some(hasWholeRequest);
+    session.setTimeout(idleTimeoutMs);
+    // Node's own listener would destroy the session, quiet streams and all.
+    session.removeAllListeners("timeout").on("timeout", () => {
+      if (streams.size === 0) session.destroy();
+    });
   });
 
   return {
@@ -74,23 +86,10 @@ export function httpServer(options: HttpServerOptions): HttpServer {
       for (const session of sessions) session.close();
       // Node closes only the connections that are idle now, not those that become so.
       const sweep = setInterval(() => server.closeIdleConnections?.(), 50);
-      const deadline = setTimeout(() => sockets.forEach((socket) => socket.destroy()), drainMs);
+      const deadline = setTimeout(() => connections.destroy(), drainMs);
       await closed;
       clearInterval(sweep);
       clearTimeout(deadline);
     },
   };
-}
-
-function closeWhenIdle(session: ServerHttp2Session, ms: number): void {
-  let streams = 0;
-  session.on("stream", (stream: ServerHttp2Stream) => {
-    streams++;
-    stream.once("close", () => streams--);
-  });
-  session.setTimeout(ms);
-  // Node's own listener would destroy the session, quiet streams and all.
-  session.removeAllListeners("timeout").on("timeout", () => {
-    if (streams === 0) session.destroy();
-  });
 }
