@@ -76,6 +76,7 @@ const faults: Record<string, [series: Record<string, string>, labels?: string]> 
     { 'ingot_boot_dhcp_unserved_total{reason="pool-full",subnet="rack"}': "0+0x50 1+0x9" },
     'reason="pool-full",subnet="rack"',
   ],
+  IngotDiscoveryRefused: [{ 'ingot_discoveries_refused_total{reason="count"}': "0+0x50 1+0x9" }, 'reason="count"'],
   IngotAssetFetchFailing: [{ 'ingot_boot_asset_fetches_total{result="DownloadFailed"}': rising }],
   IngotBmcErrors: [{ 'ingot_bmc_errors_total{driver="ipmi",reason="Busy"}': rising }, 'driver="ipmi",reason="Busy"'],
   IngotBmcSlow: [

@@ -57,6 +57,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Subnet {{ $labels.subnet }} left machines without an address ({{ $labels.reason }}). boot-service's log has their MACs and the remedy. For a full pool, widen spec.dhcp.pools."
+      - alert: IngotDiscoveryRefused
+        expr: sum by (reason) (increase(ingot_discoveries_refused_total[30m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "New machines are refused because too many Servers are unaccepted ({{ $labels.reason }}). Accept the real ones and delete the made-up ones, or raise agent-api's --max-unaccepted-servers."
       - alert: IngotAssetFetchFailing
         expr: sum(increase(ingot_boot_asset_fetches_total{result!="Ready"}[15m])) > 0
         for: 20m

@@ -59,7 +59,7 @@ export function setBmc(context: Context, session: Session, attempt: AttemptRef, 
     await storeLogin(context, machine.server, login.user, login.password);
     if (spec.bmc) return;
     const firmware = { bmcVersion: login.firmwareVersion, ...spec.hardware?.firmware };
-    const changes = firmware.bmcVersion ? hardwareChanges(machine.server, { ...spec.hardware, firmware }) : {};
+    const changes = firmware.bmcVersion ? hardwareChanges(context, machine.server, { ...spec.hardware, firmware }) : {};
     await writeRecords(kube, machine.server, {}, { ...changes, spec: { ...changes.spec, bmc } });
     timeline.publish({
       server: metadata.name,

@@ -3,10 +3,12 @@ import type { BootKeys, Fleet, WatchedSecret } from "@ingot/fleet";
 import type { FlagValues, Service } from "@ingot/service";
 import type { Counter } from "prom-client";
 import type { flags } from "./flags.ts";
+import type { Unaccepted } from "./unaccepted.ts";
 
 /** What the handlers share. */
 export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags" | "kube" | "log" | "metrics"> {
   fleet: Fleet;
+  unaccepted: Unaccepted;
   keys: WatchedSecret<BootKeys>;
   timeline: Timeline;
   wipedDisks: Counter<"outcome" | "method">;

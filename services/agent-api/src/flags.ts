@@ -19,6 +19,16 @@ export const flags = {
     placeholder: "JSON",
     parse: parseAcceptRules,
   }),
+  maxUnacceptedServers: flag.integer({
+    description: "Discover no new machine while this many Servers wait to be accepted.",
+    default: 12_000,
+    min: 1,
+  }),
+  maxConnections: flag.integer({
+    description: "Connections to --port at once. Each machine that waits in the agent keeps one.",
+    default: 50_000,
+    min: 1,
+  }),
   insecureWipe: flag.boolean({
     description: "Wipe quickly: clear partition tables and signatures. With false, every byte is zeroed and read back.",
     default: true,

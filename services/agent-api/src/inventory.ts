@@ -27,35 +27,36 @@ interface Changes {
 }
 
 /** What it takes for the Server to have this hardware, and the labels that go with it. Empty if nothing. */
-export function hardwareChanges(server: Server, hardware: Hardware): Changes {
+export function hardwareChanges({ unaccepted }: Context, server: Server, hardware: Hardware): Changes {
+  unaccepted.checkGrowth(server, hardware);
   const labels = hardwareLabelChanges(server, hardware);
   return { ...(!sameJson(hardware, server.spec.hardware) && { spec: { hardware } }), ...(labels && { labels }) };
 }
 
 /** What a sighting changes in the Server, if anything. */
-export function specChanges(server: Server, { hardware, hostname }: Sighting): Changes {
-  const changes = hardwareChanges(server, withRemembered(hardware, server.spec.hardware));
+export function specChanges(context: Context, server: Server, { hardware, hostname }: Sighting): Changes {
+  const changes = hardwareChanges(context, server, withRemembered(hardware, server.spec.hardware));
   // People rename their Servers' hosts, so only the first name is ours to give.
   return !server.spec.hostname && hostname ? { ...changes, spec: { ...changes.spec, hostname } } : changes;
 }
 
 /** Stores what a current agent saw, in one write or none. */
-export async function storeInventory({ kube }: Context, machine: Machine, inventory: Inventory): Promise<void> {
+export async function storeInventory(context: Context, machine: Machine, inventory: Inventory): Promise<void> {
   const sighting = sightingOf(inventory);
   const { server } = machine;
   await writeRecords(
-    kube,
+    context.kube,
     server,
     recordInspection(machine, findingFor(server, inventory)),
-    specChanges(server, sighting),
+    specChanges(context, server, sighting),
   );
 }
 
-export async function storeInterfaces({ kube }: Context, server: Server, interfaces: Interfaces): Promise<void> {
+export async function storeInterfaces(context: Context, server: Server, interfaces: Interfaces): Promise<void> {
   const { hardware } = server.spec;
   if (sameJson(interfaces, hardware?.network?.interfaces ?? [])) return;
   const network = { interfaceCount: interfaces.length, interfaces };
-  await writeRecords(kube, server, {}, hardwareChanges(server, { ...hardware, network }));
+  await writeRecords(context.kube, server, {}, hardwareChanges(context, server, { ...hardware, network }));
 }
 
 /**

@@ -22,7 +22,7 @@ export async function reportLinks(context: Context, session: Session, report: Li
     const { server } = machine;
     if (!server.spec.hardware?.network) return;
     const hardware = withLinks(server.spec.hardware, report);
-    const changes = hardwareChanges(server, hardware);
+    const changes = hardwareChanges(context, server, hardware);
     const late = lateAcceptance(context, machine, hardware);
     const also = late ? { ...changes, spec: { ...changes.spec, accepted: true } } : changes;
     await writeRecords(context.kube, server, late?.records ?? {}, also);

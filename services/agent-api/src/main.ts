@@ -6,6 +6,7 @@ import { legacyRoutes } from "./legacy/routes.ts";
 import { OrderStreams } from "./orders.ts";
 import { routes } from "./routes.ts";
 import { rpcServers } from "./server.ts";
+import { Unaccepted } from "./unaccepted.ts";
 import { wipedDisksCounter } from "./wipes.ts";
 
 const service = await createService({
@@ -13,9 +14,11 @@ const service = await createService({
   description: "Serves the agents on booting machines: registration, orders and wipe reports.",
   flags,
 });
+const fleet = new Fleet(service.kube);
 const context = {
   ...service,
-  fleet: new Fleet(service.kube),
+  fleet,
+  unaccepted: new Unaccepted({ ...service, fleet }),
   keys: watchBootKeys(service),
   timeline: timelineOf(service),
   wipedDisks: wipedDisksCounter(service.metrics),

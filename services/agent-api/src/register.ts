@@ -24,9 +24,10 @@ function checkBearer(token: BootToken, { uuid, macs }: Identity): void {
 }
 
 /** Undefined if the name turned out to be taken. */
-async function create(context: Context, sighting: Sighting, hasTwins: boolean): Promise<Server | undefined> {
+async function create(context: Context, sighting: Sighting, twins: Server[]): Promise<Server | undefined> {
   const { kube, fleet } = context;
   const { identity, hostname, hardware, found } = sighting;
+  const hasTwins = twins.length > 0;
   const names = namesFor(identity);
   const name = (hasTwins ? names.slice(-1) : names).find((each) => !fleet.servers.get(each));
   if (name === undefined) {
@@ -40,6 +41,7 @@ async function create(context: Context, sighting: Sighting, hasTwins: boolean): 
   const acceptedBy = hasTwins ? undefined : firstAcceptor(context, { metadata, spec: { hardware } });
   let server: Server;
   try {
+    using _place = acceptedBy === undefined ? context.unaccepted.reserve(hardware, twins) : undefined;
     server = await kube.create(servers, {
       metadata: {
         ...metadata,
@@ -97,9 +99,7 @@ export async function findOrCreate(
       throw new ConnectError(`This machine matches Servers ${names}. Delete the one that it is not.`, Code.Aborted);
     }
     const server =
-      match.kind === "new"
-        ? await create(context, sighting, match.twins.length > 0)
-        : await confirm(match.server.metadata.name);
+      match.kind === "new" ? await create(context, sighting, match.twins) : await confirm(match.server.metadata.name);
     if (server) return server;
   }
   throw new ConnectError("The Servers with this UUID kept changing. Try again.", Code.Aborted);

@@ -8,11 +8,10 @@ import { legacy } from "@ingot/proto/sidero";
 import { httpServer, ignoreAuthority, type Part } from "@ingot/service";
 import { Counter } from "prom-client";
 import type { Context } from "./context.ts";
+import { strangersWait } from "./strangers.ts";
 
 const maxRequestBytes = 1024 * 1024;
 const maxStreamsPerConnection = 16;
-/** One per machine that waits in the agent. */
-const maxConnections = 50_000;
 const quietRequestMs = 90_000;
 
 function asConnectError(error: unknown, { log }: Context): ConnectError {
@@ -56,7 +55,9 @@ function outcomes(context: Context): Interceptor {
 type Routes = (router: ConnectRouter) => void;
 
 export function rpcServers(context: Context, routes: Routes, legacyRoutes: Routes): Part[] {
-  const shared = { readMaxBytes: maxRequestBytes, interceptors: [outcomes(context)] };
+  const interceptors = [outcomes(context), strangersWait(context)];
+  // No agent compresses, and a kilobyte that unpacks to a megabyte would get round the bounds on requests.
+  const shared = { readMaxBytes: maxRequestBytes, acceptCompression: [], interceptors };
   return [
     ...tlsServer(context, connectNodeAdapter({ ...shared, routes })),
     cleartextServer(context, connectNodeAdapter({ ...shared, routes: legacyRoutes, connect: false, grpcWeb: false })),
@@ -96,6 +97,6 @@ function tlsServer(context: Context, handler: Handler): Part[] {
   );
   identity.onChange((pair) => server.setSecureContext(pair));
 
-  const { bindAddress: host, port } = context.flags;
+  const { bindAddress: host, port, maxConnections } = context.flags;
   return [identity, httpServer({ name: "the agent API", server, host, port, maxConnections })];
 }

@@ -12,6 +12,9 @@ export type BootToken = VerifiedClaims<"boot">;
 
 export const callsPerMachine = { perSecond: 20, burst: 100, maxKeys: 50_000 };
 
+export const bearerOf = (headers: Headers): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+
 /** Checks a call's token, and holds each machine to its rate. */
 export class Gate {
   readonly #context: Context;
@@ -34,7 +37,7 @@ export class Gate {
   }
 
   #verify<P extends "boot" | "session">(call: HandlerContext, purpose: P): VerifiedClaims<P> {
-    const token = /^Bearer +(\S+)$/i.exec(call.requestHeader.get("authorization") ?? "")?.[1];
+    const token = bearerOf(call.requestHeader);
     if (!token)
       throw new ConnectError(`Send the ${purpose} token as "authorization: Bearer TOKEN".`, Code.Unauthenticated);
     try {

@@ -61,7 +61,7 @@ function giveOrders(context: Context, name: string, sighting: Sighting): Promise
       timeline.publish({ server: name, step: Step.WIPE_FAILED, detail, warning: true });
       throw new ConnectError(detail, Code.FailedPrecondition);
     }
-    await writeRecords(kube, server, change, specChanges(server, sighting));
+    await writeRecords(kube, server, change, specChanges(context, server, sighting));
     if (attempt) publishWipeStart(context, name, rules.recordsOf(server).holder?.allocation ?? "", attempt);
     if (!attempt?.stock) return {};
 
