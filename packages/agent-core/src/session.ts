@@ -56,8 +56,8 @@ export class Session {
         signal.throwIfAborted();
         const { code } = this.#noteFailure(error, token);
         if (FINAL.includes(code) || failures + 1 >= tries) throw error;
+        await backOff(failures, this.#options.timing, signal, code);
       }
-      await backOff(failures, this.#options.timing, signal);
     }
   }
 
@@ -116,8 +116,8 @@ export class Session {
         signal.throwIfAborted();
         const { code } = this.#noteFailure(error, args.bootToken);
         if (BOOT_TOKEN_REFUSED.includes(code)) reboot("agent-api refused the boot token");
+        await backOff(failures, timing, signal, code);
       }
-      await backOff(failures, timing, signal);
     }
   }
 

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Code } from "@connectrpc/connect";
 
 /** How long the agent waits for things, in milliseconds. */
 export interface Timing {
   /** The first and the longest pause before trying agent-api again. */
   minRetryMs: number;
   maxRetryMs: number;
+  /** The longest pause when agent-api says that it is too busy, which a whole hall may be hearing. */
+  maxBusyMs: number;
   /** For a connection or a single call. */
   callMs: number;
   /** For the next message on the order stream, which promises one every 30 seconds. */
@@ -25,6 +28,7 @@ export interface Timing {
 export const DEFAULT_TIMING: Timing = {
   minRetryMs: 250,
   maxRetryMs: 10_000,
+  maxBusyMs: 60_000,
   callMs: 30_000,
   silenceMs: 75_000,
   wrongPinMs: 300_000,
@@ -36,8 +40,11 @@ export const DEFAULT_TIMING: Timing = {
 };
 
 /** Pauses longer after each failure. The jitter keeps a rack of agents from coming back to agent-api as one. */
-export async function backOff(failures: number, timing: Timing, signal: AbortSignal): Promise<void> {
-  const ceiling = Math.min(timing.minRetryMs * 2 ** failures, timing.maxRetryMs);
+export async function backOff(failures: number, timing: Timing, signal: AbortSignal, code?: Code): Promise<void> {
+  const ceiling = Math.min(
+    timing.minRetryMs * 2 ** failures,
+    code === Code.ResourceExhausted ? timing.maxBusyMs : timing.maxRetryMs,
+  );
   await sleep(ceiling * (0.5 + Math.random() / 2), undefined, { signal });
 }
 

@@ -10,6 +10,7 @@ import { objectPath, refOf, tidy, type Draft, type Target } from "./objects.ts";
 import { changedStatusFields, finalizerOperations, sameJson, statusFieldOperations } from "./patches.ts";
 import { statusMergeOperations, swapOperations } from "./patches.ts";
 import type { Fields, MergePatch, Operation, StatusOf, Swap } from "./patches.ts";
+import { SharedReads } from "./shared-reads.ts";
 import { Transport, type Request, type TransportOptions } from "./transport.ts";
 
 export interface ClientOptions extends TransportOptions {
@@ -47,6 +48,7 @@ export class Client {
   readonly log: Log;
   readonly #transport: Transport;
   readonly #caches = new Set<RunningCache>();
+  readonly #sharedReads = new SharedReads();
 
   constructor(transport: Transport, { name, log = silentLog }: ClientOptions) {
     this.name = name;
@@ -81,6 +83,16 @@ export class Client {
 
   async list<T extends KubeObject>(kind: Kind<T>, options: ListOptions & Cancellable = {}): Promise<T[]> {
     return (await list(this.#transport, kind, options, options.signal)).items;
+  }
+
+  /** As fresh as `get`, but callers share requests and the object. For one that is large and often wanted. */
+  getShared<T extends KubeObject>(kind: Kind<T>, target: Target<T>): Promise<T | undefined> {
+    return this.#sharedReads.read(objectPath(kind, refOf(kind, target)), () => this.get(kind, target));
+  }
+
+  /** The same for a list of every object's metadata. */
+  listMetadataShared<T extends KubeObject>(kind: Kind<T>): Promise<KubeObject[]> {
+    return this.#sharedReads.read(collectionPath(kind, undefined), () => this.list(kind, { metadataOnly: true }));
   }
 
   async create<T extends KubeObject>(kind: Kind<T>, draft: NoInfer<Draft<T>>, options: Cancellable = {}): Promise<T> {

@@ -6,6 +6,7 @@ import { checkDeadlines } from "./deadline.ts";
 import { ApiError, refusal, type Attempt, type Status } from "./errors.ts";
 import { anySignal, currentFence } from "./fence.ts";
 import { messageOf } from "./log.ts";
+import { Slots } from "./slots.ts";
 import { Throttle } from "./throttle.ts";
 
 export interface TransportOptions {
@@ -34,12 +35,19 @@ export interface Request extends Attempt {
   body?: unknown;
   contentType?: string;
   accept?: string;
-  /** Skips the rate limit. */
+  /** Skips the rate limit, and waits for no other request. */
   urgent?: boolean;
   signal?: AbortSignal;
 }
 
+interface Answer {
+  response: IncomingMessage;
+  body?: Status;
+}
+
 const credentialsLifeMs = 60_000;
+/** With more, a busy API server only answers each later, until all time out together. */
+const requestsAtOnce = 32;
 const throttledAttempts = 5;
 const longestRetryAfterSeconds = 30;
 
@@ -47,6 +55,11 @@ const longestRetryAfterSeconds = 30;
 export class Transport {
   readonly #options: TransportOptions;
   readonly #throttle: Throttle;
+  readonly #slots = new Slots({
+    count: requestsAtOnce,
+    longestWaitMs: 60_000,
+    tooBusy: () => new ApiError(429, "TooManyRequests", "Too many requests are waiting for a slow API server."),
+  });
   // Node pools by TLS material, so a rotated certificate gets new connections while the old ones idle out.
   readonly #secure = new https.Agent({ keepAlive: true, keepAliveMsecs: 15_000, timeout: 30_000 });
   readonly #plain = new http.Agent({ keepAlive: true, keepAliveMsecs: 15_000, timeout: 30_000 });
@@ -67,7 +80,8 @@ export class Transport {
 
     for (let attempt = 1; ; attempt++) {
       if (!request.urgent) await this.#throttle.turn(signal);
-      const { response, body } = await this.#exchange(request, signal);
+      const exchange = (): Promise<Answer> => this.#exchange(request, signal);
+      const { response, body } = await (request.urgent ? exchange() : this.#slots.run(exchange, { signal }));
       const code = response.statusCode ?? 0;
 
       if (code === 429 && !request.urgent) {
@@ -128,7 +142,7 @@ export class Transport {
     return text;
   }
 
-  async #exchange(request: Request, signal: AbortSignal): Promise<{ response: IncomingMessage; body?: Status }> {
+  async #exchange(request: Request, signal: AbortSignal): Promise<Answer> {
     const timeoutMs = this.#options.timeoutMs ?? 15_000;
     const timeout = new AbortController();
     const cancel = systemClock.after(timeoutMs, () => timeout.abort());

@@ -49,8 +49,8 @@ export const commonFlags = {
     placeholder: "NAME",
     parse: parseSecretName,
   }),
-  kubeQps: flag.number({ description: "Sustained requests a second to the API server.", default: 100, min: 0.1 }),
-  kubeBurst: flag.integer({ description: "Requests that may be sent at once after a lull.", default: 200, min: 1 }),
+  kubeQps: flag.number({ description: "Sustained requests a second to the API server.", default: 1000, min: 0.1 }),
+  kubeBurst: flag.integer({ description: "Requests that may be sent at once after a lull.", default: 1000, min: 1 }),
 };
 
 export const electionFlags = {

@@ -4,6 +4,7 @@ import type { FlagValues, Service } from "@ingot/service";
 import type { Counter } from "prom-client";
 import type { flags } from "./flags.ts";
 import type { Unaccepted } from "./unaccepted.ts";
+import type { Turns } from "./turns.ts";
 
 /** What the handlers share. */
 export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags" | "kube" | "log" | "metrics"> {
@@ -11,6 +12,7 @@ export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags"
   unaccepted: Unaccepted;
   keys: WatchedSecret<BootKeys>;
   timeline: Timeline;
+  turns: Turns;
   wipedDisks: Counter<"outcome" | "method">;
   /** Counts automatic acceptances. */
   accepted: Counter<"rule">;

@@ -7,6 +7,7 @@ import { OrderStreams } from "./orders.ts";
 import { routes } from "./routes.ts";
 import { rpcServers } from "./server.ts";
 import { Unaccepted } from "./unaccepted.ts";
+import { Turns } from "./turns.ts";
 import { wipedDisksCounter } from "./wipes.ts";
 
 const service = await createService({
@@ -21,6 +22,7 @@ const context = {
   unaccepted: new Unaccepted({ ...service, fleet }),
   keys: watchBootKeys(service),
   timeline: timelineOf(service),
+  turns: new Turns(service.metrics),
   wipedDisks: wipedDisksCounter(service.metrics),
   accepted: acceptanceCounter(service),
 };

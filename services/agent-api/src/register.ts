@@ -114,7 +114,7 @@ export async function register(
   checkBearer(token, sighting.identity);
   const confirm = (name: string): Promise<Server | undefined> =>
     retryingConflicts(() => update(context, name, token, inventory));
-  const server = await findOrCreate(context, sighting, confirm);
+  const server = await context.turns.toRegister(() => findOrCreate(context, sighting, confirm));
   const serverName = server.metadata.name;
   const detail = `Found ${sighting.found ?? "blank disks"}.`;
   context.timeline.publish({ server: serverName, mac: token.mac, step: Step.REGISTERED, detail });

@@ -68,8 +68,12 @@ export function serverGone(session: Session): ConnectError {
 }
 
 /** Acts on an uncached read of the session's machine, if the session still speaks for it. */
-export function withMachine<T>({ kube }: Context, session: Session, act: (machine: Machine) => Promise<T>): Promise<T> {
-  return retryingConflicts(async () => {
+export function withMachine<T>(
+  { kube, turns }: Context,
+  session: Session,
+  act: (machine: Machine) => Promise<T>,
+): Promise<T> {
+  const attempt = async (): Promise<T> => {
     const machine = await readMachine(kube, session.server);
     if (!isSubject(machine, session)) throw serverGone(session);
     if (!isCurrentSession(machine, session.allocation)) {
@@ -79,5 +83,6 @@ export function withMachine<T>({ kube }: Context, session: Session, act: (machin
       );
     }
     return act(machine);
-  });
+  };
+  return turns.forServer(session.server, () => retryingConflicts(attempt));
 }

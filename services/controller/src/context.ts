@@ -3,11 +3,10 @@ import { capiOwnerOf, clusterNameLabel, environments, metalMachines, serverClaim
 import type { Environment, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
 import type { Timeline } from "@ingot/events";
 import { Fleet, Networks, timelineOf } from "@ingot/fleet";
-import type { Cache } from "@ingot/kube";
+import { Locks, type Cache } from "@ingot/kube";
 import { choiceOf, runsOn, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
 import { ClassIndex } from "./classes/class-index.ts";
-import { Locks } from "./locks.ts";
 import { fleetMetrics, type Metrics } from "./metrics.ts";
 import { lookupKeysOf } from "./servers/lookups.ts";
 import { ReleaseLimit } from "./servers/release-limit.ts";
@@ -25,6 +24,7 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   members: ClassIndex;
   networks: Networks;
   ledger: Ledger;
+  /** By Server, so that a hand-out and a withdrawal cannot cross. */
   locks: Locks;
   /** Undefined if wipes of released servers are not limited. */
   releaseLimit: ReleaseLimit | undefined;

@@ -34,7 +34,7 @@ async function assemble(
   const className = binding.spec.serverClassRef?.name;
   const [secret, serverClass] = await Promise.all([
     kube.get(secrets, ref, { signal }),
-    className ? kube.get(serverClasses, className, { signal }) : undefined,
+    className ? kube.getShared(serverClasses, className) : undefined,
   ]);
 
   const bytes = secretBytes(secret, key);

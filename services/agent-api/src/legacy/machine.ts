@@ -11,15 +11,16 @@ const unknown = (): ConnectError =>
 
 /** Acts on an uncached read, again if the write lost a race. */
 export function withNamedMachine<T>(
-  { kube }: Context,
+  { kube, turns }: Context,
   name: string,
   act: (machine: Machine) => Promise<T>,
 ): Promise<T> {
-  return retryingConflicts(async () => {
+  const attempt = async (): Promise<T> => {
     const machine = await readMachine(kube, name);
     if (!machine) throw unknown();
     return act(machine);
-  });
+  };
+  return turns.forServer(name, () => retryingConflicts(attempt));
 }
 
 /** The same for the one Server that has this UUID. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { servers, type Hardware } from "@ingot/api";
+import { servers, type Hardware, type Server } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import * as rules from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
@@ -72,7 +72,8 @@ function giveOrders(context: Context, name: string, sighting: Sighting): Promise
 
 export async function createServer(context: Context, registration: Registration, caller: string): Promise<Orders> {
   const sighting = sightingOf(registration);
-  const { name } = (await findOrCreate(context, sighting, (found) => context.kube.get(servers, found))).metadata;
+  const confirm = (found: string): Promise<Server | undefined> => context.kube.get(servers, found);
+  const { name } = (await context.turns.toRegister(() => findOrCreate(context, sighting, confirm))).metadata;
   context.timeline.publish({ server: name, step: Step.REGISTERED, detail: "With the stock agent." });
   context.log.info({ server: name, caller }, "A stock agent registered");
   return giveOrders(context, name, sighting);

@@ -12,12 +12,12 @@ export function cachedPolicy({ policy, classes, releaseLimit }: Context): Policy
  */
 export async function freshPolicy(context: Context): Promise<Policy> {
   const { kube, classes } = context;
-  const listed = await kube.list(serverClasses, { metadataOnly: true });
+  const listed = await kube.listMetadataShared(serverClasses);
   const current = await Promise.all(
     listed.map(async ({ metadata: { name, uid, generation } }) => {
       const cached = classes.get(name);
       const isCurrent = cached && cached.metadata.uid === uid && cached.metadata.generation === generation;
-      return isCurrent ? cached : kube.get(serverClasses, name);
+      return isCurrent ? cached : kube.getShared(serverClasses, name);
     }),
   );
   return { ...cachedPolicy(context), classes: current.filter((each) => each !== undefined) };

@@ -1,6 +1,6 @@
 import type { Fleet } from "@ingot/fleet";
+import { Locks } from "@ingot/kube";
 import { hourMs, recordsOf } from "@ingot/lifecycle";
-import { Locks } from "../locks.ts";
 
 /** Counts the last hour's wipes of released servers, from the Servers' own records. */
 export class ReleaseLimit {

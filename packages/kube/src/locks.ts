@@ -1,4 +1,4 @@
-/** Lets one reconciler at a time work on a server, so that a hand-out and a withdrawal cannot cross. */
+/** Lets one piece of work at a time run for a key. */
 export class Locks {
   readonly #tails = new Map<string, Promise<unknown>>();
 
