@@ -142,7 +142,7 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: "The {{ $labels.controller }} queue holds {{ $value }} keys and is not draining. Raise that service's --kube-qps or CPU, or add replicas if it is power-service."
+          summary: "The {{ $labels.controller }} queue holds {{ $value }} keys and is not draining. Look at the API server's latency and that service's CPU, or add replicas if it is power-service."
       - alert: IngotReconcileErrors
         expr: sum by (controller) (increase(ingot_reconciles_total{result="error"}[5m])) > 0
         for: 15m
