@@ -66,6 +66,20 @@ describe("protocols", () => {
     expect(JSON.parse(stdout).serverName).toBe(uuid);
   });
 
+  test("an agent's calls take turns, so that its writes do not conflict", async () => {
+    const { name, mac, session } = await registered();
+    await eventually(async () => expect((await site.kube.get(servers, name)).status).toBeDefined());
+    const report = (host) =>
+      agent.rpc.reportAddresses({ interfaces: [{ mac, addresses: [`192.0.2.${host}/24`] }] }, session);
+    const conflicts = async () => {
+      const metrics = await (await fetch(`http://${site.stack.services["agent-api"].health}/metrics`)).text();
+      return metrics.match(/^ingot_kube_requests_total\{method="PATCH",resource="servers",code="4.*/gm);
+    };
+    const before = await conflicts();
+    await Promise.all(Array.from({ length: 12 }, (_, index) => report(index + 1)));
+    expect(await conflicts()).toEqual(before);
+  });
+
   test("the stream renews the session, and addresses reach the status", async () => {
     const { name, mac, session } = await registered();
     const { sessionToken, tlsPins } = await agent.order(session, "wait");

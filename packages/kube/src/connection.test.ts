@@ -14,6 +14,19 @@ const found = { metadata: { name: "default" } };
 const lease = () => ({ name: "leader", namespace: bench.namespace });
 
 describe("requests", () => {
+  test("are under way 32 at a time, and a Lease waits for none of them", async () => {
+    const held = [];
+    bench.proxy.fault = (request, response) => !request.url.includes("leases") && held.push(response) > 0;
+    const reads = Promise.all(Array.from({ length: 40 }, () => read()));
+    await eventually(() => expect(held).toHaveLength(32));
+    expect(await bench.client.get(leases, lease())).toBeUndefined();
+    expect(held).toHaveLength(32);
+
+    bench.proxy.fault = undefined;
+    for (const response of held) refuse(response, 404);
+    expect((await reads).filter(Boolean)).toHaveLength(8);
+  });
+
   test("share one connection, and name the service", async () => {
     const agents = new Set();
     bench.proxy.fault = (request) => (agents.add(request.headers["user-agent"]), false);
