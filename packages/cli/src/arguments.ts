@@ -2,7 +2,7 @@ import { parseDuration } from "@ingot/service";
 import { serviceNames, type StackOptions } from "@ingot/stack/options";
 import { InvalidArgumentError, type Command } from "commander";
 
-export const maxMachines = 1000;
+export const maxMachines = 20_000;
 
 type Settings = NonNullable<StackOptions["set"]>;
 

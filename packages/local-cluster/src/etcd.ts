@@ -16,7 +16,7 @@ export const etcdUrl = `unix://${clientSocket}`;
 export function etcdIn(
   dir: string,
   command: string,
-  { durable }: { durable: boolean },
+  { durable, env: tuning }: { durable: boolean; env: NodeJS.ProcessEnv },
 ): ReturnType<typeof restartable> {
   const args = [
     "--name=ingot",
@@ -33,11 +33,16 @@ export function etcdIn(
     "--election-timeout=200",
     // etcd 3.4 cannot report progress on request, and without reports a list of a quiet resource times out.
     "--experimental-watch-progress-notify-interval=1s",
+    // At the default of 2 GiB, the history of a large fleet between two compactions could stop all writes.
+    `--quota-backend-bytes=${8 * 1024 ** 3}`,
+    // It holds every write since the last snapshot in memory, and etcd 3.4 would wait for 100,000.
+    "--snapshot-count=10000",
     ...(durable ? [] : ["--unsafe-no-fsync"]),
   ];
   // etcd reads every ETCD_ variable as a flag, and refuses to start if one repeats an argument.
   const inherited = Object.keys(process.env).filter((name) => name.startsWith("ETCD_"));
   const env = {
+    ...tuning,
     ...Object.fromEntries(inherited.map((name) => [name, undefined])),
     ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }),
   };

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
+import { totalmem } from "node:os";
 import { join } from "node:path";
 import { apiClient, applyCrd } from "./api-client.ts";
 import { writeCredentials } from "./credentials.ts";
@@ -15,6 +16,8 @@ export interface KubernetesOptions {
   dir?: string;
   /** Record every write in `auditLog`. */
   audit?: boolean;
+  /** Set it up for thousands of machines, at the cost of memory. */
+  large?: boolean;
 }
 
 export interface LocalKubernetes extends AsyncDisposable {
@@ -56,6 +59,16 @@ const apiServerFlags = [
   "--disable-admission-plugins=ServiceAccount",
 ];
 
+const largeFlags = [
+  // etcd keeps every version of an object until then, and a busy fleet writes 100 MB of them a minute.
+  "--etcd-compaction-interval=2m",
+  "--max-requests-inflight=1600",
+  "--max-mutating-requests-inflight=800",
+];
+
+// Go collects garbage each time its heap doubles. The limit makes it try harder again as memory runs short.
+const largeEnv = (): NodeJS.ProcessEnv => ({ GOGC: "300", GOMEMLIMIT: String(Math.floor(totalmem() / 4)) });
+
 const auditPolicy = {
   apiVersion: "audit.k8s.io/v1",
   kind: "Policy",
@@ -64,7 +77,9 @@ const auditPolicy = {
 };
 
 /** Starts a real etcd and kube-apiserver on loopback. There are no nodes, and nothing collects garbage. */
-export async function startKubernetes({ dir, audit = false }: KubernetesOptions = {}): Promise<LocalKubernetes> {
+export async function startKubernetes(options: KubernetesOptions = {}): Promise<LocalKubernetes> {
+  const { dir, audit = false, large = false } = options;
+  const env = large ? largeEnv() : {};
   const [etcdPath, command, kubectl, port] = await Promise.all([
     findProgram("etcd"),
     findProgram("kube-apiserver"),
@@ -75,7 +90,7 @@ export async function startKubernetes({ dir, audit = false }: KubernetesOptions 
   const state = undo.use(stateDir(dir, "kubernetes")).path;
   undo.use(await lockState(state));
 
-  const etcd = etcdIn(state, etcdPath, { durable: dir !== undefined });
+  const etcd = etcdIn(state, etcdPath, { durable: dir !== undefined, env });
   undo.defer(etcd.stop);
   await etcd.start();
 
@@ -83,10 +98,16 @@ export async function startKubernetes({ dir, audit = false }: KubernetesOptions 
   const credentials = await writeCredentials(state, url);
   const api = apiClient(url, credentials);
   const auditFlags = audit ? await prepareAudit(state) : [];
-  const args = [...apiServerFlags, `--secure-port=${port}`, ...credentials.flags, ...auditFlags];
+  const args = [
+    ...apiServerFlags,
+    `--secure-port=${port}`,
+    ...credentials.flags,
+    ...auditFlags,
+    ...(large ? largeFlags : []),
+  ];
   const log = join(state, "kube-apiserver.log");
   // It keeps no state, and after SIGTERM it would wait a minute for open watches.
-  const apiServer = restartable({ name: "kube-apiserver", command, args, cwd: state, log, grace: 0 }, async () => {
+  const apiServer = restartable({ name: "kube-apiserver", command, args, env, cwd: state, log, grace: 0 }, async () => {
     await api("/readyz");
     await api("/api/v1/namespaces/default");
   });

@@ -4,7 +4,7 @@ import { splitHostPort } from "@ingot/endpoint";
 import type { SimulatedDisk } from "./disks/disk.ts";
 import type { Hardware } from "./hardware.ts";
 import type { Link } from "./link.ts";
-import type { MachineQuirks, MachineTiming, Network } from "./options.ts";
+import type { MachineOptions, MachineQuirks, MachineTiming, Network } from "./options.ts";
 import type { Records } from "./records.ts";
 
 export interface Endpoint {
@@ -22,6 +22,7 @@ export interface BootContext {
   quirks: MachineQuirks;
   timing: MachineTiming;
   agentTiming: Partial<AgentTiming>;
+  gates?: MachineOptions["gates"];
   records: Records;
   say: (line: string) => void;
   /** Aborts when the machine loses power or restarts. */

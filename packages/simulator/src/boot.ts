@@ -43,6 +43,7 @@ async function tryBootDevices(context: BootContext, { device, media, enter }: Bo
       record(records.bootLog, { what, commandLine, kernel, initrds, at: new Date() });
       checkNetwork(context, what, commandLine);
       const install = quirks.talos ? installTalos : runInstaller;
+      using _turn = await context.gates?.software?.enter(signal);
       await (what === "agent" ? bootAgent : install)(context, commandLine);
       return what;
     }
@@ -62,6 +63,7 @@ async function tryBootDevices(context: BootContext, { device, media, enter }: Bo
 
 /** Undefined if it failed, after which firmware goes on to the disks. */
 async function tryDevice(context: BootContext, media: BootRequest["media"] | false): Promise<Handover | undefined> {
+  using _turn = await context.gates?.firmware?.enter(context.signal);
   try {
     if (media) return await bootDisc(context, driveOf(context, media));
     if (context.quirks.noDhcp) throw new Error("The network has no DHCP server to boot from");

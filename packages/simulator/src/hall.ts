@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { reservePort } from "@ingot/local-cluster";
+import { Gate } from "./gate.ts";
 import { createMachine, type Machine } from "./machine.ts";
 import type { MachineOptions, Network } from "./options.ts";
+import { roomToRun } from "./open-files.ts";
 import { holdsMachine } from "./saved-state.ts";
 
 const HOSTS_PER_RACK = 250;
@@ -15,12 +17,18 @@ export interface HallOptions {
   network: Network;
   /** How machine `index`, counted from 0, differs from the hall's usual one. */
   optionsOf?: (index: number) => Partial<MachineOptions>;
+  /** How many may be in a network boot at once. The others wait their turn. The default is as many as fit. */
+  bootingAtOnce?: number;
   /** Gives up, and closes the machines that it has opened. */
   signal?: AbortSignal;
 }
 
 export interface Hall extends AsyncDisposable {
   readonly machines: readonly Machine[];
+  /** How many may be in a network boot at once. */
+  readonly bootingAtOnce: number;
+  /** How many are on, and wait for their turn to boot. */
+  readonly waiting: number;
 }
 
 const addressOf = (index: number): string =>
@@ -30,10 +38,15 @@ const addressOf = (index: number): string =>
  * Makes or reopens machines that are cheap enough to have by the thousand. Each has a loopback address of its own, so
  * their BMCs share one port, and takes one open file while it is off.
  */
-export async function openHall({ count, network, optionsOf, signal }: HallOptions): Promise<Hall> {
+export async function openHall(options: HallOptions): Promise<Hall> {
+  const { count, network, optionsOf, signal } = options;
   if (!Number.isInteger(count) || count < 0 || count > MAX_HALL_MACHINES) {
     throw new RangeError(`A hall holds 0 to ${MAX_HALL_MACHINES} machines, not ${count}.`);
   }
+  const room = roomToRun(count);
+  const bootingAtOnce = Math.min(options.bootingAtOnce ?? room, room);
+  const firmware = new Gate(bootingAtOnce);
+  const software = new Gate(room);
   const machines: Machine[] = [];
   await using undo = new AsyncDisposableStack();
   undo.defer(async () => {
@@ -54,6 +67,9 @@ export async function openHall({ count, network, optionsOf, signal }: HallOption
         address: addressOf(index),
         bmcPort,
         cachesDisks: true,
+        ipxeKeepsAlive: true,
+        // Without a BMC it stays in the agent for as long as it is free, on the open file that a BMC would have.
+        gates: own.bmc === "none" ? { firmware } : { firmware, software },
         ...(isNew && { disks: [{ sizeBytes: SMALL_DISK_BYTES }] }),
         ...own,
         // As seldom as on a real machine.
@@ -62,5 +78,12 @@ export async function openHall({ count, network, optionsOf, signal }: HallOption
     );
   }
   const parts = undo.move();
-  return { machines, [Symbol.asyncDispose]: () => parts.disposeAsync() };
+  return {
+    machines,
+    bootingAtOnce,
+    get waiting() {
+      return firmware.waiting;
+    },
+    [Symbol.asyncDispose]: () => parts.disposeAsync(),
+  };
 }

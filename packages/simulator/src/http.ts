@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type IncomingMessage, request } from "node:http";
+import { type Agent, type IncomingMessage, request } from "node:http";
 import { bareHost } from "@ingot/endpoint";
 import { type Link, loopbackLink, sourceFor } from "./link.ts";
 import type { Download } from "./records.ts";
@@ -24,7 +24,17 @@ export interface Fetched extends Download {
   body: Buffer;
 }
 
-/** One request on a connection of its own, as firmware makes it. Rejects unless a whole 2xx answer comes. */
+interface FetchOptions {
+  method?: string;
+  silenceMs?: number;
+  link?: Link;
+  headers?: Record<string, string>;
+  keptBytes?: number;
+  /** Keeps connections for later requests. Without it, each has its own, as with firmware. */
+  pool?: Agent;
+}
+
+/** One request. Rejects unless a whole 2xx answer comes. */
 export async function fetchHttp(
   url: URL,
   signal: AbortSignal,
@@ -34,7 +44,8 @@ export async function fetchHttp(
     link = loopbackLink,
     headers = {},
     keptBytes = MAX_KEPT_BYTES,
-  }: { method?: string; silenceMs?: number; link?: Link; headers?: Record<string, string>; keptBytes?: number } = {},
+    pool,
+  }: FetchOptions = {},
 ): Promise<Fetched> {
   const hash = createHash("sha512");
   const kept: Buffer[] = [];
@@ -48,7 +59,7 @@ export async function fetchHttp(
         method,
         headers,
         signal,
-        agent: false,
+        agent: pool ?? false,
         localAddress: sourceFor(link, host),
         timeout: silenceMs,
       };

@@ -44,6 +44,7 @@ export interface Machine extends Records, Readonly<Management>, AsyncDisposable 
 /** Makes a machine that is switched off, or reopens the one in `options.dir` as it was left. */
 export async function createMachine(options: MachineOptions): Promise<Machine> {
   const { dhcp, pxe, tftp } = options.network;
+  const { gates } = options;
   const link = linkAt(options.address);
   const network = { dhcp: parseEndpoint(dhcp, link), pxe: parseEndpoint(pxe, link), tftp: parseEndpoint(tftp, link) };
   const saved = openSavedState(options.dir);
@@ -66,7 +67,7 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
       const { signal } = request;
       const inBand = management.bmc?.inBand;
       return boot(
-        { hardware, disks, inBand, link, network, quirks, timing, agentTiming, records, say, signal },
+        { hardware, disks, inBand, link, network, quirks, timing, agentTiming, gates, records, say, signal },
         request,
       );
     },

@@ -2,6 +2,7 @@ import type { Timing as AgentTiming } from "@ingot/agent-core";
 import type { SimulatedBmcOptions, SimulatedRedfishOptions } from "./bmc/index.ts";
 import { defaultFirmwareQuirks, type FirmwareQuirks } from "./firmware/quirks.ts";
 import type { DhcpQuirk } from "./firmware/dhcp-quirks.ts";
+import type { Gate } from "./gate.ts";
 import type { HardwareOptions } from "./hardware.ts";
 import type { Cable } from "./switch.ts";
 
@@ -32,6 +33,8 @@ export interface MachineQuirks extends FirmwareQuirks {
   /** iPXE spells the UUID with its first three fields reversed. */
   ipxeSwapsUuid: boolean;
   ipxeUpperCaseUuid: boolean;
+  /** iPXE reuses its HTTP connection, as the real one does. Otherwise each request may reach another replica. */
+  ipxeKeepsAlive: boolean;
   /** The boot NIC's addresses as the agent reports them, in CIDR form. No traffic uses them. */
   addresses: string[];
   /** What the agent sees on each NIC. By default the first has a link to a switch that speaks LLDP. */
@@ -82,6 +85,8 @@ export interface MachineOptions extends HardwareOptions, Partial<MachineQuirks>,
   /** The login and quirks of a Redfish BMC. */
   redfishOptions?: Omit<SimulatedRedfishOptions, "chassis" | "host" | "port" | "identityFile">;
   agentTiming?: Partial<AgentTiming>;
+  /** Shared with other machines, to limit how many run firmware, and how many an agent or installer, at once. */
+  gates?: { firmware?: Gate; software?: Gate };
 }
 
 export const DEFAULT_TIMING: MachineTiming = { postMs: 100, retryMs: 1000, dhcpMs: 30_000, ipxeSecondMs: 100 };
@@ -102,6 +107,7 @@ export function defaultQuirks(address: string): MachineQuirks {
     relayedFrom: "",
     ipxeSwapsUuid: false,
     ipxeUpperCaseUuid: false,
+    ipxeKeepsAlive: false,
     addresses: [address],
     cables: [{ speedMbps: 25_000, lldp: { systemName: "sim-switch", portId: "Ethernet1" } }],
     lldpEveryMs: 150,

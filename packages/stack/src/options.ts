@@ -16,6 +16,8 @@ export interface StackOptions {
   services?: readonly ServiceName[];
   /** Record every API write in `auditLog`. */
   audit?: boolean;
+  /** Set etcd and the API server up for thousands of machines, at the cost of memory. */
+  large?: boolean;
   /** The IPv4 address at which machines reach the services. The default is 127.0.0.1. */
   host?: string;
   /** An IPv6 address to use in its place, for all but DHCP, TFTP and the boot loaders. */

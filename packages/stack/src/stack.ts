@@ -67,7 +67,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const [ipxeDir, shimDir] = await unlessAborted(Promise.all([findIpxe(), shim, ...programs]), signal);
 
   next("Starting Kubernetes and NATS");
-  const kubernetes = undo.use(await startKubernetes({ dir: options.dir, audit: options.audit }));
+  const kubernetes = undo.use(await startKubernetes({ dir: options.dir, audit: options.audit, large: options.large }));
   signal?.throwIfAborted();
   const nats = undo.use(await startNats({ dir: options.dir }));
 

@@ -1,18 +1,19 @@
-import { isPaused, macsOf } from "@ingot/lifecycle";
-import type { Display } from "./display.ts";
+import { isPaused } from "@ingot/lifecycle";
+import type { View } from "./display.ts";
 import type { Operator } from "./operator.ts";
 import { type DemoMachine, describeHardware } from "./rack.ts";
-import { readyOf } from "./tour.ts";
+import { readyOf } from "./stuck.ts";
 
 const roundMs = 250;
 
 /** Keeps the display current, and presses the buttons that in a real rack a person would have to. */
-export function attend(operator: Operator, machines: readonly DemoMachine[], display: Display): Disposable {
-  const byMac = new Map(machines.flatMap((machine) => machine.simulated.macs.map((mac) => [mac, machine] as const)));
-  let attending = true;
+export function attend(operator: Operator, machines: readonly DemoMachine[], display: View): Disposable {
+  const dueForReset = new Set<DemoMachine>();
 
   function show(machine: DemoMachine): void {
     const { server, registered } = operator.standingOf(machine);
+    if (machine.bmc === "none" && server?.status?.phase === "Wiping" && !isPaused(server)) dueForReset.add(machine);
+    else dueForReset.delete(machine);
     // A Server has no phase for the moment between its registration and the controller's first look.
     if (server && !server.status?.phase) return;
     display.update({
@@ -27,28 +28,19 @@ export function attend(operator: Operator, machines: readonly DemoMachine[], dis
 
   // Without a BMC, Ingot cannot restart a released machine into the agent. Its Server says so, and waits.
   function restartByHand({ name, simulated }: DemoMachine): void {
-    display.say(`${name} has no BMC and is due to be wiped, so the demo presses its reset button.`);
+    display.remark(`${name} has no BMC and is due to be wiped, so the demo presses its reset button.`);
     simulated.powerCycle();
   }
 
-  for (const machine of machines) {
-    show(machine);
-    if (!operator.standingOf(machine).server) machine.simulated.powerOn();
-  }
-  operator.onServerChange((server) => {
-    const [machine] = macsOf(server).flatMap((mac) => byMac.get(mac) ?? []);
-    if (machine && attending) show(machine);
-  });
+  machines.forEach(show);
+  const following = operator.follow(machines, show);
   const rounds = setInterval(() => {
-    for (const machine of machines.filter(({ bmc, simulated }) => bmc === "none" && simulated.state === "running")) {
-      const { server } = operator.standingOf(machine);
-      if (server?.status?.phase === "Wiping" && !isPaused(server)) restartByHand(machine);
-    }
+    for (const machine of dueForReset) if (machine.simulated.state === "running") restartByHand(machine);
   }, roundMs);
 
   return {
     [Symbol.dispose]() {
-      attending = false;
+      following[Symbol.dispose]();
       clearInterval(rounds);
     },
   };

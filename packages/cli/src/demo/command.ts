@@ -5,13 +5,17 @@ import { type Stack, type StackOptions, startStack } from "@ingot/stack";
 import { defaultDemoDir, removeStackFile, stackFileIn, writeStackFile } from "../stack-file.ts";
 import { printable } from "../terminal.ts";
 import { attend } from "./attend.ts";
-import { Display } from "./display.ts";
+import { Display, type View } from "./display.ts";
 import { nextSteps } from "./next-steps.ts";
 import { Operator } from "./operator.ts";
 import type { Goal } from "./plan.ts";
 import { type DemoMachine, openRack } from "./rack.ts";
+import { checkRoom } from "./room.ts";
+import { counted, mostInTable } from "./sizes.ts";
+import { stuckLines } from "./stuck.ts";
+import { Summary } from "./summary.ts";
 import { supervise } from "./supervise.ts";
-import { type Stuck, tour, type TourResult } from "./tour.ts";
+import { tour, type TourResult } from "./tour.ts";
 
 export interface DemoOptions {
   machines: number;
@@ -32,19 +36,26 @@ function untilAborted(signal: AbortSignal): Promise<void> {
   return new Promise((done) => (signal.aborted ? done() : signal.addEventListener("abort", () => done())));
 }
 
-function reportStuck(stuck: readonly Stuck[], stack: Stack): void {
-  if (stuck.length === 0) return;
-  const lines = stuck.map(({ report }) => `  ${printable(report)}`);
-  const count = stuck.length === 1 ? "1 machine is" : `${stuck.length} machines are`;
-  console.error([`${count} stuck:`, ...lines, `The services' logs are in ${join(stack.dir, "logs")}.`].join("\n"));
+function reportStuck(results: readonly TourResult[], stack: Stack): "stuck" | "fine" {
+  const stuck = results.flatMap((result) => result.stuck);
+  if (stuck.length === 0) return "fine";
+  const lines = stuckLines(stuck).map(printable);
+  const behind = results.flatMap((result) => result.notStarted).length;
+  if (behind > 0) lines.push(`${counted(behind)} more were waiting for their turn behind these.`);
+  console.error([...lines, `The services' logs are in ${join(stack.dir, "logs")}.`].join("\n"));
+  return "stuck";
 }
 
 /** Resolves with the exit code, once everything that it started has stopped. */
-async function perform(options: DemoOptions, display: Display, signal: AbortSignal): Promise<number> {
+async function perform(options: DemoOptions, display: View, signal: AbortSignal): Promise<number> {
+  const dir = resolve(options.dir ?? defaultDemoDir());
+  const large = options.machines > mostInTable;
+  checkRoom(options.machines, dir);
   await using parts = new AsyncDisposableStack();
   const stack = parts.use(
     await startStack({
-      dir: resolve(options.dir ?? defaultDemoDir()),
+      dir,
+      large,
       set: options.set,
       signal,
       prepareDir: options.dir === undefined ? empty : removeStackFile,
@@ -58,31 +69,43 @@ async function perform(options: DemoOptions, display: Display, signal: AbortSign
 
   const operator = new Operator(stack.kube);
   if (options.machines > 0) await Promise.race([operator.start(), untilAborted(signal)]);
-  const { machines } = parts.use(await openRack(stack, options.machines, signal));
+  if (large) display.say(`Racking ${counted(options.machines)} machines...`);
+  const { machines, hall } = await openRack(stack, options.machines, signal);
+  parts.use(hall);
+  const atOnce = hall.bootingAtOnce;
 
   async function lead(group: readonly DemoMachine[], goal: Goal): Promise<TourResult> {
-    const result = await tour(operator, group, { goal, timeoutMs: options.timeout, signal });
-    display.closeTable();
+    const result = await tour(operator, group, {
+      goal,
+      atOnce,
+      timeoutMs: options.timeout,
+      signal,
+      waitingToBoot: () => hall.waiting,
+      onProgress: (progress) => display.progress?.(progress),
+    });
+    display.close();
     if (group.length > 0) display.say(`${result.done.length} of ${machines.length} machines are ${goal}.`);
     return result;
   }
 
-  if (machines.length > 0) display.say("Booting, accepting and claiming the simulated machines...\n");
-  display.openTable();
+  const pace = machines.length > atOnce ? `, ${atOnce} at a time` : "";
+  if (machines.length > 0) display.say(`Booting, accepting and claiming the simulated machines${pace}...\n`);
+  display.open();
   parts.use(attend(operator, machines, display));
   const provisioning = await lead(machines, "Provisioned");
 
   if (options.exit) {
     // One that is stuck already is left as it is, to be looked at in a later run.
-    const rest = machines.filter((machine) => !provisioning.stuck.some((stuck) => stuck.machine === machine));
+    const left = new Set([...provisioning.stuck.map(({ machine }) => machine), ...provisioning.notStarted]);
+    const rest = machines.filter((machine) => !left.has(machine));
     if (rest.length > 0) display.say("\nReleasing them...\n");
-    display.openTable();
-    const stuck = [...provisioning.stuck, ...(rest.length > 0 ? (await lead(rest, "Available")).stuck : [])];
-    reportStuck(stuck, stack);
-    return stuck.length > 0 ? 1 : 0;
+    display.open();
+    const results = rest.length > 0 ? [provisioning, await lead(rest, "Available")] : [provisioning];
+    display.stop();
+    return reportStuck(results, stack) === "stuck" ? 1 : 0;
   }
 
-  reportStuck(provisioning.stuck, stack);
+  reportStuck([provisioning], stack);
   const [machine] = [...provisioning.done, ...machines];
   const server = machine && operator.standingOf(machine).server?.metadata.name;
   display.say(nextSteps(stack, machine && server ? { server, claim: machine.name } : undefined));
@@ -91,7 +114,7 @@ async function perform(options: DemoOptions, display: Display, signal: AbortSign
 }
 
 export async function runDemo(options: DemoOptions): Promise<number> {
-  const display = new Display(process.stdout);
+  const display = options.machines > mostInTable ? new Summary(process.stdout) : new Display(process.stdout);
   const halt = new AbortController();
   let code = 0;
   // The handlers stay for repeats: Ctrl-C comes once from the terminal and once more from npm.

@@ -23,7 +23,7 @@ test("a table that is too large is cut to the terminal, and still counts every m
 test("a pipe gets one line per change, and no escape sequence", () => {
   let text = "";
   const display = new Display({ write: (chunk) => Boolean((text += chunk)) });
-  display.openTable();
+  display.open();
   for (const phase of ["Wiping", "Wiping", "Held\x1b[2J"]) display.update(row("m1", phase));
   expect(text.trimEnd().split("\n")).toEqual([
     expect.stringContaining("m1  Wiping"),

@@ -1,4 +1,6 @@
-import { columns, formatDuration, printable, printableLines } from "../terminal.ts";
+import { columns, formatDuration, printable } from "../terminal.ts";
+import { cutToWidth, Pane, type Screen } from "./pane.ts";
+import type { Progress } from "./tour.ts";
 
 export interface Row {
   machine: string;
@@ -10,85 +12,79 @@ export interface Row {
   reason: string;
 }
 
-export type Screen = Pick<NodeJS.WriteStream, "write"> &
-  Partial<Pick<NodeJS.WriteStream, "isTTY" | "rows" | "columns">>;
+/** How the demo shows its machines. */
+export interface View {
+  /** Prints text that stays. */
+  say(text: string): void;
+  /** The same, for what concerns one machine and is worth saying only while they are few. */
+  remark(text: string): void;
+  update(row: Row): void;
+  progress?(progress: Progress): void;
+  /** A tour begins. A terminal is redrawn from here on. */
+  open(): void;
+  /** Leaves the tour's outcome on the screen. Later changes are printed as lines below it. */
+  close(): void;
+  /** Stops redrawing, and takes what is unfinished off the screen. */
+  stop(): void;
+}
+
+export const isSameRow = (a: Row | undefined, b: Row): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const timeSince = (began: number): string => formatDuration(performance.now() - began).padStart(6);
+
+export function lineOf(time: string, row: Row): string {
+  const cells = [time, row.machine, row.phase.padEnd(12), row.power.padEnd(3), row.reason.padEnd(16), row.server];
+  return cells.map(printable).join("  ").trimEnd();
+}
 
 const header = ["MACHINE", "HARDWARE", "PHASE", "POWER", "REASON", "SERVER"];
 const cellsOf = (row: Row): string[] => [row.machine, row.hardware, row.phase, row.power, row.reason, row.server];
 
-/** The table in at most `height` lines of `width` columns: a line that wraps or scrolls away cannot be redrawn. */
+/** The table in at most `height` lines of `width` columns. */
 export function frame(rows: readonly Row[], height: number, width: number): string[] {
   const counts = [...Map.groupBy(rows, ({ phase }) => phase)].map(([phase, group]) => `${group.length} ${phase}`);
   const shown = rows.slice(0, Math.max(0, height - 2));
   const hidden = rows.length - shown.length;
   const summary = printable(counts.join(", ")) + (hidden > 0 ? ` (${hidden} not shown)` : "");
-  const lines = [...columns([header, ...shown.map(cellsOf)]), summary].slice(-Math.max(1, height));
-  return lines.map((line) => (line.length > width ? `${line.slice(0, width - 1)}…` : line));
+  return cutToWidth([...columns([header, ...shown.map(cellsOf)]), summary].slice(-Math.max(1, height)), width);
 }
 
 /** Shows the machines: as a table that is redrawn while on a terminal, and otherwise as one line per change. */
-export class Display {
-  readonly #screen: Screen;
+export class Display implements View {
+  readonly #pane: Pane;
   readonly #rows = new Map<string, Row>();
   readonly #began = performance.now();
-  #live = false;
-  #drawn = 0;
-  #redraw: NodeJS.Timeout | undefined;
 
   constructor(screen: Screen) {
-    this.#screen = screen;
+    this.#pane = new Pane(screen, (height, width) => frame([...this.#rows.values()], height, width));
   }
 
-  /** Prints text that stays, above the table. */
   say(text: string): void {
-    this.#screen.write(`${this.#erase()}${printableLines(text)}\n`);
-    if (this.#live) this.#draw();
+    this.#pane.say(text);
+  }
+
+  remark(text: string): void {
+    this.say(text);
   }
 
   update(row: Row): void {
-    if (JSON.stringify(this.#rows.get(row.machine)) === JSON.stringify(row)) return;
+    if (isSameRow(this.#rows.get(row.machine), row)) return;
     this.#rows.set(row.machine, row);
-    if (this.#live) {
-      this.#redraw ??= setTimeout(() => this.#draw(), 100);
-      return;
-    }
-    const time = formatDuration(performance.now() - this.#began).padStart(6);
-    const cells = [time, row.machine, row.phase.padEnd(12), row.power.padEnd(3), row.reason.padEnd(16), row.server];
-    this.say(cells.map(printable).join("  ").trimEnd());
+    if (this.#pane.isLive) this.#pane.redrawSoon();
+    else this.say(lineOf(timeSince(this.#began), row));
   }
 
-  openTable(): void {
-    this.#live = this.#screen.isTTY === true && process.env.TERM !== "dumb";
+  open(): void {
+    this.#pane.open();
   }
 
-  /** Leaves the whole table on the screen. Later changes are printed as lines below it. */
-  closeTable(): void {
+  close(): void {
     this.stop();
     const rows = [...this.#rows.values()];
     if (rows.length > 0) this.say(["", ...columns([header, ...rows.map(cellsOf)]), ""].join("\n"));
   }
 
-  /** Stops redrawing, and takes the unfinished table off the screen. */
   stop(): void {
-    clearTimeout(this.#redraw);
-    this.#redraw = undefined;
-    this.#live = false;
-    this.#screen.write(this.#erase());
-  }
-
-  #erase(): string {
-    const lines = this.#drawn;
-    this.#drawn = 0;
-    return lines > 0 ? `\r\x1b[${lines}A\x1b[J` : "";
-  }
-
-  #draw(): void {
-    clearTimeout(this.#redraw);
-    this.#redraw = undefined;
-    // A terminal that does not know its size reports 0. The last line is the cursor's.
-    const size = (reported: number | undefined, usual: number): number => (reported ? reported : usual) - 1;
-    const lines = frame([...this.#rows.values()], size(this.#screen.rows, 24), size(this.#screen.columns, 80));
-    this.#screen.write(`${this.#erase()}${lines.join("\n")}\n`);
-    this.#drawn = lines.length;
+    this.#pane.stop();
   }
 }

@@ -42,11 +42,24 @@ export class Operator {
     }
   }
 
-  onServerChange(handler: (server: Server) => void): void {
-    this.#servers.onChange((now, before) => {
-      const server = now ?? before;
-      if (server) handler(server);
-    });
+  /** Tells of each of these machines when its Server or its claim changes. */
+  follow(machines: readonly DemoMachine[], handler: (machine: DemoMachine) => void): Disposable {
+    const byMac = new Map(machines.flatMap((machine) => machine.simulated.macs.map((mac) => [mac, machine] as const)));
+    const byName = new Map(machines.map((machine) => [machine.name, machine]));
+    const following = new DisposableStack();
+    following.defer(
+      this.#servers.onChange((now, before) => {
+        const macs = [now, before].flatMap((server) => (server ? macsOf(server) : []));
+        for (const machine of new Set(macs.flatMap((mac) => byMac.get(mac) ?? []))) handler(machine);
+      }),
+    );
+    following.defer(
+      this.#claims.onChange((now, before) => {
+        const machine = byName.get((now ?? before)?.metadata.name ?? "");
+        if (machine) handler(machine);
+      }),
+    );
+    return following;
   }
 
   standingOf({ name, simulated }: DemoMachine): Standing {

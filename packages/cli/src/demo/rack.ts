@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { createMachine, type Firmware, type Machine, type MachineOptions } from "@ingot/simulator";
+import { type Firmware, type Hall, type Machine, type MachineOptions, openHall } from "@ingot/simulator";
 import type { Stack } from "@ingot/stack";
+import { mostAtOnce, mostInTable } from "./sizes.ts";
 
 type BmcKind = NonNullable<MachineOptions["bmc"]>;
 
@@ -16,29 +17,32 @@ export interface DemoMachine {
 const firmwares: Firmware[] = ["uefi", "bios", "uefi", "uefi-http", "uefi"];
 const bmcs: BmcKind[] = ["ipmi", "http", "none", "ipmi", "ipmi", "ipmi"];
 
+const kindOf = (index: number): Omit<DemoMachine, "simulated"> => ({
+  name: `demo-${String(index + 1).padStart(2, "0")}`,
+  firmware: firmwares[index % firmwares.length] ?? "uefi",
+  bmc: bmcs[index % bmcs.length] ?? "ipmi",
+});
+
 /** Makes the machines, or reopens them as they were left. A new one has blank disks and is off. */
 export async function openRack(
-  stack: Stack,
+  stack: Pick<Stack, "dir" | "network">,
   count: number,
   signal: AbortSignal,
-): Promise<{ machines: DemoMachine[] } & AsyncDisposable> {
-  const machines: DemoMachine[] = [];
-  await using undo = new AsyncDisposableStack();
-  undo.defer(async () => {
-    await Promise.all(machines.map(({ simulated }) => simulated[Symbol.asyncDispose]()));
-  });
-
-  for (let index = 0; index < count; index++) {
-    signal.throwIfAborted();
-    const name = `demo-${String(index + 1).padStart(2, "0")}`;
-    const firmware = firmwares[index % firmwares.length] ?? "uefi";
-    const bmc = bmcs[index % bmcs.length] ?? "ipmi";
-    const dir = join(stack.dir, "machines", name);
-    const simulated = await createMachine({ dir, network: stack.network, hostname: name, firmware, bmc });
-    machines.push({ name, firmware, bmc, simulated });
+): Promise<{ machines: DemoMachine[]; hall: Hall }> {
+  function optionsOf(index: number): Partial<MachineOptions> {
+    const { name, firmware, bmc } = kindOf(index);
+    return {
+      dir: join(stack.dir, "machines", name),
+      hostname: name,
+      firmware,
+      bmc,
+      cachesDisks: count > mostInTable,
+      // The first ones, which people play with, have the simulator's usual disk: it has room for any config.
+      ...(index < mostInTable && { disks: undefined }),
+    };
   }
-  const parts = undo.move();
-  return { machines, [Symbol.asyncDispose]: () => parts.disposeAsync() };
+  const hall = await openHall({ count, network: stack.network, optionsOf, bootingAtOnce: mostAtOnce, signal });
+  return { hall, machines: hall.machines.map((simulated, index) => ({ ...kindOf(index), simulated })) };
 }
 
 export function describeHardware({ firmware, bmc }: DemoMachine): string {

@@ -1,55 +1,53 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Condition } from "@ingot/api";
-import { findCondition, messageOf } from "@ingot/kube";
+import { messageOf } from "@ingot/kube";
 import type { Operator } from "./operator.ts";
-import { type Goal, type Move, nextMove, type Standing } from "./plan.ts";
+import { type Goal, type Move, nextMove } from "./plan.ts";
 import type { DemoMachine } from "./rack.ts";
+import { causeOf, type Stuck, stuckOf } from "./stuck.ts";
+import { Tally, type Trouble } from "./tally.ts";
 
 const tickMs = 100;
+const reportEveryMs = 500;
 
-export interface Stuck {
-  machine: DemoMachine;
-  /** One line: which machine, where it stands, and why. */
-  report: string;
+export interface Progress {
+  goal: Goal;
+  total: number;
+  done: number;
+  underWay: number;
+  troubles: Trouble[];
+}
+
+interface TourOptions {
+  goal: Goal;
+  /** How many may be under way. The next one starts when one of them settles. */
+  atOnce: number;
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** How many machines are on, and wait for their turn to boot. */
+  waitingToBoot: () => number;
+  onProgress: (progress: Progress) => void;
 }
 
 export interface TourResult {
   done: DemoMachine[];
   stuck: Stuck[];
-}
-
-export function readyOf(object: { status?: { conditions?: Condition[] } } | undefined): Condition | undefined {
-  return findCondition(object?.status?.conditions, "Ready");
-}
-
-function describe(condition: Condition | undefined): string {
-  if (!condition) return "it has no Ready condition; see the controller's log";
-  return `Ready=${condition.status} (${condition.reason ?? ""}): ${condition.message ?? ""}`;
-}
-
-function explain({ name, simulated }: DemoMachine, { server, claim }: Standing, failure: string | undefined): string {
-  const said = simulated.bootFailures.at(-1) ?? simulated.consoleLog.at(-1);
-  return [
-    server
-      ? `${name} (Server ${server.metadata.name}) is ${server.status?.phase ?? "new"}, ${describe(readyOf(server))}`
-      : `${name} (UUID ${simulated.uuid}) has no Server.${said ? ` Its console says: ${said}` : ""}`,
-    claim?.status?.phase === "Pending" && `Its claim is Pending, ${describe(readyOf(claim))}`,
-    failure,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  /** Their turn never came, because stuck ones held every place. */
+  notStarted: DemoMachine[];
 }
 
 /** Moves the machines towards the goal, until each has arrived, is the user's, or is stuck. */
 export async function tour(
   operator: Operator,
   machines: readonly DemoMachine[],
-  { goal, timeoutMs, signal }: { goal: Goal; timeoutMs: number; signal: AbortSignal },
+  { goal, atOnce, timeoutMs, signal, waitingToBoot, onProgress }: TourOptions,
 ): Promise<TourResult> {
-  const visited = new Set<string>();
+  const tally = new Tally(performance.now());
+  const changed = new Set<DemoMachine>();
   const busy = new Set<DemoMachine>();
   const failures = new Map<DemoMachine, string>();
-  let progressAt = performance.now();
+  using _following = operator.follow(machines, (machine) => {
+    if (tally.has(machine.name)) changed.add(machine);
+  });
 
   function act(move: Move, machine: DemoMachine): void {
     if (busy.has(machine)) return;
@@ -59,31 +57,51 @@ export async function tour(
       .make(move, machine)
       .then(() => failures.delete(machine))
       .catch((error: unknown) => failures.set(machine, messageOf(error)))
-      .finally(() => busy.delete(machine));
+      .finally(() => {
+        busy.delete(machine);
+        changed.add(machine);
+      });
   }
 
-  for (;;) {
-    const states = machines.map((machine) => {
-      const standing = operator.standingOf(machine);
-      const move = nextMove(goal, standing);
-      return { machine, standing, move, settled: ["done", "leave", "stuck"].includes(move.kind) };
-    });
-    for (const { machine, standing, move } of states) {
-      // Only a state that is new counts as progress, so a machine that goes round in circles still times out.
-      const state = [machine.name, move.kind, standing.server?.status?.phase, readyOf(standing.server)?.reason].join();
-      if (!visited.has(state)) progressAt = performance.now();
-      visited.add(state);
-    }
-
-    if (states.every(({ settled }) => settled) || performance.now() - progressAt > timeoutMs) {
-      return {
-        done: states.filter(({ move }) => move.kind === "done").map(({ machine }) => machine),
-        stuck: states
-          .filter(({ move, settled }) => move.kind === "stuck" || !settled)
-          .map(({ machine, standing }) => ({ machine, report: explain(machine, standing, failures.get(machine)) })),
-      };
-    }
-    for (const { machine, move, settled } of states) if (!settled && move.kind !== "wait") act(move, machine);
-    await sleep(tickMs, undefined, { signal });
+  function look(machine: DemoMachine): void {
+    const standing = operator.standingOf(machine);
+    const move = nextMove(goal, standing);
+    if (!tally.has(machine.name) && !standing.registered) machine.simulated.powerOn();
+    tally.note(machine.name, move.kind, causeOf(standing), performance.now());
+    if (["accept", "claim", "release"].includes(move.kind)) act(move, machine);
   }
+
+  const queue = machines.toReversed();
+  let shortestLine = Infinity;
+  for (let reportedAt = -Infinity; ; await sleep(tickMs, undefined, { signal })) {
+    changed.forEach(look);
+    changed.clear();
+    for (let next; tally.underWay.size < atOnce && (next = queue.pop());) look(next);
+
+    // In a reopened folder every machine boots again, and one that the tour waits for may be far back in that line.
+    const now = performance.now();
+    if (waitingToBoot() < shortestLine) [shortestLine, tally.progressAt] = [waitingToBoot(), now];
+
+    const isOver = tally.underWay.size === 0 || now - tally.progressAt > timeoutMs;
+    if (isOver || now - reportedAt >= reportEveryMs) {
+      reportedAt = now;
+      const { done, underWay } = tally;
+      onProgress({
+        goal,
+        total: machines.length,
+        done: done.size,
+        underWay: underWay.size,
+        troubles: tally.troubles(now),
+      });
+    }
+    if (isOver) break;
+  }
+
+  return {
+    done: machines.filter(({ name }) => tally.done.has(name)),
+    stuck: machines
+      .filter(({ name }) => tally.isUnfinished(name))
+      .map((machine) => stuckOf(machine, operator.standingOf(machine), failures.get(machine))),
+    notStarted: queue,
+  };
 }

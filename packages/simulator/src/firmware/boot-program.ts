@@ -32,7 +32,9 @@ export async function runBootProgram(context: BootContext): Promise<Handover> {
   if (isBios) return runIpxe(context);
 
   checkSignature(context, file, program);
-  if (![driverOf(program), "nothing"].includes(quirks.nicNeeds)) throw new Error(`${file} found no network interface`);
+  if (quirks.nicNeeds !== "nothing" && quirks.nicNeeds !== driverOf(program)) {
+    throw new Error(`${file} found no network interface`);
+  }
   if (!isShim(program)) return runIpxe(context);
   if (isHttp) throw new Error("GRUB has no HTTP, so it cannot find its config");
   return bootGrub(context, file);

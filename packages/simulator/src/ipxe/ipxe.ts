@@ -1,3 +1,4 @@
+import { Agent } from "node:http";
 import { decodeUuid, encodeUuid } from "@ingot/smbios";
 import { type BootContext, bootMacOf } from "../boot-context.ts";
 import { askBootFile } from "../firmware/dhcp-client.ts";
@@ -23,6 +24,7 @@ export function runIpxe(context: BootContext): Promise<Handover> {
 class Ipxe {
   readonly #context: BootContext;
   readonly #settings: Settings;
+  readonly #pool: Agent | undefined;
   /** The scripts that are running, innermost last. A relative URL is relative to that one. */
   readonly #scripts: string[] = [];
   #kernel: { image: Download; commandLine: string } | undefined;
@@ -33,6 +35,7 @@ class Ipxe {
   constructor(context: BootContext) {
     this.#context = context;
     this.#settings = settingsOf(context);
+    this.#pool = context.quirks.ipxeKeepsAlive ? new Agent({ keepAlive: true }) : undefined;
   }
 
   async autoboot(): Promise<Handover> {
@@ -43,6 +46,8 @@ class Ipxe {
     } catch (error) {
       if (error instanceof Leaving) return error.handover;
       throw error;
+    } finally {
+      this.#pool?.destroy();
     }
   }
 
@@ -119,7 +124,8 @@ class Ipxe {
     let image: Fetched;
     try {
       const { link, signal } = this.#context;
-      image = await fetchHttp(url, signal, { link, silenceMs: Number(options.get("timeout")) || undefined });
+      const silenceMs = Number(options.get("timeout")) || undefined;
+      image = await fetchHttp(url, signal, { link, silenceMs, pool: this.#pool });
     } catch (error) {
       const notFound = NOT_FOUND[this.#context.hardware.firmware === "bios" ? "bios" : "efi"];
       return this.#fail(messageOf(error), error instanceof HttpError && error.status === 404 ? notFound : FAILURE);

@@ -1,0 +1,43 @@
+import { existsSync, statfsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { roomToRun } from "@ingot/simulator";
+import { counted, mostInTable } from "./sizes.ts";
+
+const KIB = 1024;
+
+// What each machine adds over all processes and files, most of it in the API server and etcd.
+const memoryBytes = 512 * KIB;
+const diskBytes = 384 * KIB;
+
+interface Free {
+  memory: number;
+  disk: number;
+}
+
+function freeFor(dir: string): Free {
+  let existing = dir;
+  while (!existsSync(existing)) existing = dirname(existing);
+  const { bavail, bsize } = statfsSync(existing);
+  return { memory: process.availableMemory(), disk: bavail * bsize };
+}
+
+const gib = (bytes: number): string => `${(bytes / KIB ** 3).toFixed(1)} GiB`;
+
+/** Throws, before anything has started, if this many machines would not fit. */
+export function checkRoom(machines: number, dir: string, free?: Free): void {
+  roomToRun(machines);
+  if (machines <= mostInTable) return;
+  const { memory, disk } = free ?? freeFor(dir);
+
+  function need(what: string, each: number, left: number, remedy: string): void {
+    if (machines * each <= left) return;
+    throw new Error(
+      `${counted(machines)} machines need about ${gib(machines * each)} of ${what}, and ${gib(left)} is free. ` +
+        `${remedy}, or give --machines ${Math.floor(left / each)} or fewer.`,
+    );
+  }
+  need("memory", memoryBytes, memory, "Free some");
+  // A folder that has held as many has taken its space already.
+  if (existsSync(join(dir, "machines", `demo-${machines}`))) return;
+  need(`space in ${dir}`, diskBytes, disk, "Choose another --dir");
+}
