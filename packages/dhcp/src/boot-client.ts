@@ -22,8 +22,10 @@ const clientByArchitecture = new Map<number, BootClient>([
 
 /** The architecture types in option 93. */
 export function architecturesOf(message: DhcpMessage): number[] {
-  const value = message.options.get(DhcpOption.clientArchitecture) ?? Buffer.alloc(0);
-  return Array.from({ length: value.length >> 1 }, (_, index) => value.readUInt16BE(2 * index));
+  const value = message.options.get(DhcpOption.clientArchitecture);
+  const types: number[] = [];
+  for (let at = 0; value && at + 1 < value.length; at += 2) types.push(value.readUInt16BE(at));
+  return types;
 }
 
 /** The architecture type in a vendor class such as `PXEClient:Arch:00007:UNDI:003016`. */

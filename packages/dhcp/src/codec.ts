@@ -1,5 +1,6 @@
 import { isIPv4 } from "node:net";
-import { cString, type DhcpMessage, DhcpOption } from "./message.ts";
+import { dottedQuad, hardwareAddress, writeAddress, writeHardwareAddress } from "./address.ts";
+import { cString, type DhcpMessage, DhcpOption, NO_ADDRESS } from "./message.ts";
 
 const CHADDR = { start: 28, end: 44 };
 const SNAME = { start: 44, end: 108 };
@@ -18,7 +19,9 @@ export class DhcpError extends Error {
 }
 
 export function decodeDhcp(datagram: Uint8Array): DhcpMessage {
-  const bytes = Buffer.from(datagram.buffer, datagram.byteOffset, datagram.byteLength);
+  const bytes = Buffer.isBuffer(datagram)
+    ? datagram
+    : Buffer.from(datagram.buffer, datagram.byteOffset, datagram.byteLength);
   if (bytes.length < OPTIONS_AT || bytes.length > MAX_MESSAGE_BYTES) {
     throw new DhcpError(`A DHCP message has ${OPTIONS_AT} to ${MAX_MESSAGE_BYTES} bytes, not ${bytes.length}.`);
   }
@@ -30,13 +33,13 @@ export function decodeDhcp(datagram: Uint8Array): DhcpMessage {
 
   const options = new Map<number, Buffer>();
   // A datagram cut between two options would otherwise pass for a whole one that says less.
-  if (!readOptions(bytes.subarray(OPTIONS_AT), options)) throw new DhcpError("The options have no end mark.");
+  if (!readOptions(bytes, OPTIONS_AT, options)) throw new DhcpError("The options have no end mark.");
 
   // RFC 3396 fixes the order in which parts join: options, then file, then sname.
   const overload = options.get(DhcpOption.overload)?.[0] ?? 0;
   const textOrOptions = ({ start, end }: typeof FILE, overloadBit: number): string => {
-    if ((overload & overloadBit) === 0) return cString(bytes.subarray(start, end));
-    readOptions(bytes.subarray(start, end), options);
+    if ((overload & overloadBit) === 0) return bytes[start] === 0 ? "" : cString(bytes.subarray(start, end));
+    readOptions(bytes.subarray(start, end), 0, options);
     return "";
   };
   const file = textOrOptions(FILE, 1);
@@ -50,11 +53,11 @@ export function decodeDhcp(datagram: Uint8Array): DhcpMessage {
     xid: bytes.readUInt32BE(4),
     secs: bytes.readUInt16BE(8),
     flags: bytes.readUInt16BE(10),
-    ciaddr: bytes.subarray(12, 16).join("."),
-    yiaddr: bytes.subarray(16, 20).join("."),
-    siaddr: bytes.subarray(20, 24).join("."),
-    giaddr: bytes.subarray(24, 28).join("."),
-    chaddr: bytes.toString("hex", CHADDR.start, chaddrEnd).replace(/..(?!$)/g, "$&:"),
+    ciaddr: dottedQuad(bytes, 12),
+    yiaddr: dottedQuad(bytes, 16),
+    siaddr: dottedQuad(bytes, 20),
+    giaddr: dottedQuad(bytes, 24),
+    chaddr: hardwareAddress(bytes, CHADDR.start, chaddrEnd),
     sname,
     file,
     options,
@@ -62,8 +65,8 @@ export function decodeDhcp(datagram: Uint8Array): DhcpMessage {
 }
 
 /** Adds a field's options to those found so far, and tells whether it met the end mark. */
-function readOptions(field: Buffer, options: Map<number, Buffer>): boolean {
-  for (let at = 0; at < field.length;) {
+function readOptions(field: Buffer, start: number, options: Map<number, Buffer>): boolean {
+  for (let at = start; at < field.length;) {
     const code = field.readUInt8(at++);
     if (code === DhcpOption.end) return true;
     if (code === DhcpOption.pad) continue;
@@ -81,48 +84,66 @@ export function encodeDhcp(message: DhcpMessage): Buffer {
   if (!/^([0-9a-f]{2}(:[0-9a-f]{2}){0,15})?$/i.test(message.chaddr)) {
     throw new DhcpError(`${JSON.stringify(message.chaddr)} is not a hardware address such as 52:54:00:12:34:56.`);
   }
-  const header = Buffer.alloc(OPTIONS_AT);
-  header.writeUInt8(message.op === "request" ? 1 : 2, 0);
-  header.writeUInt8(message.htype, 1);
-  header.writeUInt8(header.write(message.chaddr.replaceAll(":", ""), CHADDR.start, "hex"), 2);
-  header.writeUInt8(message.hops, 3);
-  header.writeUInt32BE(message.xid, 4);
-  header.writeUInt16BE(message.secs, 8);
-  header.writeUInt16BE(message.flags, 10);
-  [message.ciaddr, message.yiaddr, message.siaddr, message.giaddr].forEach((address, index) =>
-    header.set(addressBytes(address), 12 + 4 * index),
-  );
-  writeText(header, SNAME, message.sname);
-  writeText(header, FILE, message.file);
-  header.writeUInt32BE(MAGIC_COOKIE, COOKIE_AT);
-
-  const parts = [header, ...[...message.options].flatMap(encodeOption), Buffer.of(DhcpOption.end)];
-  const length = parts.reduce((sum, part) => sum + part.length, 0);
+  let length = OPTIONS_AT + 1;
+  for (const [code, value] of message.options) length += optionBytes(code, value);
   if (length > MAX_MESSAGE_BYTES) throw new DhcpError(`A DHCP message has at most ${MAX_MESSAGE_BYTES} bytes.`);
-  return Buffer.concat(parts, Math.max(length, MIN_SENT_BYTES));
+
+  // From Node's pool, which is many times cheaper than Buffer.alloc.
+  const bytes = Buffer.allocUnsafe(Math.max(length, MIN_SENT_BYTES)).fill(0);
+  bytes.writeUInt8(message.op === "request" ? 1 : 2, 0);
+  bytes.writeUInt8(message.htype, 1);
+  bytes.writeUInt8(writeHardwareAddress(bytes, CHADDR.start, message.chaddr), 2);
+  bytes.writeUInt8(message.hops, 3);
+  bytes.writeUInt32BE(message.xid, 4);
+  bytes.writeUInt16BE(message.secs, 8);
+  bytes.writeUInt16BE(message.flags, 10);
+  [message.ciaddr, message.yiaddr, message.siaddr, message.giaddr].forEach((address, index) => {
+    if (address !== NO_ADDRESS) writeAddress(bytes, 12 + 4 * index, checkedAddress(address));
+  });
+  writeText(bytes, SNAME, message.sname);
+  writeText(bytes, FILE, message.file);
+  bytes.writeUInt32BE(MAGIC_COOKIE, COOKIE_AT);
+
+  let at = OPTIONS_AT;
+  for (const [code, value] of message.options) {
+    writeOption(bytes, at, code, value);
+    at += optionBytes(code, value);
+  }
+  bytes.writeUInt8(DhcpOption.end, at);
+  return bytes;
 }
 
-function encodeOption([code, value]: [number, Buffer]): Buffer[] {
+function optionBytes(code: number, value: Buffer): number {
   if (!(code > DhcpOption.pad && code < DhcpOption.end) || code === DhcpOption.overload) {
     throw new DhcpError(`Option ${code} cannot carry a value.`);
   }
-  const parts: Buffer[] = [];
-  for (let at = 0; at === 0 || at < value.length; at += MAX_OPTION_BYTES) {
-    const part = value.subarray(at, at + MAX_OPTION_BYTES);
-    parts.push(Buffer.of(code, part.length), part);
-  }
   // Some ROMs read the name as a C string and run on into the next option, while others would take a counted NUL
   // for part of the name. Padding suits both. There are two bytes because some parsers skip padding in pairs.
-  if (code === DhcpOption.bootFileName) parts.push(Buffer.of(DhcpOption.pad, DhcpOption.pad));
-  return parts;
+  const padding = code === DhcpOption.bootFileName ? 2 : 0;
+  return 2 * Math.max(Math.ceil(value.length / MAX_OPTION_BYTES), 1) + value.length + padding;
 }
 
-function writeText(header: Buffer, { start, end }: typeof FILE, text: string): void {
+function writeOption(bytes: Buffer, at: number, code: number, value: Buffer): void {
+  const isSplit = value.length > MAX_OPTION_BYTES;
+  const part = isSplit ? value.subarray(0, MAX_OPTION_BYTES) : value;
+  bytes[at] = code;
+  bytes[at + 1] = part.length;
+  bytes.set(part, at + 2);
+  if (isSplit) writeOption(bytes, at + 2 + part.length, code, value.subarray(part.length));
+}
+
+function writeText(bytes: Buffer, { start, end }: typeof FILE, text: string): void {
   if (text.length > end - start) throw new DhcpError(`"${text}" does not fit a ${end - start}-byte header field.`);
-  header.write(text, start, "latin1");
+  if (text !== "") bytes.write(text, start, "latin1");
+}
+
+function checkedAddress(address: string): string {
+  if (!isIPv4(address)) throw new DhcpError(`${JSON.stringify(address)} is not an IPv4 address.`);
+  return address;
 }
 
 export function addressBytes(address: string): Buffer {
-  if (!isIPv4(address)) throw new DhcpError(`${JSON.stringify(address)} is not an IPv4 address.`);
-  return Buffer.from(address.split(".").map(Number));
+  const bytes = Buffer.allocUnsafe(4);
+  writeAddress(bytes, 0, checkedAddress(address));
+  return bytes;
 }

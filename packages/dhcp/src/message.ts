@@ -112,13 +112,31 @@ export function echoOf(request: DhcpMessage, code: number): ReplyOption {
   return [code, value && value.length <= MAX_ECHOED_BYTES ? value : undefined];
 }
 
+type ReplyFields = Partial<Pick<DhcpMessage, "flags" | "ciaddr" | "yiaddr" | "siaddr" | "file">>;
+
 /** A reply that keeps what the client and its relay match it by. */
-export function replyTo(request: DhcpMessage, fields: Partial<DhcpMessage>, options: ReplyOption[]): DhcpMessage {
-  const { htype, xid, flags, giaddr, chaddr } = request;
+export function replyTo(request: DhcpMessage, fields: ReplyFields, options: ReplyOption[]): DhcpMessage {
+  const { htype, xid, giaddr, chaddr } = request;
+  const present = new Map<number, Buffer>();
   // RFC 3046 wants the relay's option last.
-  const all = [...options, echoOf(request, DhcpOption.relayAgent)];
-  const present = all.filter((option): option is [number, Buffer] => option[1] !== undefined);
-  return dhcpMessage({ op: "reply", htype, xid, flags, giaddr, chaddr, ...fields, options: new Map(present) });
+  for (const [code, value] of [...options, echoOf(request, DhcpOption.relayAgent)]) if (value) present.set(code, value);
+  const { flags = request.flags, ciaddr = NO_ADDRESS, yiaddr = NO_ADDRESS, siaddr = NO_ADDRESS, file = "" } = fields;
+  return {
+    op: "reply",
+    htype,
+    hops: 0,
+    xid,
+    secs: 0,
+    flags,
+    ciaddr,
+    yiaddr,
+    siaddr,
+    giaddr,
+    chaddr,
+    sname: "",
+    file,
+    options: present,
+  };
 }
 
 export function cString(bytes: Buffer): string {

@@ -22,6 +22,9 @@ const PXE_DISCOVERY_CONTROL = 6;
 const PXE_BOOT_ITEM = 71;
 const LOAD_THE_NAMED_FILE = 8;
 
+const replyTypes = { dhcp: Buffer.of(MessageType.offer), pxe: Buffer.of(MessageType.ack) };
+const [httpClient, pxeClient] = [Buffer.from("HTTPClient"), Buffer.from("PXEClient")];
+
 /** Decides what a proxy DHCP server says to one message. It never assigns an address. */
 export function decideProxyReply(request: DhcpMessage, port: ProxyPort, offer: BootOffer): ProxyDecision {
   if (request.op !== "request") return ignore("not-a-request");
@@ -49,9 +52,9 @@ function buildReply(
 ): DhcpMessage {
   // Old ROMs and U-Boot read siaddr and file, and no options.
   return replyTo(request, { ciaddr: port === "pxe" ? request.ciaddr : NO_ADDRESS, siaddr: server, file }, [
-    [DhcpOption.messageType, Buffer.of(port === "dhcp" ? MessageType.offer : MessageType.ack)],
+    [DhcpOption.messageType, replyTypes[port]],
     [DhcpOption.serverIdentifier, addressBytes(server)],
-    [DhcpOption.vendorClass, Buffer.from(client.loader === "http" ? "HTTPClient" : "PXEClient")],
+    [DhcpOption.vendorClass, client.loader === "http" ? httpClient : pxeClient],
     echoOf(request, DhcpOption.clientUuid),
     echoOf(request, DhcpOption.clientIdentifier),
     [DhcpOption.vendorSpecific, pxeOptions(request, port, client)],

@@ -27,7 +27,7 @@ export type TftpPacket =
   | { kind: "error"; code: number; message: string }
   | { kind: "optionAck"; options: TftpOptions };
 
-const HEADER_BYTES = 4;
+export const HEADER_BYTES = 4;
 export const DEFAULT_BLOCK_BYTES = 512;
 /** RFC 2347's limit for a request with its options. */
 const MAX_REQUEST_BYTES = 512;
@@ -96,7 +96,7 @@ export function encodeTftp(packet: TftpPacket): Buffer {
     case "write":
       return join([Opcode[packet.kind]], [packet.file, packet.mode, ...[...packet.options].flat()]);
     case "data":
-      return dataPacket(packet.block, packet.data, 0, packet.data.length);
+      return Buffer.concat([join([Opcode.data, packet.block], []), packet.data]);
     case "ack":
       return join([Opcode.ack, packet.block], []);
     case "error":
@@ -106,13 +106,12 @@ export function encodeTftp(packet: TftpPacket): Buffer {
   }
 }
 
-/** A DATA packet with part of a file. Block numbers roll over from 65,535 to 0. */
-export function dataPacket(block: number, file: Buffer, start: number, end: number): Buffer {
-  const packet = Buffer.allocUnsafe(HEADER_BYTES + end - start);
-  packet.writeUInt16BE(Opcode.data, 0);
-  packet.writeUInt16BE(block & 0xffff, 2);
-  file.copy(packet, HEADER_BYTES, start, end);
-  return packet;
+/** Writes a DATA packet into `target`, and gives its length. Block numbers roll over from 65,535 to 0. */
+export function writeDataPacket(target: Buffer, at: number, block: number, data: Uint8Array): number {
+  target.writeUInt16BE(Opcode.data, at);
+  target.writeUInt16BE(block & 0xffff, at + 2);
+  target.set(data, at + HEADER_BYTES);
+  return HEADER_BYTES + data.length;
 }
 
 function join(words: number[], strings: string[]): Buffer {

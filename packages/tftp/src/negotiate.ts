@@ -1,9 +1,9 @@
 import { DEFAULT_BLOCK_BYTES, type TftpOptions } from "./codec.ts";
 
 /** Fills a 1,500-byte Ethernet frame. Boot ROMs handle IP fragments badly. */
-const MAX_BLOCK_BYTES = 1468;
+export const MAX_BLOCK_BYTES = 1468;
 const MIN_BLOCK_BYTES = 8;
-const MAX_WINDOW_BLOCKS = 16;
+export const MAX_WINDOW_BLOCKS = 16;
 /** A longer time-out would let a silent client hold its place for many minutes. */
 const MAX_TIMEOUT_SECONDS = 30;
 

@@ -16,6 +16,11 @@ export interface TftpServerOptions<Peer extends Endpoint> {
   open(name: string, peer: Peer): Buffer | Promise<Content | undefined> | undefined;
   /** Sends from the socket that received the request: NAT and Kubernetes Services drop replies from any other. */
   send(packet: Buffer, to: Peer): void;
+  /**
+   * Sends packets that lie one after another in `run`, each of `packetBytes` but for the last. `run` is reused as soon
+   * as this returns. Without it, each packet is copied and given to `send`.
+   */
+  sendRun?(run: Buffer, packetBytes: number, to: Peer): void;
   onStart?(): void;
   onEnd?(outcome: TransferOutcome, file: string, peer: Peer): void;
   onDrop?(reason: DropReason, peer: Peer): void;

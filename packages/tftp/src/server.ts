@@ -17,7 +17,8 @@ interface Asked<Peer> {
   key: string;
   peer: Peer;
   file: string;
-  request: Buffer;
+  /** As text, because a small Buffer keeps a whole pool of them in memory. */
+  request: string;
 }
 
 interface Session<Peer> extends Asked<Peer> {
@@ -64,7 +65,7 @@ export class TftpServer<Peer extends Endpoint> {
       this.#end(session, probed ? "probed" : "cancelled");
     } else if (packet.kind === "read") {
       // The same request again is an echo, unless the transfer has stalled: then the machine has started over.
-      if (this.#opening.has(key) || (session?.request.equals(datagram) && !session.transfer.stalled)) {
+      if (this.#opening.has(key) || (session?.request === datagram.toString("latin1") && !session.transfer.stalled)) {
         this.#options.onDrop?.("repeated-request", peer);
         return;
       }
@@ -99,7 +100,7 @@ export class TftpServer<Peer extends Endpoint> {
       this.#refuse(peer, "busy", ErrorCode.other, BUSY);
       return;
     }
-    const asked = { key, peer, file, request: datagram };
+    const asked = { key, peer, file, request: datagram.toString("latin1") };
     const stored = this.#options.open(file, peer);
     if (!stored || Buffer.isBuffer(stored)) {
       this.#begin(asked, request, stored && inMemory(request.mode === "netascii" ? toNetascii(stored) : stored));
@@ -128,7 +129,9 @@ export class TftpServer<Peer extends Endpoint> {
     }
 
     const send = (packet: Buffer): void => this.#options.send(packet, peer);
-    const transfer = new Transfer(content, negotiate(request.options, content.size), send, () => {
+    const sendRun =
+      this.#options.sendRun && ((run: Buffer, packetBytes: number) => this.#options.sendRun?.(run, packetBytes, peer));
+    const transfer = new Transfer(content, negotiate(request.options, content.size), { send, sendRun }, () => {
       send(encodeTftp({ kind: "error", code: ErrorCode.other, message: "The file cannot be read" }));
       this.#end(session, "unreadable");
     });

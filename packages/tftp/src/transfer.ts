@@ -1,6 +1,6 @@
-import { dataPacket, encodeTftp } from "./codec.ts";
+import { encodeTftp, HEADER_BYTES, writeDataPacket } from "./codec.ts";
 import type { Content } from "./content.ts";
-import type { Terms } from "./negotiate.ts";
+import { MAX_BLOCK_BYTES, MAX_WINDOW_BLOCKS, type Terms } from "./negotiate.ts";
 
 /** Time passes in ticks, so that handling a packet reads no clock and sets no timer. */
 export const TICKS_PER_SECOND = 10;
@@ -12,13 +12,22 @@ const MAX_BACKOFF_SECONDS = 4;
 const OPTION_ACK_SECONDS = 4;
 const OPTION_ACK_BLOCK = 0;
 
+/** Every transfer builds its window here. A buffer for each packet would keep the garbage collector busy. */
+const run = Buffer.alloc(MAX_WINDOW_BLOCKS * (HEADER_BYTES + MAX_BLOCK_BYTES));
+
+/** The way to one client. */
+export interface Wire {
+  send(packet: Buffer): void;
+  sendRun: ((run: Buffer, packetBytes: number) => void) | undefined;
+}
+
 /** The sending side of one file. Block numbers here never roll over; only those on the wire do. */
 export class Transfer {
   /** Whether the client has acknowledged anything. */
   answered = false;
   readonly #file: Content;
   readonly #terms: Terms;
-  readonly #send: (packet: Buffer) => void;
+  readonly #wire: Wire;
   readonly #onUnreadable: () => void;
   readonly #lastBlock: number;
   #acknowledged: number;
@@ -27,15 +36,17 @@ export class Transfer {
   #resentThrough = 0;
   #retransmissions = 0;
   #idleTicks = 0;
+  /** Some network drivers lose a whole run without a word, so after a time-out each packet is sent by itself. */
+  #sendsRuns = true;
   /** The first block to send once the piece that is being read has arrived. */
   #awaited: number | undefined;
   #closed = false;
 
-  constructor(file: Content, terms: Terms, send: (packet: Buffer) => void, onUnreadable: () => void) {
+  constructor(file: Content, terms: Terms, wire: Wire, onUnreadable: () => void) {
     this.#onUnreadable = onUnreadable;
     this.#file = file;
     this.#terms = terms;
-    this.#send = send;
+    this.#wire = wire;
     // A file that fills its last block is ended by an empty one.
     this.#lastBlock = Math.floor(file.size / terms.blockBytes) + 1;
     this.#acknowledged = this.#sent = terms.accepted.size > 0 ? OPTION_ACK_BLOCK - 1 : 0;
@@ -82,6 +93,7 @@ export class Transfer {
       return "expired";
     }
     this.#retransmissions++;
+    this.#sendsRuns = false;
     this.#idleTicks = 0;
     this.#sendWindow(this.#acknowledged + 1);
     return "retransmitted";
@@ -91,7 +103,7 @@ export class Transfer {
     const { accepted, blockBytes, windowBlocks } = this.#terms;
     if (first === OPTION_ACK_BLOCK) {
       this.#sent = OPTION_ACK_BLOCK;
-      this.#send(encodeTftp({ kind: "optionAck", options: accepted }));
+      this.#wire.send(encodeTftp({ kind: "optionAck", options: accepted }));
       return;
     }
     const { size, piece } = this.#file;
@@ -101,10 +113,15 @@ export class Transfer {
       return;
     }
     this.#sent = last;
-    for (let block = first; block <= this.#sent; block++) {
+    const sendRun = this.#sendsRuns ? this.#wire.sendRun : undefined;
+    let length = 0;
+    for (let block = first; block <= last; block++) {
       const start = (block - 1) * blockBytes - piece.start;
-      this.#send(dataPacket(block, piece.bytes, start, Math.min(start + blockBytes, piece.bytes.length)));
+      const data = piece.bytes.subarray(start, start + blockBytes);
+      if (sendRun) length += writeDataPacket(run, length, block, data);
+      else this.#wire.send(encodeTftp({ kind: "data", block, data }));
     }
+    if (length > 0) sendRun?.(run.subarray(0, length), HEADER_BYTES + blockBytes);
   }
 
   #sendOnceLoaded(first: number): void {

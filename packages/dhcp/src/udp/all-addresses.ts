@@ -6,19 +6,16 @@ import { NativeSocket } from "./native-socket.ts";
 
 const RESCAN_MS = 1000;
 
+type BroadcastOptions = UdpOptions & Required<Pick<UdpOptions, "broadcasts">>;
+
 /**
  * One socket takes what is sent to any of the host's addresses, and its replies follow the routing table.
  * Broadcasts have no route, so each interface gets a socket of its own for them.
  */
 export function listenOnAllAddresses(options: UdpOptions): UdpListener {
   const routed = new NativeSocket({
-    address: NO_ADDRESS,
-    port: options.port,
+    ...options,
     shared: options.broadcasts !== undefined,
-    onDatagram(data, from, wasBroadcast) {
-      if (!wasBroadcast) options.onDatagram(data, from);
-    },
-    onError: (error) => options.onError(error),
   });
   let devices: DeviceSockets | undefined;
   try {
@@ -28,9 +25,12 @@ export function listenOnAllAddresses(options: UdpOptions): UdpListener {
     routed.close();
     throw error;
   }
+  const sendRun = (run: Buffer, datagramBytes: number, to: Peer): void =>
+    (to.address === BROADCAST_ADDRESS ? devices : routed)?.send(run, to, datagramBytes);
   return {
     port: routed.port,
-    send: (data, to) => (to.address === BROADCAST_ADDRESS ? devices?.send(data, to) : routed.send(data, to)),
+    send: (data, to) => sendRun(data, data.length, to),
+    sendRun,
     close() {
       devices?.close();
       routed.close();
@@ -41,12 +41,12 @@ export function listenOnAllAddresses(options: UdpOptions): UdpListener {
 
 /** Keeps one device-bound socket on each interface that is up and has an IPv4 address. */
 class DeviceSockets {
-  readonly #options: Required<UdpOptions>;
+  readonly #options: BroadcastOptions;
   readonly #sockets = new Map<string, { index: number; socket: NativeSocket }>();
   readonly #timer = setInterval(() => this.#rescan((error) => this.#options.onError(error)), RESCAN_MS).unref();
   #announced: string | undefined;
 
-  constructor(options: Required<UdpOptions>) {
+  constructor(options: BroadcastOptions) {
     this.#options = options;
     this.#rescan((error) => {
       // An interface may vanish at any moment. Any other failure at the start is a mistake in the set-up.
@@ -56,10 +56,10 @@ class DeviceSockets {
     });
   }
 
-  send(data: Buffer, to: Peer): void {
+  send(data: Buffer, to: Peer, datagramBytes: number): void {
     const socket = this.#sockets.get(to.device ?? "")?.socket;
     // A broadcast asked for no address of ours, so the kernel picks the one that this interface has.
-    if (socket) socket.send(data, { ...to, local: NO_ADDRESS });
+    if (socket) socket.send(data, { address: to.address, port: to.port, local: NO_ADDRESS }, datagramBytes);
     else this.#options.onError(new Error("Dropped a broadcast: the interface that it answers is gone."));
   }
 
@@ -96,13 +96,11 @@ class DeviceSockets {
 
   #open(device: string): NativeSocket {
     return new NativeSocket({
+      ...this.#options,
       // Bound to the broadcast address, it takes no unicast away from a DHCP server on the same host.
       address: BROADCAST_ADDRESS,
-      port: this.#options.port,
       device,
       shared: true,
-      onDatagram: (data, from) => this.#options.onDatagram(data, { ...from, device }),
-      onError: (error) => this.#options.onError(error),
     });
   }
 }

@@ -1,7 +1,7 @@
 import { getSystemErrorName } from "node:util";
 import koffi from "koffi";
 
-// The constants and structure layouts here and in packet-header.ts are those of 64-bit little-endian Linux.
+// The constants and structure layouts here and in message-batch.ts are those of 64-bit little-endian Linux.
 if (process.platform !== "linux" || (process.arch !== "x64" && process.arch !== "arm64")) {
   throw new Error("listening on all addresses needs Linux on x64 or arm64; name one address instead");
 }
@@ -15,15 +15,16 @@ export const SO_BROADCAST = 6;
 export const SO_SNDBUF = 7;
 export const SO_RCVBUF = 8;
 export const SO_BINDTODEVICE = 25;
+export const SO_MEMINFO = 55;
 export const IPPROTO_IP = 0;
 export const IP_PKTINFO = 8;
+export const IPPROTO_UDP = 17;
+export const UDP_SEGMENT = 103;
 export const EAGAIN = 11;
 
 // The running process already has a C library, whichever one it is.
 const library = koffi.load(null);
 const declare = library.func.bind(library);
-
-type SendOrReceive = (fd: number, header: bigint, flags: number) => number;
 
 export const libc = {
   socket: declare("int socket(int, int, int)") as (domain: number, type: number, protocol: number) => number,
@@ -36,8 +37,26 @@ export const libc = {
   ) => number,
   bind: declare("int bind(int, const void *, unsigned int)") as (fd: number, address: Buffer, length: number) => number,
   getsockname: declare("int getsockname(int, void *, void *)") as (fd: number, to: Buffer, length: Buffer) => number,
-  recvmsg: declare("long recvmsg(int, void *, int)") as SendOrReceive,
-  sendmsg: declare("long sendmsg(int, const void *, int)") as SendOrReceive,
+  getsockopt: declare("int getsockopt(int, int, int, void *, void *)") as (
+    fd: number,
+    level: number,
+    name: number,
+    to: Buffer,
+    length: Buffer,
+  ) => number,
+  recvmmsg: declare("int recvmmsg(int, void *, unsigned int, int, void *)") as (
+    fd: number,
+    headers: bigint,
+    count: number,
+    flags: number,
+    timeout: null,
+  ) => number,
+  sendmmsg: declare("int sendmmsg(int, void *, unsigned int, int)") as (
+    fd: number,
+    headers: bigint,
+    count: number,
+    flags: number,
+  ) => number,
   close: declare("int close(int)") as (fd: number) => number,
   interfaceIndex: declare("unsigned int if_nametoindex(const char *)") as (name: string) => number,
 };

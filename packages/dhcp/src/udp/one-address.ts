@@ -1,6 +1,7 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { MAX_QUEUED_DATAGRAMS, queueFull, SOCKET_BUFFER_BYTES, type UdpListener, type UdpOptions } from "./listener.ts";
+import { cutUp, MAX_QUEUED_DATAGRAMS, queueFull, SOCKET_BUFFER_BYTES } from "./listener.ts";
+import type { Peer, UdpListener, UdpOptions } from "./listener.ts";
 
 /** A plain socket. Bound to one address it hears no broadcast, and can only reply from that address. */
 export async function listenOnOneAddress(options: UdpOptions): Promise<UdpListener> {
@@ -28,12 +29,16 @@ export async function listenOnOneAddress(options: UdpOptions): Promise<UdpListen
   const report = (error: Error | null): void => {
     if (error) options.onError(error);
   };
+  const send = (data: Buffer, to: Peer): void => {
+    if (closed) return;
+    if (socket.getSendQueueCount() >= MAX_QUEUED_DATAGRAMS) options.onError(queueFull());
+    else socket.send(data, to.port, to.address, report);
+  };
   return {
     port: socket.address().port,
-    send(data, to) {
-      if (closed) return;
-      if (socket.getSendQueueCount() >= MAX_QUEUED_DATAGRAMS) options.onError(queueFull());
-      else socket.send(data, to.port, to.address, report);
+    send,
+    sendRun(run, datagramBytes, to) {
+      for (const data of cutUp(run, datagramBytes)) send(data, to);
     },
     close: () => (closed ??= new Promise((resolve) => socket.close(resolve))),
   };

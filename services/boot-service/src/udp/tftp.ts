@@ -16,6 +16,7 @@ export function tftpService(context: Context, store: AssetStore): Part {
   const server: TftpServer<Peer> = new TftpServer({
     open: (name, { address }) => files.programs.get(name) ?? openForGrub(name, address),
     send: (packet, to) => listener.send(packet, to),
+    sendRun: (run, packetBytes, to) => listener.sendRun(run, packetBytes, to),
     onStart: () => metrics.tftpActive.inc(),
     onEnd(outcome, name, { address }) {
       metrics.tftpActive.dec();
