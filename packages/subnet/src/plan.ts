@@ -24,6 +24,10 @@ export class AddressPlan {
   readonly inUse = new Map<string, Layout>();
   /** Why each of the others is not in use. */
   readonly faults = new Map<string, string[]>();
+  /** The MACs that have a reservation in a Subnet in use. */
+  readonly reservedMacs: ReadonlySet<string>;
+  /** Those in use, lowest address first. */
+  readonly #sorted: Layout[];
 
   /** Of two that overlap, the older is in use. */
   constructor(subnets: Iterable<Subnet>) {
@@ -37,12 +41,21 @@ export class AddressPlan {
         this.inUse.set(subnet.metadata.name, layoutOf(subnet, network));
       } else this.faults.set(subnet.metadata.name, faults);
     }
+    this.#sorted = [...this.inUse.values()].sort((a, b) => a.network.first - b.network.first);
+    this.reservedMacs = new Set(this.#sorted.flatMap(({ reservations }) => [...reservations.keys()]));
   }
 
   /** The Subnet in use whose cidr has this address. */
   at(address: string): Layout | undefined {
     const value = toNumber(address);
-    return this.inUse.values().find(({ network }) => contains(network, value));
+    for (let [low, high] = [0, this.#sorted.length]; low < high;) {
+      const middle = (low + high) >> 1;
+      const layout = this.#sorted[middle];
+      if (!layout || contains(layout.network, value)) return layout;
+      if (value < layout.network.first) high = middle;
+      else low = middle + 1;
+    }
+    return undefined;
   }
 }
 

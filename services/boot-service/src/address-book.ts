@@ -1,3 +1,5 @@
+import { setNewest } from "./oldest-first.ts";
+
 const rememberMs = 120_000;
 const maxAddresses = 65_536;
 
@@ -12,12 +14,7 @@ export class AddressBook {
   note(address: string, mac: string, now = performance.now()): void {
     const earlier = this.#entries.get(address);
     const sharedUntil = earlier?.mac === mac ? earlier.sharedUntil : (earlier?.until ?? 0);
-    this.#entries.delete(address);
-    this.#entries.set(address, { mac, until: now + rememberMs, sharedUntil });
-    if (this.#entries.size > maxAddresses) {
-      const [oldest = ""] = this.#entries.keys();
-      this.#entries.delete(oldest);
-    }
+    setNewest(this.#entries, address, { mac, until: now + rememberMs, sharedUntil }, maxAddresses);
   }
 
   macAt(address: string, now = performance.now()): string | undefined {

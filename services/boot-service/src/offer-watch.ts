@@ -4,6 +4,7 @@ import { Step } from "@ingot/proto";
 import type { Part } from "@ingot/service";
 import type { Context } from "./context.ts";
 import { judge, type Offer } from "./offers.ts";
+import { RateLimit } from "./rate-limit.ts";
 
 const reports = {
   "program-not-fetched":
@@ -25,6 +26,8 @@ const slackMs = 5000;
 /** Reports offers that no machine came for. It reads one timeline at a time, so a flood of them costs NATS little. */
 export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publish }: Context): Part {
   const stopping = new AbortController();
+  // The metric and the timelines have them all. Made-up MACs must not fill the log, or hide known machines in it.
+  const warnings = new RateLimit({ perKey: 10, total: 20 });
 
   async function settle({ mac, uuid, stage, offeredAt }: Offer): Promise<void> {
     const match = fleet.identify({ uuid, macs: [mac] });
@@ -47,7 +50,7 @@ export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publi
     }
     const detail =
       outcome === "script-not-fetched" && tries.lastOf(mac) === "grub-silent" ? grubNeverAsked : reports[outcome];
-    log.warn({ mac, server }, detail);
+    if (warnings.allows(server === undefined ? "unknown" : "known")) log.warn({ mac, server }, detail);
     publish({ step: Step.OFFER_NOT_FETCHED, mac, server, detail, warning: true });
   }
 

@@ -46,7 +46,11 @@ function has(bytes: Buffer, at: number, expected: Buffer, from = 0, length = exp
 }
 
 function hasOption(reply: Buffer, code: number, expected: Buffer, from = 0, length = expected.length): boolean {
-  for (let at = OPTIONS; at < reply.length && reply[at] !== END; at += reply[at] === PAD ? 1 : 2 + (reply[at + 1] ?? 0)) {
+  for (
+    let at = OPTIONS;
+    at < reply.length && reply[at] !== END;
+    at += reply[at] === PAD ? 1 : 2 + (reply[at + 1] ?? 0)
+  ) {
     if (reply[at] === code) return reply[at + 1] === length && has(reply, at + 2, expected, from, length);
   }
   return false;

@@ -59,7 +59,7 @@ socket.on("message", (reply) => {
 
 /** Waits for the last offers, and gives the number of discovers that got none. */
 async function countFailed(): Promise<number> {
-  for (let silentMs = 0; unanswered.size > 0 && silentMs < SILENCE_MS; ) {
+  for (let silentMs = 0; unanswered.size > 0 && silentMs < SILENCE_MS;) {
     const before = offers;
     await sleep(20);
     silentMs = offers === before ? silentMs + 20 : 0;

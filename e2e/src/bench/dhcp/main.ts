@@ -21,7 +21,10 @@ const AS_PROXY = [
 export const benchmark: Benchmark<"servers" | "seconds"> = {
   summary: "Known Servers broadcast PXE discovers. Beside dnsmasq as a proxy.",
   sizes: {
-    servers: { default: 10_000, description: "Servers, which ask in turn. Each is answered 100 times a second at most" },
+    servers: {
+      default: 10_000,
+      description: "Servers, which ask in turn. Each is answered 100 times a second at most",
+    },
     seconds: { default: 4, description: "How long each run keeps asking" },
     repeats: repeats(5),
   },

@@ -25,7 +25,10 @@ interface Clients {
 }
 
 /** Starts each atftp as far as its prompt, so that they really ask at once, and starting them is not measured. */
-export async function lineUpClients(cable: Cable, { name, content, dir, clients, options }: Download): Promise<Clients> {
+export async function lineUpClients(
+  cable: Cable,
+  { name, content, dir, clients, options }: Download,
+): Promise<Clients> {
   const flags = [...options.flatMap((option) => ["--option", option]), SERVER_ADDRESS];
   const { command, args } = cable.atClient(await findProgram("atftp"), flags);
   const waiting = await Promise.all(

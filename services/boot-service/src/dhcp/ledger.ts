@@ -19,16 +19,25 @@ export interface Holding {
   spareUntil: number;
 }
 
+type ChangeHandler = (holding: Holding, isHeld: boolean) => void;
+
 /** The SubnetAddresses by address and by MAC, with what this replica alone knows of them. It does no I/O. */
 export class Ledger {
   readonly #byAddress = new Map<string, Holding>();
   readonly #byMac = new Map<string, Holding[]>();
   readonly #deleted = new Set<Holding>();
+  readonly #handlers = new Set<ChangeHandler>();
   #endpoint: string | undefined;
 
   /** `endpoint` is this service's own address, which is never free, whatever pool it is in. */
   keepBack(endpoint: string): void {
     this.#endpoint = endpoint;
+  }
+
+  /** Tells of each holding that comes, goes or loses its record. Returns the way to unsubscribe. */
+  onChange(handler: ChangeHandler): () => void {
+    this.#handlers.add(handler);
+    return () => this.#handlers.delete(handler);
   }
 
   at(address: string): Holding | undefined {
@@ -67,6 +76,7 @@ export class Ledger {
     };
     this.#byAddress.set(address, holding);
     if (mac) this.#byMac.set(mac, [...this.of(mac), holding]);
+    this.#tell(holding, true);
   }
 
   /** A lease that was deleted before it was free keeps its address until any grant has run out. */
@@ -77,6 +87,7 @@ export class Ledger {
       holding.record = undefined;
       holding.freeAt = Math.min(holding.freeAt, Math.max(now + leaseMs, holding.grantedUntil));
       this.#deleted.add(holding);
+      this.#tell(holding, true);
     } else this.#remove(holding);
   }
 
@@ -85,10 +96,15 @@ export class Ledger {
     for (const holding of this.#deleted) if (holding.freeAt <= now) this.#remove(holding);
   }
 
+  #tell(holding: Holding, isHeld: boolean): void {
+    for (const handler of this.#handlers) handler(holding, isHeld);
+  }
+
   #remove(holding: Holding): void {
     const { address, mac } = holding;
     this.#byAddress.delete(address);
     this.#deleted.delete(holding);
+    this.#tell(holding, false);
     if (!mac) return;
     const others = this.of(mac).filter((other) => other !== holding);
     if (others.length > 0) this.#byMac.set(mac, others);

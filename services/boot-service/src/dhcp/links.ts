@@ -8,7 +8,8 @@ const rescanMs = 1000;
 /** Tells which of this host's addresses are on the network that a message came from. */
 export class Links {
   readonly #chosen: readonly string[];
-  #interfaces: { name: string; address: string }[] = [];
+  /** Addresses by interface. */
+  #interfaces = new Map<string, string[]>();
   #scannedAt = -Infinity;
 
   /** `chosen` names the interfaces to serve. None means all. */
@@ -17,19 +18,21 @@ export class Links {
   }
 
   addressesFor({ device, local }: Peer): string[] {
-    if (device !== undefined) return this.#scan().flatMap(({ name, address }) => (name === device ? address : []));
+    if (device !== undefined) return this.#scan().get(device) ?? [];
     // A broadcast to a network's own broadcast address arrives like this too, from any interface.
-    const isChosen = this.#scan().some(({ name, address }) => address === local && this.#chosen.includes(name));
+    const isChosen = this.#chosen.some((name) => this.#scan().get(name)?.includes(local));
     return isChosen || this.#chosen.length === 0 ? [local] : [];
   }
 
-  #scan(): { name: string; address: string }[] {
+  #scan(): Map<string, string[]> {
     if (performance.now() - this.#scannedAt < rescanMs) return this.#interfaces;
     this.#scannedAt = performance.now();
-    this.#interfaces = Object.entries(networkInterfaces()).flatMap(([label, addresses = []]) =>
+    this.#interfaces = new Map();
+    for (const [label, addresses = []] of Object.entries(networkInterfaces())) {
       // A second address may carry a label such as eth0:1.
-      addresses.map(({ address }) => ({ name: label.replace(/:.*/, ""), address })),
-    );
+      const name = label.replace(/:.*/, "");
+      this.#interfaces.set(name, [...(this.#interfaces.get(name) ?? []), ...addresses.map(({ address }) => address)]);
+    }
     return this.#interfaces;
   }
 }

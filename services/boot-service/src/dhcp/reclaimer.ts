@@ -1,14 +1,14 @@
 import { messageOf } from "@ingot/kube";
 import type { Logger } from "@ingot/service";
-import { type AddressPlan, type Layout, sizeOf } from "@ingot/subnet";
+import type { AddressPlan, Layout } from "@ingot/subnet";
 import type { Holding, Ledger } from "./ledger.ts";
-import { isInRange, isPooled } from "./pools.ts";
+import { Occupancy } from "./occupancy.ts";
 import type { Records } from "./records.ts";
 
 const lowShare = 0.1;
-const roundMs = 1000;
-const sweepMs = 30_000;
-const writesPerRound = 20;
+const restMs = 30_000;
+/** The writes, and the holdings looked at, in one sweep: for each crowded Subnet, and once more for all the rest. */
+const perSweep = { wanted: 20, most: 1024 };
 
 /** A lease that has no notice yet, and that this replica has no cause to think alive. */
 function isSilent({ mac, record, freeAt, grantedUntil, spareUntil }: Holding, now: number): boolean {
@@ -21,8 +21,10 @@ export class Reclaimer {
   readonly #ledger: Ledger;
   readonly #records: Records;
   readonly #log: Logger;
-  readonly #nextRound = new WeakMap<Layout, number>();
-  #nextSweep = 0;
+  /** The Subnets in which a machine has wanted an address since the last sweep. */
+  readonly #wanted = new Set<Layout>();
+  #occupancy: Occupancy | undefined;
+  #nextClearing = 0;
 
   constructor(ledger: Ledger, records: Records, log: Logger) {
     [this.#ledger, this.#records, this.#log] = [ledger, records, log];
@@ -30,29 +32,32 @@ export class Reclaimer {
 
   /** A machine wants an address. While the pools have room, those that are switched off keep theirs. */
   makeRoom(layout: Layout): void {
-    const now = Date.now();
-    if (now < (this.#nextRound.get(layout) ?? 0)) return;
-    this.#nextRound.set(layout, now + roundMs);
-    const held = [...this.#ledger.all()].filter(({ address, freeAt }) => freeAt > now && isPooled(layout, address));
-    const size = sizeOf(layout.pools) - [...layout.reserved].filter((address) => isInRange(layout, address)).length;
-    if (size - held.length > size * lowShare) return;
-    for (const holding of held.filter((each) => isSilent(each, now)).slice(0, writesPerRound)) this.giveNotice(holding);
+    this.#wanted.add(layout);
   }
 
-  /** Deletes records that have run out, and gives notice on leases that no Subnet gives out any more. */
+  /**
+   * Call it once a second. It gives notice on silent leases in pools that are short of room, and on those that no
+   * Subnet gives out any more, and deletes records that have run out.
+   */
   sweep(plan: AddressPlan): void {
     const now = Date.now();
-    if (now < this.#nextSweep) return;
-    const isServed = ({ address, subnet }: Holding): boolean => {
-      if (plan.faults.has(subnet)) return true;
-      const layout = plan.at(address);
-      return layout !== undefined && (layout.reserved.has(address) || isInRange(layout, address));
-    };
-    const due = [...this.#ledger.all()].filter(
-      (each) => each.record && (each.freeAt <= now || (isSilent(each, now) && !isServed(each))),
-    );
-    this.#nextSweep = now + (due.length > writesPerRound ? roundMs : sweepMs);
-    for (const holding of due.slice(0, writesPerRound)) {
+    if (this.#occupancy?.plan !== plan) {
+      this.#occupancy?.[Symbol.dispose]();
+      this.#occupancy = new Occupancy(plan, this.#ledger);
+    }
+    const occupancy = this.#occupancy;
+    for (const layout of this.#wanted) {
+      const silent = occupancy.ifCrowded(layout, lowShare, now)?.next((each) => isSilent(each, now), perSweep);
+      for (const holding of silent ?? []) this.giveNotice(holding);
+    }
+    this.#wanted.clear();
+
+    if (now < this.#nextClearing) return;
+    // One that is leaving and has no notice yet is one that no Subnet gives out.
+    const due = occupancy.leaving.next((each) => each.freeAt <= now || isSilent(each, now), perSweep);
+    const mayBeMore = due.length === perSweep.wanted || occupancy.leaving.size > perSweep.most;
+    this.#nextClearing = mayBeMore ? now : now + restMs;
+    for (const holding of due) {
       if (holding.record && holding.freeAt <= now) this.#inBackground(this.#records.delete(holding.record));
       else this.giveNotice(holding);
     }

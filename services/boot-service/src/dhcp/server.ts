@@ -16,7 +16,8 @@ export interface Exchange {
   from: Peer;
   /** The machine's Server, by name. */
   server: string | undefined;
-  boot: BootOffer;
+  /** What the machine is to load. Most messages are the proxy's, so it is worked out only when it is needed. */
+  boot: () => BootOffer;
   /** `client` is set if the reply names a boot file. */
   send: (reply: DhcpMessage, client?: BootClient) => void;
 }
@@ -24,7 +25,7 @@ export interface Exchange {
 const asksToKeep: readonly Ask["kind"][] = ["renew", "rebind", "reboot"];
 
 /** The DHCP server of the Subnets that ask for one. It tells whether it took the message; if not, the proxy may. */
-export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
+export function dhcpServer(context: Context, ownAddress: string): (exchange: Exchange) => boolean {
   const { networks, leases, gate, settings, log, metrics } = context;
   const links = new Links(settings.dhcpInterfaces);
   const faulty = new FaultySubnets();
@@ -44,7 +45,7 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
       serverId: ask.serverId,
       lease,
       network: { ...spec, netmask: netmask(network.prefix), hostname: reservations.get(lessee.mac)?.hostname },
-      boot: exchange.boot,
+      boot: exchange.boot(),
     });
     exchange.send(reply, client);
     report.answered(lessee, ask, lease);
@@ -121,13 +122,15 @@ export function dhcpServer(context: Context): (exchange: Exchange) => boolean {
   }
 
   return (exchange) => {
-    const { request, from, server, boot } = exchange;
+    const { request, from, server } = exchange;
+    const { plan } = networks;
+    faulty.follow(plan);
+    if (plan.inUse.size + plan.faults.size === 0 && leases.ledger.of(request.chaddr).length === 0) return false;
     const mac = parseMac(request.chaddr);
-    const ask = askOf(request, boot.serverAddress, from.device !== undefined);
+    const ask = askOf(request, ownAddress, from.device !== undefined);
     if (!mac || !ask) return false;
     const link = ask.network === undefined ? links.addressesFor(from) : [ask.network];
-    const layout = subnetFor(networks.plan, link, mac, ask, leases.ledger);
-    faulty.follow(networks.plan);
+    const layout = subnetFor(plan, link, mac, ask, leases.ledger);
     const lapsed = asksToKeep.includes(ask.kind) ? faulty.behind(ask.address, mac, leases.ledger) : undefined;
     // A broadcast may come from another network, to which the machine was moved.
     const { network } = lapsed?.layout ?? {};

@@ -3,6 +3,7 @@ import type { Fleet, Networks } from "@ingot/fleet";
 import { macsOf, type Match, parseMac } from "@ingot/lifecycle";
 import type { Ledger } from "../dhcp/ledger.ts";
 import type { Settings } from "../flags.ts";
+import { setNewest } from "../oldest-first.ts";
 import { isListed } from "./mac-list.ts";
 
 const maxIntroductions = 10_000;
@@ -63,14 +64,14 @@ export class Gate {
 
     if (!knownServersOnly) return undefined;
     const lacking = (match.kind === "new" ? match.twins : server ? [server] : []).find(mayLackMacs);
-    if (lacking && mac) this.#introduce(mac, lacking.metadata.name);
+    if (lacking && mac) setNewest(this.#introduced, mac, lacking.metadata.name, maxIntroductions);
     return match.kind !== "new" || this.knows(mac) ? undefined : "unknown-machine";
   }
 
   /** Whether the MAC alone shows a machine to be one of ours. */
   knows(mac: string): boolean {
     if (this.#listed.has(mac)) return true;
-    if (this.#networks.plan.inUse.values().some(({ reservations }) => reservations.has(mac))) return true;
+    if (this.#networks.plan.reservedMacs.has(mac)) return true;
     // Its agent needs an address before it can report any MAC. The lease carries that over a restart.
     const names = [this.#introduced.get(mac), ...this.#ledger.of(mac).map(({ record }) => record?.spec.server)];
     return names.some((name) => {
@@ -82,13 +83,6 @@ export class Gate {
   /** The Server that the machine's firmware showed it to be, although that does not list its MAC. */
   introducedAs(mac: string): string | undefined {
     return this.#introduced.get(mac);
-  }
-
-  #introduce(mac: string, server: string): void {
-    this.#introduced.delete(mac);
-    this.#introduced.set(mac, server);
-    const [oldest = ""] = this.#introduced.keys();
-    if (this.#introduced.size > maxIntroductions) this.#introduced.delete(oldest);
   }
 
   #count(mac: string, change: number): void {

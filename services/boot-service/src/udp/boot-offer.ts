@@ -1,6 +1,7 @@
 import { lookup } from "node:dns/promises";
 import type { Server } from "@ingot/api";
-import { architecturesOf, bootClientOf, type BootOffer, type DhcpMessage, vendorClassArchitectures } from "@ingot/dhcp";
+import { architecturesOf, type BootClient, bootClientOf, type BootOffer, type DhcpMessage } from "@ingot/dhcp";
+import { vendorClassArchitectures } from "@ingot/dhcp";
 import { advertisedHttpPort } from "../addresses.ts";
 import { uefiBuilds } from "../boot-files.ts";
 import type { Context } from "../context.ts";
@@ -25,8 +26,13 @@ export async function ownAddress({ addresses: { pxeHost = "" } }: Context): Prom
   return address;
 }
 
+export function bootClientOfRequest(request: DhcpMessage): BootClient | undefined {
+  const named = architecturesOf(request);
+  return bootClientOf(request, named.length > 0 ? named : vendorClassArchitectures(request));
+}
+
 export function bootOffers(context: Context, address: string): OfferFor {
-  const { settings, files, tries } = context;
+  const { settings, files } = context;
   const base = `http://${address}:${advertisedHttpPort(settings)}`;
   const programs = Object.entries(files.offered).map(
     ([platform, tftpName]) => [platform, { tftpName, url: `${base}/tftp/${tftpName}` }] as const,
@@ -35,9 +41,7 @@ export function bootOffers(context: Context, address: string): OfferFor {
 
   return (server, request, role) => {
     const mac = request.chaddr;
-    const named = architecturesOf(request);
-    const client = bootClientOf(request, named.length > 0 ? named : vendorClassArchitectures(request));
-    if (client?.loader === "ipxe") tries.ipxeHeard(mac);
+    const client = bootClientOfRequest(request);
     if (!client || client.loader === "ipxe" || client.platform === "bios") return offer;
 
     const grubFindsIngot = role === "server" || client.loader === "http";

@@ -5,12 +5,20 @@ import { Step } from "@ingot/proto";
 import type { Part } from "@ingot/service";
 import type { Context } from "../context.ts";
 import { dhcpServer } from "../dhcp/server.ts";
-import { RateLimit } from "../rate-limit.ts";
 import { serversByMac } from "../uefi/by-mac.ts";
-import { bootOffers, type OfferFor, ownAddress } from "./boot-offer.ts";
+import { bootClientOfRequest, bootOffers, type OfferFor, ownAddress } from "./boot-offer.ts";
 import { listenerPart } from "./listener-part.ts";
+import { type ProxyLimit, proxyLimit } from "./proxy-limit.ts";
 
 const anyAddress = "0.0.0.0";
+/** About 14,000 discovers: a hall that is switched on at once. */
+const backlogBytes = 8 << 20;
+
+interface Shared {
+  address: string;
+  offerFor: OfferFor;
+  mayAnswer: ProxyLimit;
+}
 
 interface Offered {
   uuid: string;
@@ -34,15 +42,15 @@ export async function dhcpListeners(context: Context): Promise<Part[]> {
   const address = await ownAddress(context);
   context.leases.ledger.keepBack(address);
   const offerFor = bootOffers(context, address);
-  const limit = new RateLimit({ perKey: 100, total: 10_000 });
-  return [dhcpListener(context, "pxe", offerFor, limit), dhcpListener(context, "dhcp", offerFor, limit)];
+  const shared = { address, offerFor, mayAnswer: proxyLimit(context.gate) };
+  return [dhcpListener(context, "pxe", shared), dhcpListener(context, "dhcp", shared)];
 }
 
-function dhcpListener(context: Context, role: ProxyPort, offerFor: OfferFor, limit: RateLimit): Part {
+function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, mayAnswer }: Shared): Part {
   const { settings, log, metrics } = context;
   const port = role === "dhcp" ? settings.dhcpPort : settings.pxePort;
   const drop = (reason: string): void => metrics.drops.inc({ protocol: role, reason });
-  const serve = role === "dhcp" ? dhcpServer(context) : undefined;
+  const serve = role === "dhcp" ? dhcpServer(context, address) : undefined;
 
   function onDatagram(data: Buffer, from: Peer): void {
     let request: DhcpMessage;
@@ -59,30 +67,35 @@ function dhcpListener(context: Context, role: ProxyPort, offerFor: OfferFor, lim
       ignore(mac, barrier);
       return;
     }
-    const address = addressOf(request, from);
-    if (address) context.addressBook.note(address, mac);
+    const clientAddress = addressOf(request, from);
+    if (clientAddress) context.addressBook.note(clientAddress, mac);
 
     const match = context.fleet.identify({ uuid, macs: [mac] });
     const server = match.kind === "known" ? match.server.metadata.name : undefined;
     const [likeliest, ...rivals] = match.kind === "known" ? [match.server] : serversByMac(context.fleet, { uuid, mac });
     const bootAs = (as: "proxy" | "server"): ReturnType<OfferFor> =>
       offerFor(rivals.length === 0 ? likeliest : undefined, request, as);
-    const leased = bootAs("server");
+    let leased: ReturnType<OfferFor> | undefined;
     const send = (reply: DhcpMessage, client?: BootClient): void => {
-      listener.send(encodeDhcp(reply), { ...from, ...leaseReplyAddress(reply, from, port) });
+      sendReply(reply, from, leaseReplyAddress(reply, from, port));
       // The ACK repeats the offer.
       if (client && messageTypeOf(reply) === MessageType.offer)
-        noteOffer(reply, client, { uuid, server, why: leased.why });
+        noteOffer(reply, client, { uuid, server, why: leased?.why });
     };
-    if (serve?.({ request, from, server, boot: leased, send })) return;
+    if (bootClientOfRequest(request)?.loader === "ipxe") context.tries.ipxeHeard(mac);
+    if (serve?.({ request, from, server, boot: () => (leased ??= bootAs("server")), send })) return;
 
     const boot = bootAs("proxy");
     const decision = decideProxyReply(request, role, boot);
     if (decision.kind === "ignore") ignore(mac, decision.reason);
-    else if (limit.allows(`${from.address} ${mac}`)) {
-      listener.send(encodeDhcp(decision.reply), { ...from, ...replyAddress(request, from, { role, port }) });
+    else if (mayAnswer({ server, mac, source: from.address })) {
+      sendReply(decision.reply, from, replyAddress(request, from, { role, port }));
       noteOffer(decision.reply, decision.client, { uuid, server, why: boot.why });
     } else drop("rate-limited");
+  }
+
+  function sendReply(reply: DhcpMessage, { local, device }: Peer, to: Pick<Peer, "address" | "port">): void {
+    listener.send(encodeDhcp(reply), { address: to.address, port: to.port, local, device });
   }
 
   function ignore(mac: string, reason: string): void {
@@ -101,7 +114,7 @@ function dhcpListener(context: Context, role: ProxyPort, offerFor: OfferFor, lim
 
   const onChange = (interfaces: string[]): void => log.info({ interfaces }, "Answering DHCP broadcasts");
   const broadcasts = role === "dhcp" ? { interfaces: settings.dhcpInterfaces, onChange } : undefined;
-  const listener = listenerPart(context, { protocol: role, port, broadcasts, onDatagram });
+  const listener = listenerPart(context, { protocol: role, port, broadcasts, backlogBytes, onDatagram });
   return listener;
 }
 
@@ -115,5 +128,6 @@ function addressOf({ op, options, giaddr }: DhcpMessage, from: Peer): string | u
 
 function uuidOf({ options }: DhcpMessage): string {
   const hex = options.get(DhcpOption.clientUuid)?.toString("hex", 1) ?? "";
-  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  if (hex.length < 20) return hex;
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
 }

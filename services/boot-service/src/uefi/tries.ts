@@ -1,3 +1,5 @@
+import { setNewest } from "../oldest-first.ts";
+
 /**
  * How a machine's last network boot went: which loader it fetched, and whether that was then heard from.
  * A silent one may have asked another replica. Once the timeline shows that iPXE did not, it is "ipxe-refused".
@@ -14,12 +16,7 @@ export class Tries {
   readonly #entries = new Map<string, { last: LastTry; until: number }>();
 
   note(mac: string, last: LastTry, now = performance.now()): void {
-    this.#entries.delete(mac);
-    this.#entries.set(mac, { last, until: now + rememberMs });
-    if (this.#entries.size > maxMachines) {
-      const [oldest = ""] = this.#entries.keys();
-      this.#entries.delete(oldest);
-    }
+    setNewest(this.#entries, mac, { last, until: now + rememberMs }, maxMachines);
   }
 
   /** A machine on which iPXE runs needs no other loader. */
