@@ -53,8 +53,10 @@ export class Fleet {
   }
 
   identify(identity: Identity): Match {
-    const candidates = identityKeys(identity).flatMap((key) => this.servers.byIndex("identity", key));
-    return matchMachine(identity, [...new Set(candidates)]);
+    const candidates = new Set<Server>();
+    for (const key of identityKeys(identity))
+      for (const each of this.servers.byIndex("identity", key)) candidates.add(each);
+    return matchMachine(identity, [...candidates]);
   }
 
   /** The names of the other Servers that have this one's UUID. */

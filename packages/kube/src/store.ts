@@ -41,7 +41,7 @@ export class Store<T extends KubeObject> {
   byIndex(index: string, value: string): T[] {
     const keys = this.#indexes.get(index)?.keys;
     if (!keys) throw new Error(`This cache has no index named "${index}".`);
-    return [...(keys.get(value) ?? [])].flatMap((key) => this.objects.get(key) ?? []);
+    return [...(keys.get(value) ?? [])].map((key) => this.objects.get(key)).filter((object) => object !== undefined);
   }
 
   beginList(): void {

@@ -16,12 +16,11 @@ export function parseMac(text: string): string | undefined {
   return wellFormed && mac !== "00:00:00:00:00:00" && mac !== "ff:ff:ff:ff:ff:ff" ? mac : undefined;
 }
 
+/** Where in the text each digit of the first three fields comes from, and the dashes between them. */
+const swappedPlaces = [6, 7, 4, 5, 2, 3, 0, 1, 8, 11, 12, 9, 10, 13, 16, 17, 14, 15];
+
 function swapByteOrder(uuid: string): string {
-  const reversed = (field: string): string => Buffer.from(field, "hex").reverse().toString("hex");
-  return uuid
-    .split("-")
-    .map((field, position) => (position < 3 ? reversed(field) : field))
-    .join("-");
+  return String.fromCharCode(...swappedPlaces.map((place) => uuid.charCodeAt(place))) + uuid.slice(18);
 }
 
 const placeholders = new Set(
@@ -79,19 +78,29 @@ export type Match =
   | { kind: "new"; twins: Server[] }
   | { kind: "ambiguous"; servers: Server[] };
 
+const identities = new WeakMap<Server, Identity>();
+
+/** With the UUID as its key. Every DHCP message and boot request needs it, so it is worked out once. */
+function identityOf(server: Server): Identity {
+  let identity = identities.get(server);
+  if (!identity) identities.set(server, (identity = { uuid: uuidKeyOf(server), macs: macsOf(server) }));
+  return identity;
+}
+
 /** Finds a machine among Servers: by UUID plus any known MAC, or by UUID alone while a Server lists none. */
 export function matchMachine(identity: Identity, candidates: readonly Server[]): Match {
   const key = uuidKey(identity.uuid);
-  const sameUuid = candidates.filter((server) => uuidKeyOf(server) === key);
+  const sameUuid = candidates.filter((server) => identityOf(server).uuid === key);
   const twins = key ? sameUuid : [];
 
-  const sharingMac = sameUuid.filter((server) => macsOf(server).some((mac) => identity.macs.includes(mac)));
-  const byUuidAlone = identity.macs.length === 0 ? twins : twins.filter((server) => macsOf(server).length === 0);
+  const sharingMac = sameUuid.filter((server) => identityOf(server).macs.some((mac) => identity.macs.includes(mac)));
+  const byUuidAlone =
+    identity.macs.length === 0 ? twins : twins.filter((server) => identityOf(server).macs.length === 0);
   const [server, ...others] = sharingMac.length > 0 ? sharingMac : byUuidAlone;
 
   if (!server) return { kind: "new", twins };
   if (others.length > 0) return { kind: "ambiguous", servers: [server, ...others] };
-  return { kind: "known", server, proven: identity.macs.length > 0 || macsOf(server).length === 0 };
+  return { kind: "known", server, proven: identity.macs.length > 0 || identityOf(server).macs.length === 0 };
 }
 
 /** The names for a new Server, best first: its UUID, then one derived with its lowest MAC. */
