@@ -36,6 +36,8 @@ export class TestAgentApi implements AsyncDisposable {
   bootToken = "boot-secret";
   setUpBmc = false;
   connections = 0;
+  /** The address that each of them came from. */
+  readonly callers: string[] = [];
   #identity: TlsIdentity;
   #standing: OrderMessage = { order: { case: "wait", value: { reason: "not accepted" } } };
   #server: Http2SecureServer | undefined;
@@ -83,6 +85,7 @@ export class TestAgentApi implements AsyncDisposable {
     const server = (this.#server = createSecureServer(identity, this.#handler()));
     server.on("connection", (socket: Socket) => {
       this.connections++;
+      this.callers.push(socket.remoteAddress ?? "");
       this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
     });
     await once(server.listen(this.#port, "127.0.0.1"), "listening");
