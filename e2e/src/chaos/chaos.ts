@@ -25,6 +25,7 @@ export interface ChaosOptions {
   /** Only this rule ends the run: with a guard removed, others may fall first. */
   awaited: Rule | undefined;
   say: (line: string) => void;
+  interrupt: AbortSignal;
 }
 
 export interface Outcome {
@@ -43,7 +44,8 @@ async function keepObjects({ stack }: Installation, dir: string): Promise<void> 
 }
 
 /** Runs the seeds one after another on one installation, and stops at the first failure. */
-export async function runChaos({ seeds, machines, stormMs, patienceMs, awaited, say }: ChaosOptions): Promise<Outcome> {
+export async function runChaos(options: ChaosOptions): Promise<Outcome> {
+  const { seeds, machines, stormMs, patienceMs, awaited, say, interrupt } = options;
   const dir = tempDir().path;
   const journal = new Journal();
   const over = new AbortController();
@@ -70,6 +72,7 @@ export async function runChaos({ seeds, machines, stormMs, patienceMs, awaited, 
     if (first) pronounce(first, others);
     else fail(undefined, [messageOf(error)]);
   }
+  interrupt.addEventListener("abort", () => fail(undefined, ["It was interrupted."]));
   let pending = 0;
   function spawn(work: Promise<unknown>): void {
     pending++;

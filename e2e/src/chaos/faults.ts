@@ -23,19 +23,22 @@ async function shows({ health }: Replica, series: RegExp): Promise<boolean> {
   return series.test(await text.catch(() => ""));
 }
 
-async function leaderOf({ installation, signal }: World, { target, replica }: ServiceFault): Promise<Replica> {
+async function victimOf(
+  { installation, signal }: World,
+  { target, replica, sparesLeader }: ServiceFault,
+): Promise<Replica> {
   const { replicas } = installation.services[target];
   const series = target === "controller" ? inCharge.controller : undefined;
   return until(async () => {
     if (!series) return replicas[replica % replicas.length];
     const leads = await Promise.all(replicas.map((each) => shows(each, series)));
-    return replicas[leads.indexOf(true)];
+    return replicas[leads.indexOf(!sparesLeader)];
   }, signal);
 }
 
 async function kill(world: World, fault: ServiceFault): Promise<void> {
   const { installation, journal, signal } = world;
-  const victim = await leaderOf(world, fault);
+  const victim = await victimOf(world, fault);
   installation.killed.add(victim);
   await victim.kill();
   journal.happened(faults, nameOf(fault));
@@ -47,7 +50,7 @@ async function kill(world: World, fault: ServiceFault): Promise<void> {
 /** One of two replicas stays frozen until the other has taken over, and so wakes with work that is no longer its own. */
 async function freeze(world: World, fault: ServiceFault): Promise<void> {
   const { installation, journal, signal } = world;
-  const victim = await leaderOf(world, fault);
+  const victim = await victimOf(world, fault);
   const heir = installation.services[fault.target].replicas.find((each) => each !== victim);
   const series = inCharge[fault.target];
   process.kill(victim.pid, "SIGSTOP");
@@ -122,6 +125,8 @@ function laneOf(fault: Fault): string {
 
 /** Injects each fault at its time, or as soon after as it can be. Resolves when the last is over. */
 export async function injectAll(world: World, planned: Fault[]): Promise<void> {
+  // Once one machine is through, there are others at every step of the way for the faults to meet.
+  await until(() => world.journal.countOf("configs").all > 0, world.signal);
   const start = performance.now();
   const lanes = Map.groupBy(planned, laneOf).values();
   await Promise.all(

@@ -11,7 +11,7 @@ export type BmcFault = { kind: (typeof bmcFaults)[number]; afterMs: number; forM
 export type Temptation = (typeof temptations)[number];
 
 export type Fault = { atMs: number; forMs: number } & (
-  | { kind: (typeof serviceFaults)[number]; target: ServiceName; replica: number }
+  | { kind: (typeof serviceFaults)[number]; target: ServiceName; replica: number; sparesLeader: boolean }
   | { kind: "restart"; target: (typeof restarted)[number] }
 );
 
@@ -39,14 +39,18 @@ export interface Plan {
 /** With fewer, some twist or temptation would have no machine to happen to. */
 export const leastMachines = 12;
 
+/** A storm too short for two to run out has its leader frozen, and the standby killed. */
+const leaseMs = 10_000;
+
 function planFaults(dice: Dice, stormMs: number): Fault[] {
   const when = (share: number): number => dice.between(0, stormMs * share);
   const ofServices = serviceNames.flatMap((target) =>
     serviceFaults.map((kind) => {
-      // These last until a Lease has run out, so they come early enough to end with the rest.
-      const isLong = (kind === "freeze" || kind === "kill") && target !== "boot-service";
-      const forMs = kind === "kill" ? dice.between(0, 1500) : dice.between(2000, 6000);
-      return { kind, target, atMs: when(isLong ? 0.6 : 0.85), forMs, replica: dice.between(0, 1) };
+      // These may last until a Lease has run out, so they come early enough to end with the rest.
+      const isLong = (kind === "freeze" || kind === "kill") && ["controller", "power-service"].includes(target);
+      const forMs = kind === "kill" ? dice.between(0, 1500) : dice.between(stormMs / 15, stormMs / 5);
+      const sparesLeader = kind === "kill" && stormMs < 2 * leaseMs;
+      return { kind, target, atMs: when(isLong ? 0.5 : 0.85), forMs, replica: dice.between(0, 1), sparesLeader };
     }),
   );
   const restarts = restarted.map(
@@ -71,7 +75,7 @@ function planTurnovers(dice: Dice, count: number, stormMs: number): Script[] {
     const isFirst = at < bmcFaults.length;
     const afterMs = isFirst ? 0 : dice.between(0, 10_000);
     const bmc = { kind: inTurn(bmcFaults, at), afterMs, forMs: dice.between(2000, 8000) };
-    const first = { ...round(dice.between(0, stormMs * 0.6)), twist, bmc: isFirst || at < count / 2 ? bmc : undefined };
+    const first = { ...round((at / count) * stormMs * 0.7), twist, bmc: isFirst || at < count / 2 ? bmc : undefined };
     const later = dice.next() < 0.5 ? [round(dice.between(0, 3000)), round(dice.between(0, 3000))] : [];
     return { kind: "turn over", rounds: [first, ...later] };
   });

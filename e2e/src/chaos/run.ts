@@ -9,7 +9,7 @@ const sizes = {
   seed: { default: 1, least: 0, description: "The first seed" },
   seeds: { default: 1, description: "How many seeds to run, counting up from it" },
   machines: { default: 200, least: leastMachines, description: "Simulated machines" },
-  seconds: { default: 40, description: "The time over which a seed's faults are spread" },
+  seconds: { default: 30, description: "The time over which a seed's faults are spread" },
   patience: { default: 90, description: "Seconds without progress after which a run has not converged" },
 };
 
@@ -54,6 +54,9 @@ const { chosen, keep, rule } = await prepare(args).catch((error: unknown) => {
   process.exit(2);
 });
 
+const interrupt = new AbortController();
+for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
+
 const { failure, dir } = await runChaos({
   seeds: Array.from({ length: chosen.seeds }, (_, index) => chosen.seed + index),
   machines: chosen.machines,
@@ -61,6 +64,7 @@ const { failure, dir } = await runChaos({
   patienceMs: chosen.patience * 1000,
   awaited: rule,
   say: console.log,
+  interrupt: interrupt.signal,
 });
 
 const isAsExpected = rule ? failure?.rule === rule : !failure;

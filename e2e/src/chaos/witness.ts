@@ -53,6 +53,7 @@ export function witness(world: World, rig: Rig): void {
     const claim = tenant();
     journal.note(name, `fetched the config of ${claim?.name ?? "nobody"}`);
     if (!claim || !isNew) return;
+    journal.count("configs");
     claim.commandLine = machine.bootLog.at(-1)?.commandLine;
     machine.quirks.installerPausesBefore = "write";
     spawn((installerHeld = lookAtDisks(claim)));
