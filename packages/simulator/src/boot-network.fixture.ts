@@ -7,7 +7,7 @@ import { decideProxyReply, decodeDhcp, encodeDhcp, type ProxyPort } from "@ingot
 import { tempDir } from "@ingot/local-cluster";
 import { TftpServer } from "@ingot/tftp";
 import { createMachine, type Machine } from "./machine.ts";
-import type { MachineOptions } from "./options.ts";
+import type { MachineOptions, Network } from "./options.ts";
 
 type Reply = string | Buffer | number;
 
@@ -15,6 +15,9 @@ type Reply = string | Buffer | number;
 export interface BootNetwork extends AsyncDisposable {
   dir: string;
   url: string;
+  network: Network;
+  /** The address that each HTTP connection came from. */
+  callers: string[];
   /** By path; TFTP serves them too. A number is an HTTP status. */
   files: Map<string, Reply | (() => Reply)>;
   /** What reached the servers, in order, without immediate repeats. */
@@ -43,6 +46,7 @@ export async function startBootNetwork(): Promise<BootNetwork> {
     if (typeof reply === "number") response.writeHead(reply).end();
     else response.end(reply);
   });
+  http.on("connection", ({ remoteAddress = "" }) => net.callers.push(remoteAddress));
   await once(undo.use(http).listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
 
@@ -86,6 +90,8 @@ export async function startBootNetwork(): Promise<BootNetwork> {
   const net: BootNetwork = {
     dir,
     url,
+    network,
+    callers: [],
     files: new Map<string, Reply>([
       ["/bios.kpxe", Buffer.alloc(3 * 512, 0xea)],
       ["/uefi.efi", "MZ".padEnd(9000)],
