@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { findIpxe, findProgram } from "@ingot/local-cluster";
-import { serviceNames, startStack } from "@ingot/stack";
+import { startStack } from "@ingot/stack";
 import { command } from "../../lab/command.ts";
 import { type Cable, layCable, SERVER_ADDRESS } from "../../measure/cable.ts";
 import { BARE_DNSMASQ, startUdpPeer } from "../../measure/udp-peer.ts";
@@ -10,6 +10,7 @@ import { timed } from "../../measure/usage.ts";
 import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
 import { median } from "../report.ts";
 import { lineUpClients } from "./clients.ts";
+import { cpuSecondsOfForks } from "./forks.ts";
 
 const FILE = "ipxe.efi";
 const FILE_BYTES = 1 << 20;
@@ -57,9 +58,9 @@ export const benchmark: Benchmark<"clients"> = {
       standardPorts: true,
       // With its script built in, the file would differ from the peers'.
       set: { "boot-service": { "ipxe-dir": root, "embed-script": false } },
+      services: ["boot-service"],
       onProgress: progress,
     });
-    await Promise.all(serviceNames.flatMap((name) => (name === "boot-service" ? [] : stack.services[name].stop())));
     await using dnsmasq = await startUdpPeer(cables.dnsmasq, "dnsmasq", {
       port: 69,
       args: [...BARE_DNSMASQ, "--enable-tftp", `--tftp-root=${root}`, `--tftp-max=${2 * clients}`, "--quiet-tftp"],
@@ -87,6 +88,9 @@ export const benchmark: Benchmark<"clients"> = {
       },
       { times },
     );
+    progress("One more run of tftpd-hpa, for the CPU time of its forks");
+    const forks = await cpuSecondsOfForks(hpa.pid, contender(cables.hpa, hpa.pid));
+    for (const run of runs["tftpd-hpa"]) run.cpuSeconds += forks;
     return figuresOf(runs);
   },
 };

@@ -103,7 +103,37 @@ ip("address add 10.3.0.2/24 dev rack3");
 ip("address add 192.0.2.50/32 dev lo");
 const unicast = [await unicastTo("10.3.0.1"), await unicastTo("10.3.0.2"), await unicastTo("192.0.2.50")];
 
+/** Sends 8,000 numbered datagrams, more than a send buffer holds, as runs. Tells what became of them. */
+async function sendRuns(cable: string, datagramBytes: number): Promise<{ accountedFor: number; inOrder: boolean }> {
+  machines.get(cable)?.close();
+  const seen = { accountedFor: 0, inOrder: true };
+  let last = -1;
+  const machine = new NativeSocket({
+    ...{ address: "0.0.0.0", port: 68, device: `${cable}-far`, shared: true, backlogBytes: 16 << 20, onError },
+    onOverflow: (lost) => (seen.accountedFor += lost),
+    onDatagram(data) {
+      seen.inOrder &&= data.length === datagramBytes && data.readUInt16BE() > last;
+      last = data.readUInt16BE();
+      seen.accountedFor++;
+    },
+  });
+  machines.set(cable, machine);
+  const run = Buffer.alloc(16 * datagramBytes);
+  for (let first = 0; first < 8000; first += 16) {
+    for (let index = 0; index < 16; index++) run.writeUInt16BE(first + index, index * datagramBytes);
+    listener.sendRun(run, datagramBytes, { ...everyone, port: 68, device: cable });
+  }
+  await until(events, "true", () => events.emit("line", seen.accountedFor >= 8000));
+  return seen;
+}
+
+// The link is slow, and then too narrow as well, so that the kernel refuses runs.
+execFileSync("tc", "qdisc add dev rack3 root tbf rate 100mbit burst 64kb limit 64mb".split(" "));
+const slowLink = await sendRuns("rack3", 1472);
+ip("link set rack3 mtu 1400");
+const narrowLink = await sendRuns("rack3", 1472);
+
 await listener.close();
 for (const machine of machines.values()) machine.close();
-const seen = { atStart, added, remade, afterRemoval, unicast };
+const seen = { atStart, added, remade, afterRemoval, unicast, slowLink, narrowLink };
 console.log(JSON.stringify({ ...seen, arrivals: [...arrivals].sort(), heard: [...heard].sort(), errors }));
