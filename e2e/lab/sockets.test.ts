@@ -36,3 +36,8 @@ test("a second address and a floating one, both added later, answer for themselv
     "answered from 192.0.2.50:67",
   ]);
 });
+
+test("runs wait their turn on a slow link, and leave one by one where the kernel refuses them", () => {
+  const whole = { accountedFor: 8000, inOrder: true };
+  expect(seen).toMatchObject({ slowLink: whole, narrowLink: whole });
+});
