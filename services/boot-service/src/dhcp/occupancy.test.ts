@@ -57,7 +57,10 @@ test("a round looks at only so many, and goes on where it stopped", () => {
 
 test("among many Subnets, each address finds its own, and one between them finds none", () => {
   const nets = [14, 2, 8, 100, 4, 20, 6];
-  const subnets = nets.map((net) => ({ metadata: { name: `${net}` }, spec: { cidr: `10.0.${net}.0/24` } }) as Subnet);
+  const subnets = nets.map((net) => {
+    const spec = { cidr: `10.0.${net}.0/24`, staticPools: [{ start: `10.0.${net}.5`, end: `10.0.${net}.9` }] };
+    return { metadata: { name: `${net}` }, spec } as Subnet;
+  });
   const many = new AddressPlan(subnets);
   const found = (net: number) => [0, 255].map((host) => many.at(`10.0.${net}.${host}`)?.name);
   expect(nets.map(found)).toEqual(nets.map((net) => [`${net}`, `${net}`]));

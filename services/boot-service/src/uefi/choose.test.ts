@@ -51,7 +51,7 @@ test("a try is forgotten when iPXE is heard, after an hour, or among too many", 
   const recalled = [tries.lastOf("a", 3_599_999), tries.lastOf("a", 3_600_000), tries.lastOf("b", 0)];
   expect(recalled).toEqual(["ipxe-silent", undefined, undefined]);
   for (let index = 0; index < 65_536; index++) tries.note(String(index), "grub-heard", 0);
-  expect([tries.lastOf("a", 0), tries.lastOf("0", 0)]).toEqual([undefined, "grub-heard"]);
+  expect([tries.lastOf("a", 0), tries.lastOf("4095", 0)]).toEqual([undefined, "grub-heard"]);
 });
 
 test("the timeline clears or confirms a silence, and leaves what was heard", () => {
