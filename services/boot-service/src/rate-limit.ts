@@ -20,9 +20,10 @@ export class RateLimit {
       this.#allowed = 0;
       this.#windowEnd = now + 1000;
     }
+    if (this.#allowed >= this.#total) return false;
     const count = this.#counts.get(key) ?? 0;
     // What is refused is not counted, so one noisy machine cannot use up the total.
-    if (count >= this.#perKey || this.#allowed >= this.#total) return false;
+    if (count >= this.#perKey) return false;
     this.#counts.set(key, count + 1);
     this.#allowed++;
     return true;

@@ -48,6 +48,7 @@ export function bootOffers(context: Context, address: string): OfferFor {
     const choice = uefiProgramFor(context, { platform: client.platform, mac, server, grubFindsIngot });
     if (!choice) return offer;
     const { tftpName, isShim, why } = choice;
+    if (tftpName === files.offered[client.platform] && why === undefined) return offer;
     const path = isShim ? discPath(request, uefiBuilds[client.platform].architecture) : `/tftp/${tftpName}`;
     return { ...offer, programs: { [client.platform]: { tftpName, url: base + path } }, why };
   };

@@ -104,8 +104,8 @@ function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, ma
   }
 
   function noteOffer({ chaddr: mac, file }: DhcpMessage, client: BootClient, { uuid, server, why }: Offered): void {
-    metrics.dhcpReplies.inc({ port: role, ...client });
-    log.debug({ mac, port, ...client, file }, "Offered a boot file");
+    metrics.dhcpReplies.inc({ port: role, platform: client.platform, loader: client.loader });
+    log.debug({ mac, port, platform: client.platform, loader: client.loader, file }, "Offered a boot file");
     const isWatched = context.offers.open({ mac, uuid, stage: client.loader === "ipxe" ? "script" : "program" });
     if (!isWatched) metrics.offers.inc({ outcome: "unconfirmed" });
     const step = role === "dhcp" ? Step.DHCP_OFFERED : Step.PXE_ACKNOWLEDGED;

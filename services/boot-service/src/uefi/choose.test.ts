@@ -1,3 +1,4 @@
+import { uefiPrograms } from "@ingot/api";
 import { expect, test } from "@jest/globals";
 import { chooseUefiProgram, type UefiFacts } from "./choose.ts";
 import { Tries, tryOf } from "./tries.ts";
@@ -69,4 +70,17 @@ test("the timeline clears or confirms a silence, and leaves what was heard", () 
 test("only a UEFI loader counts as a try", () => {
   const names = ["snp-arm64.efi", "ipxe.efi", "shimx64.efi", "grubaa64.efi", "undionly.kpxe", "autoexec.ipxe"];
   expect(names.map(tryOf)).toEqual(["ipxe-silent", "ipxe-silent", "grub-silent", "grub-silent", undefined, undefined]);
+});
+
+// uefiProgramFor relies on this, and does not work it out.
+test("without a sign of Secure Boot, what a machine is to boot makes no difference", () => {
+  for (const fleetDefault of uefiPrograms) {
+    for (const secureBoot of [false, undefined]) {
+      for (const grubFindsIngot of [false, true]) {
+        const facts = { asked: undefined, last: undefined, fleetDefault, secureBoot, grubFindsIngot };
+        const [due, notDue] = [true, false].map((isDueForDisk) => chooseUefiProgram({ ...facts, isDueForDisk }));
+        expect(due).toEqual(notDue);
+      }
+    }
+  }
 });

@@ -25,13 +25,16 @@ export function uefiProgramFor(
 ): ProgramChoice | undefined {
   const best = files.offered[platform];
   if (best === undefined) return undefined;
-  const machine = server && fleet.machine(server.metadata.name);
+  const secureBoot = server?.spec.hardware?.firmware?.secureBoot;
+  const last = tries.lastOf(mac);
+  // Working out what it is to boot costs more than all the rest, and matters only where there is a sign of Secure Boot.
+  const machine = server && (secureBoot || last) ? fleet.machine(server.metadata.name) : undefined;
   const { program, why } = chooseUefiProgram({
     asked: server?.spec.boot?.uefiProgram,
     fleetDefault: settings.uefiProgram,
-    secureBoot: server?.spec.hardware?.firmware?.secureBoot,
+    secureBoot,
     isDueForDisk: machine !== undefined && bootTarget(machine) === "disk",
-    last: tries.lastOf(mac),
+    last,
     grubFindsIngot,
   });
   const { architecture, ipxe } = uefiBuilds[platform];
