@@ -1,4 +1,5 @@
 import type { BuildOptions } from "esbuild";
+import { withoutUnused } from "./unused.ts";
 
 /** How a program is bundled, with paths relative to its package. */
 export const bundleOptions = {
@@ -16,5 +17,6 @@ export const bundleOptions = {
   banner: {
     js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
   },
+  plugins: [withoutUnused],
   logLevel: "warning",
 } satisfies BuildOptions;

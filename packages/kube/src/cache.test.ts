@@ -13,7 +13,7 @@ const at = (name: string) => ({ name, namespace: bench.namespace });
 const put = (name: string, value = "1", labels = {}) =>
   bench.other.apply(configMaps, { metadata: { ...at(name), labels }, data: { value } });
 const names = (objects: ConfigMap[]) => objects.map(({ metadata }) => metadata.name).sort();
-const lists = () => bench.proxy.requests.filter((request) => request.includes("limit="));
+const lists = () => bench.proxy.requests.filter((request) => /limit=(?!1\b)/.test(request));
 const openWatch = () => eventually(() => (expect(bench.proxy.watches.size).toBe(1), [...bench.proxy.watches][0]!));
 
 async function started(options: CacheOptions<ConfigMap, "letter"> = {}) {
@@ -64,12 +64,12 @@ test("a watch that ends on time is resumed, with bookmarks, and needs no new lis
 describe("it catches up, deletions and namesakes included, after", () => {
   const gone = JSON.stringify({ type: "ERROR", object: { kind: "Status", code: 410, reason: "Expired" } });
 
-  test.each<[string, (response: import("node:http").ServerResponse) => unknown, number[]]>([
-    ["410 Gone", (response) => response.end(`${gone}\n`), []],
-    ["a reset", (response) => response.destroy(), []],
-    ["garbage", (response) => response.write("<html>\n"), []],
-    ["a run of errors", (response) => response.destroy(), [500, 503, 410]],
-  ])("%s", async (_, breakWatch, codes) => {
+  test.each<[string, (response: import("node:http").ServerResponse) => unknown, number[], number]>([
+    ["410 Gone", (response) => response.end(`${gone}\n`), [], 2],
+    ["a reset, with no new list", (response) => response.destroy(), [], 1],
+    ["garbage, with no new list", (response) => response.write("<html>\n"), [], 1],
+    ["a run of errors", (response) => response.destroy(), [500, 503, 410], 2],
+  ])("%s", async (_, breakWatch, codes, listed) => {
     for (const name of ["changed", "deleted", "replaced", "same"]) await put(name);
     const { changes, watch } = await started();
     changes.length = 0;
@@ -84,6 +84,31 @@ describe("it catches up, deletions and namesakes included, after", () => {
     await eventually(() => expect(changes).toEqual(["changed 1>2", "deleted 1>-", "replaced 1>-", "replaced ->2"]));
     await put("later");
     await eventually(() => expect(changes.at(-1)).toBe("later ->1"));
+    expect(lists()).toHaveLength(listed);
+  });
+});
+
+describe("it lists again rather than resume", () => {
+  const isProbe = ({ url = "" }) => /limit=1\b/.test(url);
+  const restored = JSON.stringify({ items: [], metadata: { resourceVersion: "1" } });
+
+  test.each<[string, number, typeof bench.proxy.fault]>([
+    ["after a minute with no news", 60_001, undefined],
+    ["if versions have gone back", 0, (request, response) => isProbe(request) && Boolean(response.end(restored))],
+    ["if resuming fails", 0, ({ url }, response) => /timeoutSeconds=1\b/.test(url!) && refuse(response, 500)],
+  ])("%s", async (_, quietMs, fault) => {
+    await put("same");
+    const clock = new ManualClock();
+    const { cache, changes, watch } = await started({ clock });
+    const held = cache.get("same");
+    watch.freeze();
+    await put("missed");
+    await clock.advance(quietMs);
+    bench.proxy.fault = fault;
+    watch.response.destroy();
+    await eventually(async () => (await clock.advance(200), expect(changes).toEqual(["same ->1", "missed ->1"])));
+    expect(lists()).toHaveLength(2);
+    expect(cache.get("same")).toBe(held);
   });
 });
 

@@ -1,6 +1,6 @@
 import type { Kind, KubeObject } from "@ingot/api";
 import { backoffMs, pause, systemClock, type Clock } from "./clock.ts";
-import { list, watch, type ListOptions } from "./collection.ts";
+import { currentVersion, list, watch, type ListOptions } from "./collection.ts";
 import { ApiError } from "./errors.ts";
 import { anySignal } from "./fence.ts";
 import { messageOf, type Log } from "./log.ts";
@@ -41,6 +41,10 @@ const optionalRetry = { firstMs: 100, maxMs: 30_000 };
 const brokenGraceMs = 5000;
 const silenceGraceMs = 10_000;
 const refusalGraceMs = 10_000;
+/** A restored etcd gives old versions to new changes. Within this time it cannot have got back to where we were. */
+const resumableMs = 60_000;
+/** The end of so short a watch soon shows that nothing is outstanding. */
+const catchUpSeconds = 1;
 
 const isNotServed = (error: unknown): boolean => error instanceof ApiError && error.reason === "KindNotServed";
 
@@ -57,6 +61,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
   #run: { stop: AbortController; filled: Promise<void>; ended: Promise<void> } | undefined;
   #synced = false;
   #trustedUntil = -Infinity;
+  #resumableUntil = -Infinity;
   #kind: Kind<T>;
   #fault: string | undefined;
   #nudge = new AbortController();
@@ -145,7 +150,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
     const run = this.#run;
     this.#run = undefined;
     this.#owner.running.delete(this);
-    this.#trustedUntil = -Infinity;
+    this.#trustedUntil = this.#resumableUntil = -Infinity;
     run?.stop.abort();
     await run?.ended;
   }
@@ -179,12 +184,18 @@ export class Cache<T extends KubeObject, I extends string = never> {
     while (!stopped()) {
       this.#nudge = new AbortController();
       try {
-        // Any failure leads to a new list. Resuming would be cheaper, but hangs if etcd has been restored.
-        await this.#list(signal);
+        if (!(await this.#resume(signal))) await this.#list(signal);
         latest = { code: 200, newsAt: 0 };
         onFilled();
         if (failures > 0 && !optional) this.#owner.log.info({ cache: this.name }, "The cache is current again");
-        while (true) await this.#watch(signal, () => (failures = refusal = 0));
+        const onHealthy = (): void => {
+          this.#heard();
+          failures = refusal = 0;
+        };
+        while (true) {
+          await this.#watch(signal, this.#watchSeconds, () => this.#trustedUntil, onHealthy);
+          onHealthy();
+        }
       } catch (error) {
         if (stopped()) return;
         this.#trustedUntil = Math.min(this.#trustedUntil, this.#clock.now() + brokenGraceMs);
@@ -194,6 +205,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
         const code = error instanceof ApiError ? error.code : 0;
         if (code !== latest?.code) latest = { code, newsAt: this.#clock.now() + (latest ? refusalGraceMs : 0) };
         const routine = code === 410;
+        if (routine || isNotServed(error)) this.#resumableUntil = -Infinity;
         const fields = { cache: this.name, error: messageOf(error) };
         const level = !routine && failures % 12 === 1 ? "warn" : "debug";
         if (!optional) this.#owner.log[level](fields, "The cache is cut off; retrying");
@@ -225,7 +237,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
     const [version = this.#kind.version, ...others] = versions;
     const kind = { ...this.#kind, version };
     try {
-      const listed = await list(this.#owner.transport, kind, this.#options, signal);
+      const listed = await list(this.#owner.transport, kind, this.#options, signal, (item) => this.#store.listed(item));
       // The same object has other fields in another version, under the same resource version.
       if (version !== this.#kind.version) this.#empty();
       this.#kind = kind;
@@ -247,23 +259,39 @@ export class Cache<T extends KubeObject, I extends string = never> {
     this.#announce(changes);
   }
 
-  async #watch(stop: AbortSignal, onHealthy: () => void): Promise<void> {
+  /** Catches up after a short break without a list. False if it takes one. */
+  async #resume(signal: AbortSignal): Promise<boolean> {
+    const isResumable = (): boolean => this.#clock.now() <= this.#resumableUntil;
+    if (!isResumable()) return false;
+    const current = await currentVersion(this.#owner.transport, this.#kind, this.#options, signal);
+    // After a restore, a watch from our version would be accepted, and wait for it in silence.
+    if (BigInt(current) < BigInt(this.#store.position) || !isResumable()) return false;
+    // One try: whatever broke the watch may lie at this very place in it.
+    this.#resumableUntil = -Infinity;
+    const deadline = this.#clock.now() + catchUpSeconds * 1000 + silenceGraceMs;
+    await this.#watch(signal, catchUpSeconds, () => deadline);
+    this.#fault = undefined;
+    this.#heard();
+    return true;
+  }
+
+  /** Follows one watch to its end. It counts as silent once the clock has passed `deadline`. */
+  async #watch(stop: AbortSignal, seconds: number, deadline: () => number, onEvent?: () => void): Promise<void> {
     const silence = new AbortController();
     const signal = anySignal(stop, silence.signal);
     const checkSilence = (): void => {
-      const leftMs = this.#trustedUntil - this.#clock.now();
+      const leftMs = deadline() - this.#clock.now();
       if (leftMs > 0) cancel = this.#clock.after(leftMs, checkSilence);
       else silence.abort();
     };
     let cancel = this.#clock.after(0, checkSilence);
-    const options = { ...this.#options, resourceVersion: this.#store.position, seconds: this.#watchSeconds };
+    const options = { ...this.#options, resourceVersion: this.#store.position, seconds };
     const openedAt = systemClock.now();
 
     try {
       for await (const { type, object } of watch(this.#owner.transport, this.kind, options, signal)) {
         signal.throwIfAborted();
-        this.#heard();
-        onHealthy();
+        onEvent?.();
         if (type === "BOOKMARK") this.#store.bookmark(object.metadata.resourceVersion);
         else this.#announce(this.#store.watched(type, object));
       }
@@ -278,12 +306,12 @@ export class Cache<T extends KubeObject, I extends string = never> {
     }
     // Reopening such a watch at once would spin.
     if (systemClock.now() - openedAt < 500) throw new Error(`The watch of ${this.kind.plural} ended as it began`);
-    this.#heard();
-    onHealthy();
   }
 
   #heard(): void {
-    this.#trustedUntil = this.#clock.now() + this.#watchSeconds * 1000 + silenceGraceMs;
+    const now = this.#clock.now();
+    this.#trustedUntil = now + this.#watchSeconds * 1000 + silenceGraceMs;
+    this.#resumableUntil = now + resumableMs;
   }
 
   /** One odd object must not take the whole cache down. */

@@ -33,12 +33,13 @@ function request(verb: string, kind: Kind<KubeObject>, selection: Selection, que
   };
 }
 
-/** One consistent snapshot, fetched in pages. */
+/** One consistent snapshot, fetched in pages. What `keep` makes of an item is kept in its place. */
 export async function list<T extends KubeObject>(
   transport: Transport,
   kind: Kind<T>,
   options: ListOptions,
   signal?: AbortSignal,
+  keep: (item: T) => T = (item) => item,
 ): Promise<{ items: T[]; resourceVersion: string }> {
   const items: T[] = [];
   const limit = String(options.pageSize ?? 500);
@@ -48,10 +49,21 @@ export async function list<T extends KubeObject>(
       accept: options.metadataOnly ? metadataList : undefined,
       signal,
     });
-    for (const item of page.items) items.push(tidy(kind, item));
+    for (const item of page.items) items.push(keep(tidy(kind, item)));
     next = page.metadata.continue;
     if (!next) return { items, resourceVersion: page.metadata.resourceVersion };
   }
+}
+
+/** The version that a list would have now. */
+export async function currentVersion(
+  transport: Transport,
+  kind: Kind<KubeObject>,
+  selection: Selection,
+  signal: AbortSignal,
+): Promise<string> {
+  const asking = { ...request("list", kind, selection, { limit: "1" }), accept: metadataList, signal };
+  return (await transport.json<Page<KubeObject>>(asking)).metadata.resourceVersion;
 }
 
 /** Changes after a version, until the API server ends the watch after `seconds`. */

@@ -33,6 +33,15 @@ test("a list wins when versions have gone backwards, as after a restore of etcd"
   expect([...store.objects.values()]).toEqual([object("1", 10), object("3", 6, "c")]);
 });
 
+test("a list holds no second copy of what is unchanged", () => {
+  const held = object("1", 9);
+  const store = listed([held], 9);
+  expect(store.listed(object("1", 9))).toBe(held);
+  for (const other of [object("1", 10), object("2", 9), { ...object("1", 9), apiVersion: "v2" }]) {
+    expect(store.listed(structuredClone(other))).toEqual(other);
+  }
+});
+
 test("however the watch and our own answers interleave, an object only moves forwards and ends up right", async () => {
   const action = fc.constantFrom("write", "write", "delete", "watch", "answer");
   const steps = fc.array(fc.tuple(action, fc.nat(20)), { minLength: 10, maxLength: 40 });

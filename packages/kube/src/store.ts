@@ -1,5 +1,6 @@
 import type { KubeObject } from "@ingot/api";
 import { keyOf } from "./objects.ts";
+import { sharing } from "./sharing.ts";
 
 export type Indexer<T> = (object: T) => readonly string[];
 
@@ -17,6 +18,10 @@ function versionOf(object: KubeObject): bigint {
   return BigInt(object.metadata.resourceVersion);
 }
 
+function isSameVersion(a: KubeObject, b: KubeObject): boolean {
+  return a.metadata.uid === b.metadata.uid && a.metadata.resourceVersion === b.metadata.resourceVersion;
+}
+
 /**
  * Objects by key and by index, fed by two sources that race: the watch, in order but late,
  * and the answers to our own requests, prompt but in any order. An object only ever moves forwards.
@@ -29,6 +34,8 @@ export class Store<T extends KubeObject> {
   #learnedDuringList: Set<string> | undefined;
   /** The list and watch have reported everything up to this version. */
   #position = 0n;
+  /** The latest to come. A new object has most in common with its own last version, and failing that, with another. */
+  #latest: T | undefined;
 
   constructor(indexes: [name: string, valuesOf: Indexer<T>][]) {
     for (const [name, valuesOf] of indexes) this.#indexes.set(name, { valuesOf, keys: new Map() });
@@ -41,11 +48,22 @@ export class Store<T extends KubeObject> {
   byIndex(index: string, value: string): T[] {
     const keys = this.#indexes.get(index)?.keys;
     if (!keys) throw new Error(`This cache has no index named "${index}".`);
-    return [...(keys.get(value) ?? [])].map((key) => this.objects.get(key)).filter((object) => object !== undefined);
+    const found: T[] = [];
+    for (const key of keys.get(value) ?? []) {
+      const object = this.objects.get(key);
+      if (object) found.push(object);
+    }
+    return found;
   }
 
   beginList(): void {
     this.#learnedDuringList = new Set();
+  }
+
+  /** What to keep of an item until its list ends. Listing again thus takes room only for what has changed. */
+  listed(item: T): T {
+    const held = this.objects.get(keyOf(item));
+    return held?.apiVersion === item.apiVersion && isSameVersion(held, item) ? held : this.#compact(item, held);
   }
 
   /**
@@ -65,8 +83,7 @@ export class Store<T extends KubeObject> {
         if (!item && (this.#tombstones.get(key)?.version ?? 0n) > version) continue;
       }
       this.#tombstones.delete(key);
-      const unchanged = item && held?.metadata.uid === item.metadata.uid && versionOf(held) === versionOf(item);
-      if (!unchanged) changes.push(...this.#set(key, item));
+      if (!item || !held || !isSameVersion(held, item)) changes.push(...this.#set(key, item));
     }
     this.#learnedDuringList = undefined;
     this.#position = version;
@@ -76,7 +93,7 @@ export class Store<T extends KubeObject> {
   watched(type: "ADDED" | "MODIFIED" | "DELETED", object: T): Change<T>[] {
     const key = keyOf(object);
     this.#position = versionOf(object);
-    if (type !== "DELETED") return this.#isNews(key, object) ? this.#set(key, object) : [];
+    if (type !== "DELETED") return this.#isNews(key, object) ? this.#put(key, object) : [];
 
     if (this.#tombstones.get(key)?.uid === object.metadata.uid) this.#tombstones.delete(key);
     const held = this.objects.get(key);
@@ -95,8 +112,9 @@ export class Store<T extends KubeObject> {
     const key = keyOf(object);
     if (versionOf(object) <= this.#position || !this.#isNews(key, object)) return [];
     this.#learnedDuringList?.add(key);
-    if (!selected) this.#tombstones.set(key, { version: versionOf(object) });
-    return this.#set(key, selected ? object : undefined);
+    if (selected) return this.#put(key, object);
+    this.#tombstones.set(key, { version: versionOf(object) });
+    return this.#set(key, undefined);
   }
 
   /** One of our requests showed that this object no longer exists. */
@@ -123,17 +141,27 @@ export class Store<T extends KubeObject> {
     return !this.#isBuried(key, object) && (!held || versionOf(object) > versionOf(held));
   }
 
+  #compact(object: T, held: T | undefined): T {
+    return (this.#latest = sharing(object, held ?? this.#latest));
+  }
+
+  #put(key: string, object: T): Change<T>[] {
+    return this.#set(key, this.#compact(object, this.objects.get(key)));
+  }
+
   #set(key: string, now: T | undefined): Change<T>[] {
     const before = this.objects.get(key);
     if (now) this.objects.set(key, now);
     else this.objects.delete(key);
 
     for (const { valuesOf, keys } of this.#indexes.values()) {
-      for (const value of before ? valuesOf(before) : []) {
+      const [old, wanted] = [before ? valuesOf(before) : [], now ? valuesOf(now) : []];
+      if (old.length === wanted.length && old.every((value, index) => value === wanted[index])) continue;
+      for (const value of old) {
         keys.get(value)?.delete(key);
         if (keys.get(value)?.size === 0) keys.delete(value);
       }
-      for (const value of now ? valuesOf(now) : []) keys.set(value, (keys.get(value) ?? new Set<string>()).add(key));
+      for (const value of wanted) keys.set(value, (keys.get(value) ?? new Set<string>()).add(key));
     }
     // A namesake is a different object, so handlers see one go and the other come.
     if (now && before && now.metadata.uid !== before.metadata.uid) {

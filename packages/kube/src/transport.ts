@@ -6,6 +6,7 @@ import { checkDeadlines } from "./deadline.ts";
 import { ApiError, refusal, type Attempt, type Status } from "./errors.ts";
 import { anySignal, currentFence } from "./fence.ts";
 import { messageOf } from "./log.ts";
+import { parseEvent, parseObject } from "./parse.ts";
 import { Slots } from "./slots.ts";
 import { Throttle } from "./throttle.ts";
 
@@ -99,7 +100,7 @@ export class Transport {
     }
   }
 
-  /** Yields each line of a streamed answer, parsed. The caller's signal is its only time limit. */
+  /** Yields each event of a watch, parsed. The caller's signal is its only time limit. */
   async *stream<T>(request: Request): AsyncGenerator<T> {
     const response = await this.#send(request, anySignal(request.signal, this.#closed.signal));
     if (response.statusCode !== 200) {
@@ -111,7 +112,7 @@ export class Transport {
       lines[0] = partial + (lines[0] ?? "");
       partial = this.#bounded(lines.pop() ?? "");
       for (const line of lines) {
-        const value = parseObject(line);
+        const value = parseEvent(line);
         if (!value) throw new ApiError(0, "Unknown", `Cannot ${request.what}: a line is not a JSON object`);
         yield value as T;
       }
@@ -216,14 +217,4 @@ export class Transport {
 function encode(body: unknown): Buffer {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return Buffer.from(JSON.stringify(body).replace(/[<>&\u2028\u2029]/g, escape));
-}
-
-/** Hides the parser's error, which quotes its input. */
-function parseObject(json: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(json);
-    return typeof value === "object" && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
