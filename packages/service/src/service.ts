@@ -9,6 +9,7 @@ import { commonFlags, electionFlags } from "./common-flags.ts";
 import { elected } from "./elected.ts";
 import type { Flags, FlagValues } from "./flags.ts";
 import { healthServer } from "./health.ts";
+import { restrainHeap } from "./heap.ts";
 import { logLevelFollower } from "./log-level.ts";
 import { createLogger } from "./logger.ts";
 import { runtimeMetrics } from "./metrics.ts";
@@ -77,6 +78,7 @@ export async function createService<F extends Flags>(
   }
   const common: FlagValues<typeof commonFlags> & { enableLeaderElection?: boolean } = flags;
 
+  restrainHeap();
   const log = createLogger(definition.name, common.logLevel);
   const supervisor = new Supervisor(log, definition.drainMs ?? 25_000);
   const fail = (error: unknown): void => supervisor.fail(error);
