@@ -1,3 +1,4 @@
+import type { LocalKubernetes } from "@ingot/local-cluster";
 import { type KeyRing, verifyToken } from "@ingot/pki/tokens";
 import type { KnownServer } from "../../measure/known-servers.ts";
 import { askOf } from "./requests.ts";
@@ -16,20 +17,20 @@ export async function checkScript(url: string, ring: KeyRing, machine: KnownServ
   if (named !== machine.uuid) throw new Error(`${machine.uuid} was given the token of ${named}.`);
 }
 
-export interface Counts extends Record<Target | "responses", number> {
-  /** Of any verb, but for those of leader election. */
-  apiCalls: number;
+function sumOf(metrics: string, series: RegExp): number {
+  const lines = metrics.split("\n").filter((line) => series.test(line));
+  return lines.reduce((total, line) => total + Number(line.slice(line.lastIndexOf(" "))), 0);
 }
 
-/** What boot-service says that it has done so far. */
-export async function countsOf(health: string): Promise<Counts> {
-  const lines = (await (await fetch(`http://${health}/metrics`)).text()).split("\n");
-  const sum = (series: RegExp): number =>
-    lines.reduce((total, line) => total + (series.test(line) ? Number(line.slice(line.lastIndexOf(" "))) : 0), 0);
-  return {
-    agent: sum(/^ingot_boot_decisions_total\{target="agent"/),
-    environment: sum(/^ingot_boot_decisions_total\{target="environment"/),
-    responses: sum(/^ingot_boot_http_responses_total\{/),
-    apiCalls: sum(/^ingot_kube_requests_total\{(?!.*resource="leases")(?!.*method="WATCH")/),
-  };
+/** How many of boot-service's HTTP responses so far were anything but the script for `target`. */
+export async function otherAnswers(health: string, target: Target): Promise<number> {
+  const metrics = await (await fetch(`http://${health}/metrics`)).text();
+  const scripts = sumOf(metrics, new RegExp(`^ingot_boot_decisions_total{target="${target}"`));
+  return sumOf(metrics, /^ingot_boot_http_responses_total\{/) - scripts;
+}
+
+/** By the API server's own count: reads and writes of all that boot-service has a right to, but watches and Leases. */
+export async function apiCalls(kubernetes: LocalKubernetes): Promise<number> {
+  const ours = /^apiserver_request_total\{(?!.*verb="WATCH").*(group="[\w.]*(sidero\.dev|ingot\.dev|x-k8s\.io)"|resource="(secrets|events)")/;
+  return sumOf(await kubernetes.run(["get", "--raw", "/metrics"]), ours);
 }

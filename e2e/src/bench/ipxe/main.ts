@@ -6,7 +6,7 @@ import { type KnownServer, startKnownServers } from "../../measure/known-servers
 import { timed } from "../../measure/usage.ts";
 import { runWrk } from "../../measure/wrk.ts";
 import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
-import { checkScript, countsOf, type Target } from "./checks.ts";
+import { apiCalls, checkScript, otherAnswers, type Target } from "./checks.ts";
 import { handOutAll } from "./hand-out.ts";
 import { scriptFor } from "./requests.ts";
 
@@ -33,7 +33,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
   async run({ servers, claimed, connections, seconds, repeats: times }) {
     progress(`Starting boot-service with ${servers} Servers`);
     await using known = await startKnownServers(servers, { services: ["boot-service"] });
-    const { kube, namespace, addresses, services } = known.stack;
+    const { kube, kubernetes, namespace, addresses, services } = known.stack;
     const service = services["boot-service"];
     const keys = await kube.get(secrets, { namespace, name: keySecrets.boot.name });
     if (!keys) throw new Error("The cluster has no token keys.");
@@ -58,16 +58,16 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     async function compare(name: string, machines: KnownServer[], target: Target, how: Connection): Promise<Figure[]> {
       progress(`Measuring ${name}`);
       async function ours(): Promise<Run> {
-        const before = await countsOf(service.health);
+        const before = await otherAnswers(service.health, target);
         const run = await load(addresses.http, service.pid, machines, how);
-        const after = await countsOf(service.health);
-        totals.wrong += after.responses - before.responses - (after[target] - before[target]);
-        totals.apiCalls += after.apiCalls - before.apiCalls;
+        totals.wrong += Math.abs((await otherAnswers(service.health, target)) - before);
         const sample = machines.filter((_, index) => index % Math.ceil(machines.length / checked) === 0);
         for (const machine of sample) await checkScript(url, ring, machine, target);
         return run;
       }
+      const callsBefore = await apiCalls(kubernetes);
       const runs = await inTurn({ ours, peer: () => load(`127.0.0.1:${port}`, bare.pid, machines, how) }, { times });
+      totals.apiCalls += (await apiCalls(kubernetes)) - callsBefore;
       const beside = (what: keyof Run): Pick<Figure, "samples" | "peer"> => ({
         samples: runs.ours.map((run) => run[what]),
         peer: { name: "node:http", samples: runs.peer.map((run) => run[what]) },
@@ -84,7 +84,9 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     ];
     const handedOut = known.servers.slice(0, claimed);
     progress(`Handing out ${handedOut.length} Servers`);
+    const callsBefore = await apiCalls(kubernetes);
     await handOutAll(kube, handedOut);
+    if ((await apiCalls(kubernetes)) === callsBefore) throw new Error("The count of API calls missed the hand-outs.");
     for (const machine of handedOut) await eventually(() => checkScript(url, ring, machine, "environment"));
     return [
       ...figures,
