@@ -31,8 +31,12 @@ const syntax: [RegExp, string][] = [
   [/\\( |$)/, "has a word that ends in a backslash, which could join two lines of the iPXE script"],
 ];
 
+/** A word that none of those can match: printable, with no space, quote, dollar or backslash. Nearly all are. */
+const simpleWord = /^\w[!#%-[\]-~]*$/;
+
 /** Splits arguments into the words that the kernel sees, and refuses any that iPXE would not take as text. */
 function plainWords(args: readonly string[]): string[] {
+  if (args.every((arg) => simpleWord.test(arg))) return [...args];
   return args.flatMap((arg, index) => {
     // A setting that turns out empty joins what is on either side of it.
     const [, fault] = syntax.find(([pattern]) => pattern.test(afterIpxe(arg, ""))) ?? [];
@@ -56,7 +60,12 @@ export function checkedArgs(args: string[]): string[] {
 }
 
 function keyOf(word: string): string {
-  return word.split("=", 1)[0] ?? "";
+  const end = word.indexOf("=");
+  return end < 0 ? word : word.slice(0, end);
+}
+
+function hasKey(word: string, key: string): boolean {
+  return (word.length === key.length || word[key.length] === "=") && word.startsWith(key);
 }
 
 export interface AgentArgs {
@@ -87,7 +96,8 @@ export function agentCommandLine(args: AgentArgs): string {
     `ingot.token=${token}`,
     ...agentNetworkArgs(network),
   ]);
-  return commandLine([...builtIn.filter((word) => !replaced.has(keyOf(word))), ...extraWords], [], true);
+  const kept = replaced.size === 0 ? builtIn : builtIn.filter((word) => !replaced.has(keyOf(word)));
+  return commandLine([...kept, ...extraWords], [], true);
 }
 
 export interface EnvironmentArgs extends Services {
@@ -99,8 +109,8 @@ export interface EnvironmentArgs extends Services {
 }
 
 export function environmentCommandLine(environment: EnvironmentArgs): string {
-  const { args, hasInitrd, variables, network = {}, ...rest } = environment;
-  const services = { ...rest, nic: nicOf(network) };
+  const { args, hasInitrd, variables, network = {}, config, link, aliases } = environment;
+  const services = { config, link, aliases, nic: nicOf(network) };
   const own = filledWords(args, variables).map((word) => withToken(word, services));
   return commandLine(withNetwork(own, network, plainWords), plainWords(serviceArgs(services)), hasInitrd);
 }
@@ -129,9 +139,9 @@ function commandLine(words: string[], defaults: string[], hasInitrd: boolean): s
   const split = words.includes("--") ? words.indexOf("--") : words.length;
   // On UEFI the kernel loads its initrd by this name, and panics if the name is missing or wrong.
   const initrd = hasInitrd ? [`initrd=${initrdName}`] : [];
-  const own = words.slice(0, split).filter((word) => keyOf(word) !== "initrd" || initrd.includes(word));
-  const keys = new Set(own.map(keyOf));
-  const added = [...initrd, ...defaults].filter((word) => !keys.has(keyOf(word)));
+  const own = words.slice(0, split).filter((word) => !hasKey(word, "initrd") || initrd.includes(word));
+  const isAbsent = (key: string): boolean => !own.some((word) => hasKey(word, key));
+  const added = [...initrd, ...defaults].filter((word) => isAbsent(keyOf(word)));
 
   const line = [...own, ...added, ...words.slice(split)].join(" ");
   const { length } = afterIpxe(line, longestSetting);

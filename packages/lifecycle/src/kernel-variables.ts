@@ -33,11 +33,12 @@ function encoded(text: string): string {
 }
 
 export function fillVariables(arg: string, variables: MachineVariables): string {
+  if (!arg.includes("$")) return arg;
   const known = /\$\{(uuid|mac|serial|hostname|domain)(?::uristring)?\}/g;
   return arg.replace(known, (_, name: keyof MachineVariables) => encoded(variables[name]));
 }
 
 /** The text as iPXE could leave it, if every setting that it fills in came out as `value`. */
 export function afterIpxe(text: string, value: string): string {
-  return text.replace(fixedForms, value);
+  return text.includes("$") ? text.replace(fixedForms, value) : text;
 }

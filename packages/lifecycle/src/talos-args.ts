@@ -21,16 +21,15 @@ const nicParameter = (nic: string | undefined): string => (nic ? `&nic=${nic.rep
 /** The arguments that lead a system to Ingot's services, in Sidero's order and then Ingot's own. */
 export function serviceArgs({ config, link, nic }: Services): string[] {
   const configUrl = config && `http://${config.metadata}/configdata?token=${config.token}`;
-  const args = {
+  return [
     // Talos fills in the empty value.
-    "talos.config": configUrl && `${configUrl}${nicParameter(nic)}&uuid=`,
-    "siderolink.api": link?.apiUrl,
-    "talos.logging.kernel": link && `tcp://${link.logs}`,
-    "talos.events.sink": link?.events,
-    "ingot.config": configUrl,
-    "ingot.installed": config && `http://${config.metadata}/installed?token=${config.token}`,
-  };
-  return Object.entries(args).flatMap(([key, value]) => (value ? `${key}=${value}` : []));
+    configUrl && `talos.config=${configUrl}${nicParameter(nic)}&uuid=`,
+    link?.apiUrl && `siderolink.api=${link.apiUrl}`,
+    link && `talos.logging.kernel=tcp://${link.logs}`,
+    link?.events && `talos.events.sink=${link.events}`,
+    configUrl && `ingot.config=${configUrl}`,
+    config && `ingot.installed=http://${config.metadata}/installed?token=${config.token}`,
+  ].filter((arg): arg is string => Boolean(arg));
 }
 
 // Stricter than a URL parser, so that no reader of the URL can find another host in it than this does.
@@ -53,6 +52,7 @@ function lacking(word: string, form: RegExp, ours: readonly string[], parameter:
 
 /** Adds the machine's token to a user's own `talos.config` or `siderolink.api`, but only if that points at Ingot. */
 export function withToken(word: string, { config, link, aliases, nic }: Services): string {
+  if (!/^(talos\.config|siderolink\.api)=/i.test(word)) return word;
   const ownConfig = config && lacking(word, configArg, [config.metadata, ...(aliases?.config ?? [])], "token");
   if (ownConfig)
     return `talos.config=http://${ownConfig[0]}/configdata?token=${config.token}${nicParameter(nic)}${ownConfig[1]}`;

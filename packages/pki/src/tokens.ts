@@ -1,4 +1,4 @@
-import { createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac, createSecretKey, type KeyObject, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import type { KeyRing, TokenKey } from "./key-ring.ts";
 
@@ -103,10 +103,13 @@ export function unverifiedClaims(token: string): Claims | undefined {
   }
 }
 
+/** Node takes longer to accept a key as bytes than to sign with it. */
+const prepared = new WeakMap<TokenKey, KeyObject>();
+
 function signatureOf(key: TokenKey, encoded: string): string {
-  return createHmac("sha256", Buffer.from(key.secret, "base64url"))
-    .update(`ingot-token-v1.${key.id}.${encoded}`)
-    .digest("base64url");
+  let secret = prepared.get(key);
+  if (!secret) prepared.set(key, (secret = createSecretKey(key.secret, "base64url")));
+  return createHmac("sha256", secret).update(`ingot-token-v1.${key.id}.${encoded}`).digest("base64url");
 }
 
 function decode(encoded: string): { claims: Claims; expiresAt: number } {

@@ -15,6 +15,7 @@ import { Step } from "@ingot/proto";
 import type { Logger, Part, Service } from "@ingot/service";
 import { AddressBook } from "./address-book.ts";
 import { type Addresses, addressesOf, addressWarnings } from "./addresses.ts";
+import { BootProofs } from "./answer/boot-proofs.ts";
 import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
 import { Leases } from "./dhcp/leases.ts";
 import { Gate, listedMacs } from "./filter/gate.ts";
@@ -48,6 +49,7 @@ export interface Context {
   addressBook: AddressBook;
   offers: OpenOffers;
   tries: Tries;
+  bootProofs: BootProofs;
   timeline: Timeline;
   publish: (report: StepReport) => void;
   /** Notes on the timeline that the machine at this address has its loader. */
@@ -131,6 +133,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     addressBook,
     offers,
     tries,
+    bootProofs: new BootProofs(),
     timeline,
     publish,
     programSent,

@@ -55,11 +55,12 @@ export async function memoryByClients(rig: Rig, few: number, many: number): Prom
     const high = await peakDuring(rig.pid, () => load(many));
     failures += low.result + high.result;
     const each = ((high.peak - low.peak) * 1024) / (many - few);
-    figures.push(
-      peakFigure(`${few} ${pace} clients`, low.peak),
-      peakFigure(`${many} ${pace} clients`, high.peak),
-      { name: `each further ${pace} client`, unit: "KiB", samples: [each], target: { under: flatKiB } },
-    );
+    figures.push(peakFigure(`${few} ${pace} clients`, low.peak), peakFigure(`${many} ${pace} clients`, high.peak), {
+      name: `each further ${pace} client`,
+      unit: "KiB",
+      samples: [each],
+      target: { under: flatKiB },
+    });
   }
   return [
     ...figures,

@@ -27,7 +27,12 @@ export interface Rig extends AsyncDisposable {
   addEnvironment: (file: string, sha512?: string) => Promise<string>;
 }
 
-async function addEnvironment({ kube, addresses }: Stack, nginx: Nginx, name: string, sha512?: string): Promise<string> {
+async function addEnvironment(
+  { kube, addresses }: Stack,
+  nginx: Nginx,
+  name: string,
+  sha512?: string,
+): Promise<string> {
   const spec = { kernel: { url: `${nginx.url}/kernel` }, initrd: { url: `${nginx.url}/${name}`, sha512 } };
   await kube.create(environments, { metadata: { name }, spec });
   await eventually(

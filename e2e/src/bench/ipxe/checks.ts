@@ -31,6 +31,7 @@ export async function otherAnswers(health: string, target: Target): Promise<numb
 
 /** By the API server's own count: reads and writes of all that boot-service has a right to, but watches and Leases. */
 export async function apiCalls(kubernetes: LocalKubernetes): Promise<number> {
-  const ours = /^apiserver_request_total\{(?!.*verb="WATCH").*(group="[\w.]*(sidero\.dev|ingot\.dev|x-k8s\.io)"|resource="(secrets|events)")/;
+  const ours =
+    /^apiserver_request_total\{(?!.*verb="WATCH").*(group="[\w.]*(sidero\.dev|ingot\.dev|x-k8s\.io)"|resource="(secrets|events)")/;
   return sumOf(await kubernetes.run(["get", "--raw", "/metrics"]), ours);
 }

@@ -5,7 +5,7 @@ import type { Boot, Machine, StaticNetwork } from "@ingot/lifecycle";
 import { signToken } from "@ingot/pki/tokens";
 import { agentNetwork, systemNetwork } from "@ingot/subnet";
 import { assetsOf } from "../assets/asset.ts";
-import { conditionsOf, conditionsToWrite } from "../assets/readiness.ts";
+import { unreadyReason } from "../assets/readiness.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 import { barriers } from "../filter/gate.ts";
@@ -37,7 +37,8 @@ export function answerBoot(context: Context, store: AssetStore, query: BootQuery
     return refusal(409, "ambiguous", `${match.servers.length} Servers match this machine. ${remedy}`);
   }
   const server = match.kind === "known" ? match.server : undefined;
-  return answerServer(context, store, query, server, { ...context.keys.current(), at: Date.now() });
+  const { ring, pins } = context.keys.current();
+  return answerServer(context, store, query, server, { ring, pins, at: Date.now() });
 }
 
 /** For a machine that has been identified already. */
@@ -58,7 +59,8 @@ export function answerServer(
     if (!(error instanceof KernelArgsError)) throw error;
     answer = refusal(412, "bad-kernel-args", error.message);
   }
-  return { ...answer, server: server?.metadata.name };
+  answer.server = server?.metadata.name;
+  return answer;
 }
 
 export function isStale({ fleet, classes, environments }: Context): boolean {
@@ -160,11 +162,9 @@ function bootEnvironment(
   const { metadata, aliases } = addresses;
   const environment = environments.get(name);
   if (!environment) return refusal(404, "missing-environment", `Environment ${name} does not exist. Create it.`);
-  // A file that this replica is still fetching will do if another has it: the request for it waits.
-  const seen = conditionsOf(environment, (asset) => store.stateOf(asset), context);
-  const unready = conditionsToWrite(seen, environment.status?.conditions).find(({ reason }) => reason);
+  const unready = unreadyReason(environment, (asset) => store.stateOf(asset), context);
   if (unready) {
-    const detail = `Environment ${name} is not ready (${unready.reason ?? ""}). Its status says more.`;
+    const detail = `Environment ${name} is not ready (${unready}). Its status says more.`;
     return refusal(412, "environment-not-ready", detail);
   }
   const network = recipient && systemNetwork(recipient, context.networks.plan, variables.mac);

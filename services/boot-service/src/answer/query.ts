@@ -22,12 +22,12 @@ export function parseBootQuery(parameters: URLSearchParams): BootQuery | string 
   if (mac === undefined) return "The parameter mac must look like 52-54-00-12-34-56.";
   if (!uuid && !mac) return "Name the machine with the parameters uuid and mac.";
   const text = (name: string): string => parameters.get(name)?.slice(0, 256) ?? "";
-  const labels = { serial: text("serial"), hostname: text("hostname"), domain: text("domain") };
   // iPXE has no setting for the tag, but names a VLAN's interface after it, as in net0-100.
   const tag = Number(/^net\d+-(\d{1,4})$/.exec(text("ifname"))?.[1]);
   const vlan = tag >= 1 && tag <= 4094 ? tag : undefined;
   // BIOS builds of iPXE say i386, even on a 64-bit machine.
-  return { uuid, mac, ...labels, vlan, architecture: parameters.get("arch") === "arm64" ? "arm64" : "amd64" };
+  const architecture = parameters.get("arch") === "arm64" ? "arm64" : "amd64";
+  return { uuid, mac, serial: text("serial"), hostname: text("hostname"), domain: text("domain"), vlan, architecture };
 }
 
 /** The loader's tag holds for its own interface, unless the Server or a Subnet gives one. */

@@ -16,5 +16,7 @@ export function reportAnswer(context: Context, mac: string, answer: Answer): voi
   context.metrics.decisions.inc({ target });
   context.log.debug({ mac, server, target, detail }, "Told a machine what to boot");
   const allocation = "allocation" in answer ? answer.allocation : undefined;
-  context.publish({ step: steps[target], mac, server, detail, allocation, warning: target === "refused" });
+  const report = { step: steps[target], mac, server, detail, allocation, warning: target === "refused" };
+  if (answer.target === "environment" && context.bootProofs.isDue(answer.allocation)) context.timeline.publish(report);
+  else context.publish(report);
 }

@@ -1,4 +1,5 @@
 import type { Environment } from "@ingot/api";
+import type { Link } from "@ingot/fleet";
 import { isAgentName, kernelArgsFault, withoutLogin } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { linkArgs } from "../answer/link-args.ts";
@@ -12,7 +13,7 @@ type Surroundings = Pick<Context, "addresses" | "link">;
 const anyRecipient = { server: "u".repeat(36), allocation: "" };
 
 /** What is wrong with the Environment itself, whatever becomes of its downloads. */
-function faultOf(environment: Environment, context: Surroundings): AssetState | undefined {
+function findFault(environment: Environment, context: Surroundings): AssetState | undefined {
   const failed = (reason: string, message: string): AssetState => ({ state: "failed", reason, message });
   const { kernel } = assetsOf(environment);
   if (isAgentName(environment.metadata.name)) {
@@ -21,6 +22,26 @@ function faultOf(environment: Environment, context: Surroundings): AssetState | 
   if (!kernel) return failed("NoKernel", "There is nothing to boot. Set spec.kernel.url.");
   const fault = kernelArgsFault(environment, context.addresses.metadata, linkArgs(context, anyRecipient));
   return fault ? failed("InvalidKernelArgs", fault) : undefined;
+}
+
+/** A cache holds a new object for each version of an Environment, and so does the watch on SideroLink's Secret. */
+const faults = new WeakMap<Environment, { link: Link | undefined; fault: AssetState | undefined }>();
+
+function faultOf(environment: Environment, context: Surroundings): AssetState | undefined {
+  const link = context.link?.current();
+  let found = faults.get(environment);
+  if (!found || found.link !== link)
+    faults.set(environment, (found = { link, fault: findFault(environment, context) }));
+  return found.fault;
+}
+
+/** Why no machine can boot the Environment now. A file that this replica is still fetching will do if another has it. */
+export function unreadyReason(environment: Environment, stateOf: StateOf, context: Surroundings): string | undefined {
+  const { kernel, initrd } = assetsOf(environment);
+  const isHere = (asset: Asset | undefined): boolean => !asset || stateOf(asset).state === "ready";
+  if (!faultOf(environment, context) && isHere(kernel) && isHere(initrd)) return undefined;
+  const seen = conditionsOf(environment, stateOf, context);
+  return conditionsToWrite(seen, environment.status?.conditions).find(({ reason }) => reason)?.reason;
 }
 
 /** One condition per file, the kernel's first, as this replica sees them. */

@@ -28,9 +28,14 @@ interface StoreOptions {
   onError(error: unknown): void;
 }
 
+const keys = new WeakMap<Asset, string>();
+
 /** A file is named after its URL and checksum, so a change to either can never be answered with the old file. */
-function keyOf({ url, sha512 }: Asset): string {
-  return createHash("sha256").update(`${sha512.toLowerCase()} ${url}`).digest("hex");
+function keyOf(asset: Asset): string {
+  const key =
+    keys.get(asset) ?? createHash("sha256").update(`${asset.sha512.toLowerCase()} ${asset.url}`).digest("hex");
+  keys.set(asset, key);
+  return key;
 }
 
 function pause(ms: number, signal: AbortSignal): Promise<void> {

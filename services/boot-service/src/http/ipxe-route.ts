@@ -9,7 +9,8 @@ import type { Route } from "./route.ts";
 import { sendText } from "./send.ts";
 
 export function ipxeRoute(context: Context, store: AssetStore): Route {
-  const limit = new RateLimit({ perKey: 100, total: 10_000 });
+  // A refusal costs nearly as much as an answer, so the total only bounds the machines that are counted.
+  const limit = new RateLimit({ perKey: 100, total: 100_000 });
   return ({ request, response, parameters, refuse }) => {
     const query = parseBootQuery(parameters);
     if (typeof query === "string") {
