@@ -105,9 +105,35 @@ test("the stream is bounded, and wipe progress cannot push out other steps", asy
   const kept = await details("busy");
   expect(kept).toEqual([`${"x".repeat(511)}…`, ...Array.from({ length: 500 }, (_, n) => String(n + 100))]);
   await withRawClient(async (client) => {
-    const { config } = await (await client.jetstreamManager()).streams.info(streams.steps.name);
+    const manager = await client.jetstreamManager();
+    const { config, state } = await manager.streams.info(streams.steps.name, { subjects_filter: "*.*.*.busy.*" });
     expect(config).toMatchObject({ max_bytes: 256 * 2 ** 20, max_age: 14 * 86_400e9 });
+    expect(state.subjects).toEqual({ "ingot.events.server.busy.steps": 1 });
   });
+});
+
+test("wipe progress that an earlier release stored among the steps is read", async () => {
+  const old = create(MachineEventSchema, { time: timestampFromMs(1000), step: Step.WIPE_PROGRESS, detail: "50%" });
+  await withRawClient(async (client) => {
+    await client.jetstream().publish("ingot.events.server.upgraded.progress", toBinary(MachineEventSchema, old));
+  });
+  expect(await details("upgraded")).toEqual(["50%"]);
+});
+
+test("of a batch, what NATS stored is counted, and what it refused is sent again", async () => {
+  const limitSize = (bytes: number) =>
+    withRawClient(async (client) => {
+      await (await client.jetstreamManager()).streams.update(streams.steps.name, { max_msg_size: bytes });
+    });
+  await limitSize(300);
+  const timeline = open();
+  const sent = ["first", "x".repeat(400), "third"];
+  for (const detail of sent) timeline.publish({ step: Step.CLAIMED, server: "partly", detail });
+  await eventually(() => expect(warnings).toMatchObject([{ cause: expect.stringContaining("size exceeds") }]));
+  expect(timeline.counts()).toMatchObject({ published: 2, buffered: 1 });
+  await limitSize(16 * 1024);
+  await drained(timeline);
+  expect((await details("partly")).sort()).toEqual(sent.sort());
 });
 
 test("while NATS is down the newest steps wait, and reach it even if it lost its store", async () => {

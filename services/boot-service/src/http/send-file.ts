@@ -1,8 +1,8 @@
-import { writeSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { BlockCache } from "./block-cache.ts";
+import { limitUnsent, writeNow } from "./direct-write.ts";
 import { type OpenFile, openFile } from "./open-file.ts";
 import { writeHead } from "./send.ts";
 
@@ -38,6 +38,7 @@ async function sendRange(
   { start, end }: { start: number; end: number },
   cache: BlockCache,
 ): Promise<void> {
+  await limitUnsent(socket);
   let directWritesLeft = 0;
   for (let position = start; position <= end && !socket.destroyed;) {
     const bytes = cache.peek(file, position)?.subarray(0, end + 1 - position);
@@ -55,19 +56,6 @@ async function sendRange(
       await writeQueued(socket, response, piece);
       directWritesLeft = directRun;
     }
-  }
-}
-
-/** How many bytes the socket took. If Node ever hides the descriptor, everything goes by its queue. */
-function writeNow(socket: Socket, bytes: Buffer): number {
-  // Looked up for every write: the number of a closed socket is soon another's.
-  const descriptor = (socket as { _handle?: { fd?: number } | null })._handle?.fd ?? -1;
-  if (descriptor < 0 || socket.writableLength > 0) return 0;
-  try {
-    return writeSync(descriptor, bytes);
-  } catch {
-    // It is full, or the client has gone, which Node finds out with the next piece.
-    return 0;
   }
 }
 
