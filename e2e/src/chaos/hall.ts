@@ -11,6 +11,8 @@ export interface Rig {
   bmc: SimulatedBmc;
   /** Set during a fault of its BMC. It hears each request, and says whether that goes unanswered. */
   bmcFault?: (command: string | undefined) => boolean;
+  /** When Ingot last set about restarting it, unless it has been switched since. */
+  restartSentAt?: number;
   /** The faults that it has had after which Ingot waits for a person, by design. */
   needs: Set<"a new disk" | "a look">;
 }
@@ -55,8 +57,11 @@ export async function rackHall(count: number, direct: Network, loses: Loses): Pr
     const [name, { bmc, uuid }] = [nameOf(index), machine];
     if (!bmc) throw new Error(`${name} has no IPMI BMC.`);
     const rig: Rig = { name, server: uuid.toLowerCase(), machine, bmc, needs: new Set() };
-    bmc.quirks.dropPacket = ({ direction, command }) =>
-      loses("IPMI", direction) || (direction === "request" && (rig.bmcFault?.(command) ?? false));
+    bmc.quirks.dropPacket = ({ direction, command }) => {
+      if (direction === "reply") return loses("IPMI", direction);
+      if (command === "boot pxe" && machine.state !== "off") rig.restartSentAt = performance.now();
+      return loses("IPMI", direction) || (rig.bmcFault?.(command) ?? false);
+    };
     for (const each of machine.disks) await each.fillWithRandomData();
     rigs.set(name, rig);
   }

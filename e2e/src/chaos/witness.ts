@@ -2,11 +2,17 @@ import { follow } from "@ingot/simulator";
 import type { Claim } from "./claims.ts";
 import type { Rig } from "./hall.ts";
 import { replay } from "./replay.ts";
-import { sleep } from "./waiting.ts";
+import { sleep, until } from "./waiting.ts";
 import type { World } from "./world.ts";
 
 /** In the middle of the data disk, where nothing but a whole wipe reaches. */
 const data = { offset: 64 * 1024, length: 32 };
+
+/**
+ * How long a restart may be on its way, through retransmissions and a late BMC. Nothing can call it back, and a real
+ * install is far longer, so a simulated one does not overtake it either.
+ */
+const inFlightMs = 10_000;
 
 /** Tells the judge of each act of a machine as it happens, and plays the systems that claims install. */
 export function witness(world: World, rig: Rig): void {
@@ -20,6 +26,7 @@ export function witness(world: World, rig: Rig): void {
 
   follow(machine.powerLog, ({ action, by }) => {
     journal.note(name, `${action} by ${by}`);
+    if (by === "bmc") rig.restartSentAt = undefined;
     if ((action === "off" || action === "cycle") && by !== "button") judge.switchedOff(name);
   });
 
@@ -62,6 +69,7 @@ export function witness(world: World, rig: Rig): void {
   async function lookAtDisks(claim: Claim): Promise<void> {
     judge.handedOver(name, claim, await Promise.all(machine.disks.map((disk) => disk.read())));
     await sleep(claim.installMs, signal);
+    await until(() => performance.now() - (rig.restartSentAt ?? -Infinity) > inFlightMs, signal);
     if (tenant() === claim) machine.quirks.installerPausesBefore = "nothing";
   }
 
