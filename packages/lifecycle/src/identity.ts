@@ -19,7 +19,7 @@ export function parseMac(text: string): string | undefined {
 /** Where in the text each digit of the first three fields comes from, and the dashes between them. */
 const swappedPlaces = [6, 7, 4, 5, 2, 3, 0, 1, 8, 11, 12, 9, 10, 13, 16, 17, 14, 15];
 
-function swapByteOrder(uuid: string): string {
+export function swapByteOrder(uuid: string): string {
   return String.fromCharCode(...swappedPlaces.map((place) => uuid.charCodeAt(place))) + uuid.slice(18);
 }
 

@@ -1,10 +1,9 @@
 // A hall of machines that broadcast PXE discovers. Arguments: MACHINES SECONDS. It prints a `Tally` as JSON.
 // Kea's perfdhcp cannot do this: it gives every MAC the same UUID, so none would be a known Server, and it does not
 // check that a reply is a PXE offer.
-import { createSocket } from "node:dgram";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { NativeSocket } from "@ingot/dhcp/native-socket";
 import { knownServer } from "../../measure/identities.ts";
 import { discoverOf, isOfferFor, XID } from "./firmware.ts";
 
@@ -16,9 +15,9 @@ export interface Tally {
 }
 
 /** Enough to keep a server busy, and few enough for a receive buffer of the default size. */
-const UNDER_WAY = 64;
-/** Half of what Node reads in a turn, so that no offer is lost at this end. */
-const SENT_PER_TURN = 16;
+const UNDER_WAY = 128;
+/** Half of what the socket reads in a turn, so that no offer is lost at this end. */
+const SENT_PER_TURN = 32;
 const SILENCE_MS = 1000;
 
 const [machines = 0, seconds = 0] = process.argv.slice(2).map(Number);
@@ -27,35 +26,35 @@ const discovers = Array.from({ length: machines }, (_, index) => {
   return discoverOf(uuid, macs[0] ?? "");
 });
 
-const socket = createSocket({
-  type: "udp4",
-  recvBufferSize: 4 << 20,
-  lookup: (address, _options, done) => done(null, address, 4),
+// With node:dgram, asking costs nearly as much as answering, and the figures would measure this program.
+const socket = new NativeSocket({
+  ...{ address: "0.0.0.0", port: 68, device: "eth0", shared: false },
+  onDatagram: hear,
+  onError(error) {
+    throw error;
+  },
 });
-const listening = once(socket, "listening");
-socket.bind(68, "0.0.0.0");
-await listening;
-socket.setBroadcast(true);
+const everyone = { address: "255.255.255.255", port: 67, local: "0.0.0.0" };
 
 /** By transaction. */
 const unanswered = new Map<number, Buffer>();
 let [sent, offers, isSteady] = [0, 0, false];
 
 function ask(): void {
-  const discover = Buffer.from(discovers[sent % machines] ?? []);
+  const discover = discovers[sent % machines] as Buffer;
   discover.writeUInt32BE(++sent, XID);
   unanswered.set(sent, discover);
-  socket.send(discover, 67, "255.255.255.255");
+  socket.send(discover, everyone);
 }
 
-socket.on("message", (reply) => {
+function hear(reply: Buffer): void {
   const xid = reply.length >= XID + 4 ? reply.readUInt32BE(XID) : 0;
   const discover = unanswered.get(xid);
   if (!discover || !isOfferFor(discover, reply)) return;
   unanswered.delete(xid);
   offers++;
   if (isSteady) ask();
-});
+}
 
 /** Waits for the last offers, and gives the number of discovers that got none. */
 async function countFailed(): Promise<number> {

@@ -15,6 +15,7 @@ import { uefiProgramFor } from "../uefi/program-for.ts";
 export type OfferFor = (
   server: Server | undefined,
   request: DhcpMessage,
+  client: BootClient | undefined,
   role: "proxy" | "server",
 ) => BootOffer & { why?: string };
 
@@ -39,9 +40,8 @@ export function bootOffers(context: Context, address: string): OfferFor {
   );
   const offer = { serverAddress: address, scriptUrl: `${base}/boot.ipxe`, programs: Object.fromEntries(programs) };
 
-  return (server, request, role) => {
+  return (server, request, client, role) => {
     const mac = request.chaddr;
-    const client = bootClientOfRequest(request);
     if (!client || client.loader === "ipxe" || client.platform === "bios") return offer;
 
     const grubFindsIngot = role === "server" || client.loader === "http";

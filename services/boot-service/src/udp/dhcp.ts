@@ -1,6 +1,8 @@
+import type { Server } from "@ingot/api";
 import { decideProxyReply, decodeDhcp, type DhcpMessage, DhcpOption, encodeDhcp } from "@ingot/dhcp";
 import { type BootClient, leaseReplyAddress, MessageType, messageTypeOf } from "@ingot/dhcp";
 import { type Peer, type ProxyPort, replyAddress } from "@ingot/dhcp";
+import type { Fleet } from "@ingot/fleet";
 import { Step } from "@ingot/proto";
 import type { Part } from "@ingot/service";
 import type { Context } from "../context.ts";
@@ -9,6 +11,7 @@ import { serversByMac } from "../uefi/by-mac.ts";
 import { bootClientOfRequest, bootOffers, type OfferFor, ownAddress } from "./boot-offer.ts";
 import { listenerPart } from "./listener-part.ts";
 import { type ProxyLimit, proxyLimit } from "./proxy-limit.ts";
+import { Roster } from "./roster.ts";
 
 const anyAddress = "0.0.0.0";
 /** About 14,000 discovers: a hall that is switched on at once. */
@@ -17,6 +20,7 @@ const backlogBytes = 8 << 20;
 interface Shared {
   address: string;
   offerFor: OfferFor;
+  roster: Roster;
   mayAnswer: ProxyLimit;
 }
 
@@ -42,11 +46,13 @@ export async function dhcpListeners(context: Context): Promise<Part[]> {
   const address = await ownAddress(context);
   context.leases.ledger.keepBack(address);
   const offerFor = bootOffers(context, address);
-  const shared = { address, offerFor, mayAnswer: proxyLimit(context.gate) };
+  const roster = new Roster();
+  context.fleet.servers.onChange((now, before) => roster.follow(now, before));
+  const shared = { address, offerFor, roster, mayAnswer: proxyLimit(context.gate) };
   return [dhcpListener(context, "pxe", shared), dhcpListener(context, "dhcp", shared)];
 }
 
-function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, mayAnswer }: Shared): Part {
+function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, roster, mayAnswer }: Shared): Part {
   const { settings, log, metrics } = context;
   const port = role === "dhcp" ? settings.dhcpPort : settings.pxePort;
   const drop = (reason: string): void => metrics.drops.inc({ protocol: role, reason });
@@ -70,11 +76,10 @@ function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, ma
     const clientAddress = addressOf(request, from);
     if (clientAddress) context.addressBook.note(clientAddress, mac);
 
-    const match = context.fleet.identify({ uuid, macs: [mac] });
-    const server = match.kind === "known" ? match.server.metadata.name : undefined;
-    const [likeliest, ...rivals] = match.kind === "known" ? [match.server] : serversByMac(context.fleet, { uuid, mac });
-    const bootAs = (as: "proxy" | "server"): ReturnType<OfferFor> =>
-      offerFor(rivals.length === 0 ? likeliest : undefined, request, as);
+    const { name: server, server: likeliest } = roster.find(uuid, mac) ?? identify(context.fleet, uuid, mac);
+    const asker = bootClientOfRequest(request);
+    if (asker?.loader === "ipxe") context.tries.ipxeHeard(mac);
+    const bootAs = (as: "proxy" | "server"): ReturnType<OfferFor> => offerFor(likeliest, request, asker, as);
     let leased: ReturnType<OfferFor> | undefined;
     const send = (reply: DhcpMessage, client?: BootClient): void => {
       sendReply(reply, from, leaseReplyAddress(reply, from, port));
@@ -82,7 +87,6 @@ function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, ma
       if (client && messageTypeOf(reply) === MessageType.offer)
         noteOffer(reply, client, { uuid, server, why: leased?.why });
     };
-    if (bootClientOfRequest(request)?.loader === "ipxe") context.tries.ipxeHeard(mac);
     if (serve?.({ request, from, server, boot: () => (leased ??= bootAs("server")), send })) return;
 
     const boot = bootAs("proxy");
@@ -116,6 +120,14 @@ function dhcpListener(context: Context, role: ProxyPort, { address, offerFor, ma
   const broadcasts = role === "dhcp" ? { interfaces: settings.dhcpInterfaces, onChange } : undefined;
   const listener = listenerPart(context, { protocol: role, port, broadcasts, backlogBytes, onDatagram });
   return listener;
+}
+
+/** `name` is set only if the Server is certain. Without it, `server` is a guess that may choose a loader. */
+function identify(fleet: Fleet, uuid: string, mac: string): { name?: string; server?: Server } {
+  const match = fleet.identify({ uuid, macs: [mac] });
+  if (match.kind === "known") return { name: match.server.metadata.name, server: match.server };
+  const [server, ...rivals] = serversByMac(fleet, { uuid, mac });
+  return rivals.length === 0 ? { server } : {};
 }
 
 /** The address that a booting machine has, or is asking a DHCP server for. */
