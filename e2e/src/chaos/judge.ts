@@ -33,7 +33,7 @@ interface Tenancy {
   installed: boolean;
 }
 
-export const claimNameIn = (text: string): string | undefined => /claim-\d+/.exec(text)?.[0];
+const claimNameIn = (text: string): string | undefined => /claim-\d+/.exec(text)?.[0];
 
 /** Decides by what machines did and what the workload asked for. It has no way to ask Ingot anything. */
 export class Judge {
