@@ -818,6 +818,10 @@ importers:
         version: link:../lifecycle
 
   packages/tftp:
+    dependencies:
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../endpoint
     devDependencies:
       '@ingot/local-cluster':
         specifier: workspace:*

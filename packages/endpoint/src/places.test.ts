@@ -25,7 +25,7 @@ test("which address is the fullest follows departures", () => {
 });
 
 test("a noisy address loses its own places first, but a few places are not noise", () => {
-  expect([placesOf("b1 a1 a2").firstToGo(), placesOf("b1 a1 a2 c1 d1 e1 f1 g1").firstToGo()]).toEqual(["a1", "b1"]);
+  expect([2, 3].map((tooMany) => placesOf("b1 a1 a2 a3").firstToGo(tooMany))).toEqual(["a1", "b1"]);
 });
 
 test("a search looks at a few, and the next goes on from there", () => {

@@ -40,9 +40,9 @@ export class Places<Holder> {
     return true;
   }
 
-  /** The oldest of an address that holds over a quarter of the places, or else the oldest of all. */
-  firstToGo(): Holder | undefined {
-    const [oldest] = this.#most > Math.max(this.size / 4, 1) ? this.#ofFullest() : this.holders();
+  /** The oldest of an address that holds over `tooMany` places, or else the oldest of all. */
+  firstToGo(tooMany: number): Holder | undefined {
+    const [oldest] = this.#most > Math.max(tooMany, 1) ? this.#ofFullest() : this.holders();
     return oldest;
   }
 

@@ -162,3 +162,16 @@ describe("a request", () => {
     expect(events).toEqual(["evicted", "busy"]);
   });
 });
+
+test("one address may have every transfer, and gives them up to a crowd at another, whose new requests are safe", () => {
+  const { server, events, read, ack } = serve(2000, 32);
+  for (let port = 1; port <= 32; port++) {
+    read({}, port);
+    ack(1, port);
+  }
+  read({}, 33);
+  const request = encodeTftp({ kind: "read", file: "snp.efi", mode: "octet", options: new Map() });
+  for (const port of [1, 2, 3]) server.receive(request, { address: "10.0.0.51", port });
+  for (const port of [1, 2, 3]) server.receive(encodeTftp({ kind: "ack", block: 1 }), { address: "10.0.0.51", port });
+  expect([events, server.activeTransfers]).toEqual([["busy", "evicted", "evicted", "evicted"], 32]);
+});

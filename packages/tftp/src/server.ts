@@ -1,3 +1,4 @@
+import { Places } from "@ingot/endpoint";
 import { decodeTftp, encodeTftp, ErrorCode, type TftpPacket, type TftpRequest } from "./codec.ts";
 import { type Content, inMemory } from "./content.ts";
 import { normalizeFileName } from "./file-name.ts";
@@ -31,8 +32,8 @@ export class TftpServer<Peer extends Endpoint> {
   readonly #options: TftpServerOptions<Peer>;
   readonly #capacity: number;
   readonly #sessions = new Map<string, Session<Peer>>();
-  /** Oldest first. */
-  readonly #unanswered = new Set<Session<Peer>>();
+  readonly #answered = new Places<Session<Peer>>();
+  readonly #unanswered = new Places<Session<Peer>>();
   /** The clients whose files are being opened. */
   readonly #opening = new Set<string>();
   readonly #timer = setInterval(() => this.#tick(), 1000 / TICKS_PER_SECOND).unref();
@@ -59,7 +60,10 @@ export class TftpServer<Peer extends Endpoint> {
     if (packet.kind === "ack" && session) {
       const wasAnswered = session.transfer.answered;
       if (session.transfer.acknowledge(packet.block)) this.#end(session, "sent");
-      else if (!wasAnswered && session.transfer.answered) this.#unanswered.delete(session);
+      else if (!wasAnswered && session.transfer.answered) {
+        this.#unanswered.delete(session);
+        this.#answered.add(session, peer.address);
+      }
     } else if (packet.kind === "error" && session) {
       const probed = !session.transfer.answered || packet.code === ErrorCode.optionsRefused;
       this.#end(session, probed ? "probed" : "cancelled");
@@ -80,10 +84,8 @@ export class TftpServer<Peer extends Endpoint> {
 
   close(): void {
     clearInterval(this.#timer);
-    for (const { transfer } of this.#sessions.values()) transfer.close();
+    for (const session of this.#sessions.values()) this.#forget(session);
     this.#opening.clear();
-    this.#sessions.clear();
-    this.#unanswered.clear();
   }
 
   #open(request: TftpRequest, datagram: Buffer, key: string, peer: Peer): void {
@@ -123,7 +125,7 @@ export class TftpServer<Peer extends Endpoint> {
       this.#refuse(peer, "not-found", ErrorCode.notFound, "File not found");
       return;
     }
-    if (!this.#makeRoom()) {
+    if (!this.#makeRoom(peer)) {
       this.#refuse(peer, "busy", ErrorCode.other, BUSY, content);
       return;
     }
@@ -138,17 +140,21 @@ export class TftpServer<Peer extends Endpoint> {
     const seconds = Math.max(MAX_TRANSFER_SECONDS, content.size / MIN_BYTES_PER_SECOND);
     const session: Session<Peer> = { ...asked, transfer, ticksLeft: seconds * TICKS_PER_SECOND };
     this.#sessions.set(key, session);
-    this.#unanswered.add(session);
+    this.#unanswered.add(session, peer.address);
     this.#options.onStart?.();
     transfer.start();
   }
 
-  /** Requests that nobody follows up give way, so a flood of them cannot lock real machines out. */
-  #makeRoom(): boolean {
+  /**
+   * Requests that nobody follows up give way, so a flood of them cannot lock real machines out. A few such are only
+   * new, though, and then the address with the most transfers gives one up.
+   */
+  #makeRoom({ address }: Peer): boolean {
     if (this.#sessions.size < this.#capacity) return true;
-    const [oldest] = this.#unanswered;
-    if (oldest) this.#end(oldest, "evicted");
-    return oldest !== undefined;
+    const isFlooded = this.#unanswered.size > this.#capacity / 4;
+    const loser = isFlooded ? this.#unanswered.firstToGo(this.#capacity / 16) : this.#answered.yieldsTo(address);
+    if (loser) this.#end(loser, "evicted");
+    return loser !== undefined;
   }
 
   #refuse(peer: Peer, reason: DropReason, code: number, message: string, opened?: Content): void {
@@ -157,10 +163,14 @@ export class TftpServer<Peer extends Endpoint> {
     this.#options.onDrop?.(reason, peer);
   }
 
-  #end(session: Session<Peer>, outcome: TransferOutcome): void {
+  #forget(session: Session<Peer>): void {
     session.transfer.close();
     this.#sessions.delete(session.key);
-    this.#unanswered.delete(session);
+    if (!this.#answered.delete(session)) this.#unanswered.delete(session);
+  }
+
+  #end(session: Session<Peer>, outcome: TransferOutcome): void {
+    this.#forget(session);
     this.#options.onEnd?.(outcome, session.file, session.peer);
   }
 

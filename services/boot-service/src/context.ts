@@ -25,7 +25,7 @@ import { exportBlockMetrics } from "./http/block-metrics.ts";
 import { bootstrapScript } from "./ipxe/scripts.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
 import { OpenOffers } from "./offers.ts";
-import { RateLimit } from "./rate-limit.ts";
+import { stepBudget } from "./step-budget.ts";
 import { Tries, tryOf } from "./uefi/tries.ts";
 
 /** What the listeners share. Whatever answers a machine reads caches only, except that `leases` binds addresses. */
@@ -81,9 +81,9 @@ export async function createContext(service: Service<Settings>): Promise<Context
   const blocks = new BlockCache();
   exportBlockMetrics(blocks, service.metrics);
   const timeline = timelineOf(service);
-  const steps = new RateLimit({ perKey: 20, total: 2000 });
+  const isInBudget = stepBudget((mac) => gate.knows(mac));
   const publish = (report: StepReport): void => {
-    if (steps.allows(`${report.mac ?? ""} ${report.server ?? ""}`)) timeline.publish(report);
+    if (isInBudget(report)) timeline.publish(report);
     else metrics.drops.inc({ protocol: "timeline", reason: "rate-limited" });
   };
   const addressBook = new AddressBook();

@@ -81,6 +81,16 @@ export const flags = {
   dhcpPort: flag.port({ description: "Port for DHCP, as a proxy and as the server of Subnets.", default: 67 }),
   pxePort: flag.port({ description: "Port that firmware asks after an offer.", default: 4011 }),
   tftpPort: flag.port({ description: "Port to serve TFTP on.", default: 69 }),
+  maxTftpTransfers: flag.integer({
+    description: "TFTP transfers at once. When all are taken, the address that has the most gives way.",
+    default: 4096,
+    min: 1,
+  }),
+  maxHttpConnections: flag.integer({
+    description: "Connections to --http-port, and so downloads, at once. They are shared in the same way.",
+    default: 10_000,
+    min: 1,
+  }),
   disableDhcpProxy: flag.boolean({
     description: "Answer no DHCP, not even for Subnets, because your own DHCP server names the boot file.",
   }),

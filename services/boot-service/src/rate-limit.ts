@@ -29,3 +29,12 @@ export class RateLimit {
     return true;
   }
 }
+
+/** Gives known machines a total apart from strangers', which made-up MACs could use up. */
+export function limitApart(
+  gate: { knows(mac: string): boolean },
+  perSecond: { perKey: number; total: number },
+): (mac: string, key: string, now?: number) => boolean {
+  const [known, strangers] = [new RateLimit(perSecond), new RateLimit(perSecond)];
+  return (mac, key, now) => (gate.knows(mac) ? known : strangers).allows(key, now);
+}

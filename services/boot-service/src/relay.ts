@@ -1,7 +1,8 @@
 import { connect, createServer, type Socket } from "node:net";
 import { formatHostPort, type HostPort, httpServer, type HttpServer, type Logger, RateLimiter } from "@ingot/service";
 
-const relayLimits = { maxConnections: 10_000, connectMs: 5000, idleMs: 600_000, drainMs: 3000 };
+/** Each machine that waits in the agent keeps a connection, so there is room for every unaccepted one and more. */
+const relayLimits = { maxConnections: 20_000, connectMs: 5000, idleMs: 600_000, drainMs: 3000 };
 
 interface RelayOptions {
   listen: HostPort;

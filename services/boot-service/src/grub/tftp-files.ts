@@ -5,7 +5,7 @@ import { findKernelFile } from "../answer/kernel-file.ts";
 import { reportAnswer } from "../answer/report.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
-import { RateLimit } from "../rate-limit.ts";
+import { limitApart } from "../rate-limit.ts";
 import { answerConfig } from "./answer-config.ts";
 import {
   bootstrapConfig,
@@ -29,7 +29,7 @@ type Open = (name: string, address: string) => Buffer | Promise<Content | undefi
 /** What GRUB reads by TFTP: its configs, and then the kernel and initrd. */
 export function grubFiles(context: Context, store: AssetStore): Open {
   const bootstrap = Buffer.from(bootstrapConfig);
-  const limit = new RateLimit({ perKey: 100, total: 10_000 });
+  const allows = limitApart(context.gate, { perKey: 100, total: 10_000 });
   const drop = (reason: string): void => context.metrics.drops.inc({ protocol: "grub", reason });
 
   function reply(name: string, address: string, configFor: (question: GrubQuestion) => string): Buffer | undefined {
@@ -39,7 +39,7 @@ export function grubFiles(context: Context, store: AssetStore): Open {
       return undefined;
     }
     const { uuid, mac } = question.query;
-    if (!limit.allows(`${address} ${uuid} ${mac}`)) {
+    if (!allows(mac, `${address} ${uuid} ${mac}`)) {
       drop("rate-limited");
       return undefined;
     }

@@ -70,7 +70,13 @@ export function bootHttpServer(context: Context, store: AssetStore, host: string
   const onDrop = (reason: string): void => metrics.drops.inc({ protocol: "grpc", reason });
   const onForwarded = (upstream: string): void => metrics.grpcCalls.inc({ upstream });
   sharePort(server, grpcGateway({ settings, log, onDrop, onForwarded }));
-  return httpServer({ name: "the HTTP listener", server, host, port: settings.httpPort });
+  return httpServer({
+    name: "the HTTP listener",
+    server,
+    host,
+    port: settings.httpPort,
+    maxConnections: settings.maxHttpConnections,
+  });
 }
 
 function parseTarget(text: string): { segments: string[]; parameters: URLSearchParams } | undefined {

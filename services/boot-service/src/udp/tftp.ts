@@ -17,6 +17,7 @@ export function tftpService(context: Context, store: AssetStore): Part {
     open: (name, { address }) => files.programs.get(name) ?? openForGrub(name, address),
     send: (packet, to) => listener.send(packet, to),
     sendRun: (run, packetBytes, to) => listener.sendRun(run, packetBytes, to),
+    maxTransfers: settings.maxTftpTransfers,
     onStart: () => metrics.tftpActive.inc(),
     onEnd(outcome, name, { address }) {
       metrics.tftpActive.dec();

@@ -74,3 +74,10 @@ test("senders that are never answered give way, and answered ones keep their pla
   expect(lab.state.drops).toEqual(["busy"]);
   await lab.answered(data, 1);
 });
+
+test("an address that has every session gives one up to another", async () => {
+  using lab = await rig({ ...relayLimits, sessions: 2 });
+  for (const port of [1, 2]) await lab.answered(initiation, port);
+  lab.relay.receive(initiation, { ...machine(3), address: "192.0.2.10" });
+  await eventually(() => expect(lab.state.replies).toEqual(["3 1"]));
+});

@@ -2,7 +2,7 @@ import { createSocket, type Socket } from "node:dgram";
 import { lookup } from "node:dns/promises";
 import { isIPv6 } from "node:net";
 import type { Peer } from "@ingot/dhcp";
-import { formatHostPort } from "@ingot/endpoint";
+import { formatHostPort, Places } from "@ingot/endpoint";
 
 export const relayLimits = { sessions: 20_000, unanswered: 2000, unansweredMs: 10_000, idleMs: 180_000 };
 
@@ -40,7 +40,8 @@ export class WireguardRelay {
   readonly #limits: typeof relayLimits;
   readonly #sessions = new Map<string, Session>();
   /** Anyone can begin a session, from any source address. Those never answered must not crowd out the rest. */
-  readonly #unanswered = new Set<string>();
+  readonly #unanswered = new Places<string>();
+  readonly #answered = new Places<string>();
 
   constructor(options: RelayOptions, limits = relayLimits) {
     this.#options = options;
@@ -78,9 +79,12 @@ export class WireguardRelay {
   }
 
   #open(key: string, machine: Peer): Session | undefined {
-    const [oldest] = this.#unanswered;
-    if (oldest && this.#unanswered.size >= this.#limits.unanswered) this.#end(oldest);
-    if (this.#sessions.size >= this.#limits.sessions) return undefined;
+    const { unanswered, sessions } = this.#limits;
+    const loser =
+      (this.#unanswered.size >= unanswered && this.#unanswered.firstToGo(unanswered / 4)) ||
+      (this.#sessions.size >= sessions && this.#answered.yieldsTo(machine.address));
+    if (loser) this.#end(loser);
+    if (this.#sessions.size >= sessions) return undefined;
 
     // A socket each, because link-service tells machines apart by where their datagrams come from.
     const socket = createSocket(this.replicas.some((address) => isIPv6(address)) ? "udp6" : "udp4");
@@ -93,6 +97,7 @@ export class WireguardRelay {
     socket.on("message", (data, { address, port }) => {
       if (port !== this.#options.port || (address !== session.leader && !this.replicas.includes(address))) return;
       if (this.#unanswered.delete(key)) {
+        this.#answered.add(key, machine.address);
         clearTimeout(session.expiry);
         session.expiry = endIn(this.#limits.idleMs);
       }
@@ -100,7 +105,7 @@ export class WireguardRelay {
       this.#options.reply(data, machine);
     });
     this.#sessions.set(key, session);
-    this.#unanswered.add(key);
+    this.#unanswered.add(key, machine.address);
     return session;
   }
 
@@ -108,6 +113,7 @@ export class WireguardRelay {
     const session = this.#sessions.get(key);
     this.#sessions.delete(key);
     this.#unanswered.delete(key);
+    this.#answered.delete(key);
     clearTimeout(session?.expiry);
     session?.socket.close();
   }

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { machineSettings } from "../grub/bootstrap.ts";
 import type { Route } from "../http/route.ts";
 import { imageOf, sendImage } from "../media/image.ts";
-import { RateLimit } from "../rate-limit.ts";
+import { limitApart } from "../rate-limit.ts";
 import { serversByMac } from "./by-mac.ts";
 
 // The signed GRUB has no HTTP, so it could not go on from a shim that came by HTTP boot. Such firmware can start a
@@ -52,7 +52,7 @@ function answerDisc(context: Context, store: AssetStore, query: BootQuery): Answ
 
 /** Serves /shim/UUID/MAC/ARCHITECTURE.iso. Whoever gets no disc goes on to its next boot device. */
 export function discRoute(context: Context, store: AssetStore): Route {
-  const limit = new RateLimit({ perKey: 10, total: 1000 });
+  const allows = limitApart(context.gate, { perKey: 10, total: 1000 });
   return async ({ request, response, segments: [uuid = "", mac = "", file = ""], refuse }) => {
     const [, arch] = /^(amd64|arm64)\.iso$/.exec(file) ?? [];
     const query = arch && parseBootQuery(new URLSearchParams({ uuid: uuid === noUuid ? "" : uuid, mac, arch }));
@@ -60,7 +60,7 @@ export function discRoute(context: Context, store: AssetStore): Route {
       refuse(400, "malformed", query ?? "Ask for /shim/UUID/MAC/amd64.iso or arm64.iso.");
       return;
     }
-    if (!limit.allows(`${request.socket.remoteAddress ?? ""} ${query.uuid} ${query.mac}`)) {
+    if (!allows(query.mac, `${request.socket.remoteAddress ?? ""} ${query.uuid} ${query.mac}`)) {
       response.setHeader("retry-after", 1);
       refuse(429, "rate-limited", "Too many requests. Try again in a second.");
       return;
