@@ -1,0 +1,56 @@
+import { servers } from "@ingot/api";
+import { consoleSays } from "./console.ts";
+import { figure, type Flood } from "./flood.ts";
+import { Load } from "./load.ts";
+import { Forger, type Tally } from "./made-up-machines.ts";
+import { metricOf } from "./metrics.ts";
+
+export const machines: Flood = {
+  summary: "Made-up machines ask DHCP and /ipxe, register by both protocols, and keep order streams open",
+  set: ({ machines }) => ({ "agent-api": { "max-unaccepted-servers": machines, "allow-legacy-agent": true } }),
+  stopsDiscovery: true,
+  memoryMiB: {
+    "agent-api": 900,
+    "boot-service": 500,
+    controller: 500,
+    "power-service": 400,
+    "metadata-service": 400,
+    "link-service": 400,
+  },
+  async run(scene) {
+    const { site, sizes, signal, realBoot } = scene;
+    const agentApi = site.stack.services["agent-api"];
+    const tally: Tally = { madeUp: 0, refusedAtCap: 0 };
+    using forgers = new DisposableStack();
+    const late = await site.rack();
+    {
+      await using load = new Load(signal);
+      for (let count = 0; count < Math.min(128, sizes.machines / 8); count++) {
+        const forger = forgers.use(new Forger(scene, tally));
+        load.repeat(() => forger.makeUp(), 20);
+      }
+      const isFull = async (): Promise<boolean> =>
+        (await metricOf(agentApi, "ingot_unaccepted_servers")) >= sizes.machines;
+      await load.until(async () => tally.refusedAtCap > 0 && (await isFull()));
+      await realBoot();
+      // The real machine's acceptance made room for one more.
+      await load.until(async () => tally.refusedAtCap >= sizes.machines / 4 && (await isFull()));
+      late.powerOn();
+      await consoleSays(late, "raise agent-api's --max-unaccepted-servers");
+    }
+
+    const streams = await metricOf(agentApi, "ingot_agent_streams");
+    const unaccepted = (await site.kube.list(servers)).filter(({ spec }) => !spec.accepted);
+    for (const server of unaccepted.slice(0, 3)) await site.kube.delete(servers, server);
+    // With no restart, once there is room.
+    await site.reaches(late, "Discovered");
+    return [
+      figure("machines: made up", tally.madeUp),
+      figure("machines: unaccepted Servers", unaccepted.length, { atMost: sizes.machines }),
+      figure("machines: order streams open", streams, { atLeast: 1 }),
+      figure("machines: refusals counted", await metricOf(agentApi, "ingot_discoveries_refused_total"), {
+        atLeast: tally.refusedAtCap,
+      }),
+    ];
+  },
+};
