@@ -6,7 +6,7 @@ import { counted, mostInTable } from "./sizes.ts";
 const KIB = 1024;
 
 // What each machine adds over all processes and files, most of it in the API server and etcd.
-const memoryBytes = 512 * KIB;
+const memoryBytes = 768 * KIB;
 const diskBytes = 384 * KIB;
 
 interface Free {

@@ -93,10 +93,10 @@ test("of many stuck machines, a few are named for each cause", () => {
 });
 
 test.each([
-  [{ memory: 2 ** 27, disk: 2 ** 40 }, /0\.2 GiB of memory, and 0\.1 GiB is free.*--machines 256 or fewer/],
+  [{ memory: 2 ** 27, disk: 2 ** 40 }, /0\.4 GiB of memory, and 0\.1 GiB is free.*--machines 170 or fewer/],
   [{ memory: 2 ** 40, disk: 2 ** 27 }, /of space in .*Choose another --dir/],
 ])("too many machines for %j are refused with the remedy", async (free, message) => {
   await using dir = tempDir();
   expect(() => checkRoom(500, dir.path, free)).toThrow(message);
-  expect(() => checkRoom(200, dir.path, free)).not.toThrow();
+  expect(() => checkRoom(150, dir.path, free)).not.toThrow();
 });
