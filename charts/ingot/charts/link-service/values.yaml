@@ -44,7 +44,7 @@ serviceMonitor:
 resources:
   requests:
     cpu: 100m
-    memory: 128Mi
+    memory: 256Mi
   limits:
     memory: 1Gi
 probes:

@@ -45,7 +45,7 @@ enabled: true
 resources:
   requests:
     cpu: 100m
-    memory: 128Mi
+    memory: 256Mi
   limits:
     memory: 1Gi
 probes:

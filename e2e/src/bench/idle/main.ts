@@ -51,7 +51,7 @@ async function withServers({ servers, seconds, changes }: Record<Sizes, number>)
     figure("writes but Leases", "", writes.length, { atMost: 0 }),
     // The first polls fall at random, so a short run sees a few more or fewer than are due.
     figure("power reads", "% of those due", (100 * (bmcs.reads - before.bmcs.reads)) / due, { atLeast: 90 }),
-    figure("BMC commands but reads", "", bmcs.changes + bmcs.refusedLogins, { atMost: 0 }),
+    figure("BMC changes and refused logins", "", bmcs.changes + bmcs.refusedLogins, { atMost: 0 }),
     ...ofEach("CPU", "% of a core", idle.corePercent, { under: 5 }),
     ...ofEach("memory", "MiB", idle.mostMiB, { under: 400 }),
     ...ofEach("peak while starting", "MiB", peaks),

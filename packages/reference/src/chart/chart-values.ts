@@ -1,5 +1,5 @@
 import { objectName } from "./global-values.ts";
-import { healthPort, imageValues, quantity } from "./pod-values.ts";
+import { healthPort, imageValues, quantity, resourceValues } from "./pod-values.ts";
 import { choice, type Fields, group, list, port, type Schema, stringMap, text, toggle } from "./schema.ts";
 
 const nodePort = (what: string, value: number): Schema => port(`The node port for ${what}.`, value, 1);
@@ -52,6 +52,7 @@ export const ownValues: Record<string, Fields> = {
   },
   nats: {
     image: imageValues("nats", "2.11.8-alpine"),
+    resources: resourceValues("128Mi", "The container's requests and limits."),
     persistence: group({
       enabled: toggle("Keep timelines on a PersistentVolumeClaim. Otherwise they go with the pod.", false),
       size: text("The claim's size.", "1Gi", { pattern: quantity }),
