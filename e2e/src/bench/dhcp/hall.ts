@@ -15,7 +15,7 @@ export interface Tally {
 }
 
 /** Enough to keep a server busy, and few enough for a receive buffer of the default size. */
-const UNDER_WAY = 128;
+const UNDER_WAY = 96;
 /** Half of what the socket reads in a turn, so that no offer is lost at this end. */
 const SENT_PER_TURN = 32;
 const SILENCE_MS = 1000;
