@@ -17,6 +17,8 @@ const PKTINFO_DESTINATION = PKTINFO + CMSG_DATA + 8;
 
 /** The kernel gives memory only to the pages that are used, and a datagram is usually much smaller. */
 const PAYLOAD_BYTES = 65_536;
+/** At a power of two apart, the payloads would all compete for the same few lines of the CPU's cache. */
+const PAYLOAD_STRIDE = PAYLOAD_BYTES + 1472;
 
 /** The argument of recvmmsg or sendmmsg, with IP_PKTINFO and UDP_SEGMENT. It is made once and reused. */
 export class MessageBatch {
@@ -105,7 +107,7 @@ export class MessageBatch {
   }
 
   #payloadAt(index: number): number {
-    return this.#detailsAt(this.capacity) + index * PAYLOAD_BYTES;
+    return this.#detailsAt(this.capacity) + index * PAYLOAD_STRIDE;
   }
 }
 

@@ -17,6 +17,8 @@ export function bind(fd: number, { address, port, device, shared }: Binding): nu
     c.checked("setsockopt", c.libc.setsockopt(fd, level, name, value, value.length));
   set(c.IPPROTO_IP, c.IP_PKTINFO, integer(1));
   set(c.SOL_SOCKET, c.SO_RCVBUF, integer(SOCKET_BUFFER_BYTES));
+  // With the capability NET_ADMIN this goes beyond net.core.rmem_max. Without it, it fails and changes nothing.
+  c.libc.setsockopt(fd, c.SOL_SOCKET, c.SO_RCVBUFFORCE, integer(SOCKET_BUFFER_BYTES), 4);
   set(c.SOL_SOCKET, c.SO_SNDBUF, integer(SOCKET_BUFFER_BYTES));
   if (shared) set(c.SOL_SOCKET, c.SO_REUSEADDR, integer(1));
   if (device !== undefined) {
