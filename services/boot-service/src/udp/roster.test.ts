@@ -38,5 +38,5 @@ test("however Servers come, change and go, it never names another than the rules
       }),
     );
   });
-  expect(fc.check(property, { seed: 4578, numRuns: 300 }).counterexample).toBeNull();
+  expect(() => fc.assert(property, { seed: 4578, numRuns: 300 })).not.toThrow();
 });
