@@ -8,14 +8,12 @@ import { runWrk } from "../../measure/wrk.ts";
 import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
 import { apiCalls, checkScript, otherAnswers, type Target } from "./checks.ts";
 import { handOutAll } from "./hand-out.ts";
-import { scriptFor } from "./requests.ts";
+import { type Manner, scriptFor } from "./requests.ts";
 
 interface Run {
   perSecond: number;
   microseconds: number;
 }
-
-type Connection = Parameters<typeof scriptFor>[2];
 
 /** How many machines' scripts are read and verified after each run. */
 const checked = 50;
@@ -46,8 +44,8 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     await bare.ready(() => fetch(`http://127.0.0.1:${port}`));
 
     const totals = { wrong: 0, apiCalls: 0 };
-    async function load(host: string, pid: number, machines: KnownServer[], connection: Connection): Promise<Run> {
-      const script = scriptFor(machines, host, connection);
+    async function load(host: string, pid: number, machines: KnownServer[], manner: Manner): Promise<Run> {
+      const script = scriptFor(machines, host, manner);
       const { result, cpuSeconds } = await timed({ pid }, () =>
         runWrk({ url: `http://${host}`, connections, threads: 1, seconds, script }),
       );
@@ -55,7 +53,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
       return { perSecond: result.requests / result.seconds, microseconds: (cpuSeconds.pid * 1e6) / result.requests };
     }
 
-    async function compare(name: string, machines: KnownServer[], target: Target, how: Connection): Promise<Figure[]> {
+    async function compare(name: string, machines: KnownServer[], target: Target, how: Manner): Promise<Figure[]> {
       progress(`Measuring ${name}`);
       async function ours(): Promise<Run> {
         const before = await otherAnswers(service.health, target);
@@ -73,7 +71,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
         peer: { name: "node:http", samples: runs.peer.map((run) => run[what]) },
       });
       return [
-        { name, unit: "a second", ...beside("perSecond"), target: { atLeast: 0.5 } },
+        { name, unit: "a second", ...beside("perSecond"), target: how === "first" ? undefined : { atLeast: 0.5 } },
         { name: `${name}: CPU`, unit: "µs", ...beside("microseconds") },
       ];
     }
@@ -81,6 +79,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     const figures = [
       ...(await compare("the agent's script", known.servers, "agent", "keep-alive")),
       ...(await compare("the agent's script, a connection each", known.servers, "agent", "close")),
+      ...(await compare("the agent's script, never asked before", known.servers, "agent", "first")),
     ];
     const handedOut = known.servers.slice(0, claimed);
     progress(`Handing out ${handedOut.length} Servers`);
