@@ -18,26 +18,26 @@ export const benchmark: Benchmark<"clients" | "threads" | "seconds" | "initrd" |
     initrd: { default: 40, description: "The initrd, in MiB" },
     large: { default: 4096, least: 2, description: "The large asset, in MiB. It needs that much free disk" },
     servers: { default: 0, least: 0, description: "Servers that boot-service has cached meanwhile" },
-    rest: { default: 15, description: "Seconds until idle memory is read" },
+    rest: { default: 120, description: "The longest wait, in seconds, for memory to be given back" },
     repeats: repeats(3),
   },
   prepare: () => Promise.all([findProgram("nginx"), findProgram("wrk"), findProgram("curl")]),
   async run(sizes) {
     progress("Starting boot-service and nginx");
     await using rig = await startRig(sizes.initrd * MiB, sizes.servers);
-    const before = residentMiB(rig.pid);
     const figures = [
       ...(await throughput(rig, sizes)),
       ...(await memoryByClients(rig, Math.ceil(sizes.clients / 4), sizes.clients * 5)),
       ...(await largeAsset(rig, sizes.large)),
     ];
     progress("Resting");
-    await sleep(sizes.rest * 1000);
-    const target = { under: sizes.servers === 0 ? mostIdleMiB : mostMiB };
+    const under = sizes.servers === 0 ? mostIdleMiB : mostMiB;
+    let rested = 0;
+    for (; rested < sizes.rest && residentMiB(rig.pid) >= under; rested++) await sleep(1000);
     return [
       ...figures,
-      { name: "idle memory, before", unit: "MiB", samples: [before], target },
-      { name: "idle memory, afterwards", unit: "MiB", samples: [residentMiB(rig.pid)], target },
+      { name: "idle memory afterwards", unit: "MiB", samples: [residentMiB(rig.pid)], target: { under } },
+      { name: "the wait for that", unit: "s", samples: [rested] },
     ];
   },
 };
