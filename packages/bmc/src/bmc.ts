@@ -30,4 +30,6 @@ export interface Bmc extends AsyncDisposable {
   bootFromMediaOnce(url: string): Promise<void>;
   /** Empties the drive that `bootFromMediaOnce` uses. With `prefix`, only of an image whose URL starts with that. */
   ejectMedia(prefix?: string): Promise<void>;
+  /** Says that no call will follow soon, so that a driver can give back now what it would hold for a few seconds. */
+  hangUp?: (() => void) | undefined;
 }

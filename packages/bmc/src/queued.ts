@@ -64,6 +64,7 @@ export function queued(driver: Bmc, now: () => number = () => performance.now())
     inspect: () => enqueue(() => driver.inspect()),
     bootFromMediaOnce: (url) => enqueue(() => driver.bootFromMediaOnce(url)),
     ejectMedia: (prefix) => enqueue(() => driver.ejectMedia(prefix)),
+    hangUp: driver.hangUp,
     async [Symbol.asyncDispose]() {
       closed = true;
       await driver[Symbol.asyncDispose]();

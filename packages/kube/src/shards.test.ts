@@ -118,3 +118,15 @@ test("a replica takes over its seat at once, and one that is still alive there m
   expect([sum(counts), counts.includes(0)]).toEqual([100, false]);
   await eventually(async () => expect(await stored()).toHaveLength(2));
 });
+
+test("a hold follows its caller's signal until it is disposed of", async () => {
+  const a = await replica("a");
+  await a.wait(1);
+  const interrupt = new AbortController();
+  const [open, ended] = keys.slice(0, 2).map((key) => a.shards.hold(key, interrupt.signal)!);
+  ended[Symbol.dispose]();
+  interrupt.abort("stopping");
+  const late = a.shards.hold(keys[2], interrupt.signal)!;
+  expect([open, ended, late].map(({ signal }): unknown => signal.reason)).toEqual(["stopping", undefined, "stopping"]);
+  await a.shards.stop();
+});

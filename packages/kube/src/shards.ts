@@ -19,8 +19,8 @@ export interface Share {
   /** The live replicas, as this one last saw them. */
   readonly members: number;
   owns(key: string): boolean;
-  /** Undefined unless this replica owns the key. */
-  hold(key: string): Hold | undefined;
+  /** Undefined unless this replica owns the key. The hold's signal also fires with `interrupt`. */
+  hold(key: string, interrupt?: AbortSignal): Hold | undefined;
   /** Called whenever `owns` may answer differently. */
   onChange(handler: () => void): void;
   start(): void;
@@ -35,7 +35,7 @@ export function wholeShare(): Share {
     name: "every key",
     members: 1,
     owns: () => true,
-    hold: () => ({ signal: new AbortController().signal, [Symbol.dispose]: nothing }),
+    hold: (_, signal = new AbortController().signal) => ({ signal, [Symbol.dispose]: nothing }),
     onChange: nothing,
     start: nothing,
     stop: () => Promise.resolve(),
@@ -84,11 +84,21 @@ export class Shards implements Share {
     return own.every((view) => this.#wins(key, view)) && !rivals.some(([name, view]) => ownerOf(key, view) === name);
   }
 
-  hold(key: string): Hold | undefined {
+  hold(key: string, interrupt?: AbortSignal): Hold | undefined {
     if (!this.owns(key)) return undefined;
     const hold = { key, over: new AbortController() };
     this.#holds.add(hold);
-    return { signal: hold.over.signal, [Symbol.dispose]: () => void this.#holds.delete(hold) };
+    // AbortSignal.any would leave every hold to the slow collector, by way of its weak references.
+    const follow = (): void => hold.over.abort(interrupt?.reason);
+    if (interrupt?.aborted) follow();
+    interrupt?.addEventListener("abort", follow);
+    return {
+      signal: hold.over.signal,
+      [Symbol.dispose]: () => {
+        interrupt?.removeEventListener("abort", follow);
+        this.#holds.delete(hold);
+      },
+    };
   }
 
   onChange(handler: () => void): void {

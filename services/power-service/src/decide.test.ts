@@ -1,6 +1,7 @@
 import type { Server, ServerStatus } from "@ingot/api";
+import { annotationsFor } from "@ingot/lifecycle";
 import { expect, test } from "@jest/globals";
-import { afterFailure, afterSuccess, decide, endsAction, firstSchedule, type Schedule } from "./decide.ts";
+import { afterFailure, afterSuccess, decide, endsAction, firstSchedule, isUrgent, type Schedule } from "./decide.ts";
 
 // Accepted with nothing known of its disks, so the rules want it on, for an inspection.
 const serverWith = (status: ServerStatus) =>
@@ -12,6 +13,7 @@ const serverWith = (status: ServerStatus) =>
 
 const request = { number: 2, action: "on", purpose: "inspection/u1" } as const;
 const resting: Schedule = { dueAt: 1500, unread: false, failures: 0 };
+const pace = { intervalMs: 1000, servers: 1 };
 const wait = { kind: "wait", forMs: 500 };
 const act = { kind: "request", request };
 
@@ -72,11 +74,53 @@ test.each<[string, ServerStatus, boolean, Partial<Schedule>]>([
     { unread: true },
   ],
 ])("%s", (_, status, changed, schedule) => {
-  expect(firstSchedule(serverWith(status), changed, 1000, { now: 0, random: 0.5 })).toMatchObject(schedule);
+  expect(firstSchedule(serverWith(status), changed, pace, { now: 0, random: 0.5 })).toMatchObject(schedule);
 });
 
 test("polls drift apart, by up to a tenth of the interval", () => {
-  expect([0, 1].map((random) => Math.round(afterSuccess(1000, { now: 0, random }).dueAt))).toEqual([900, 1100]);
+  expect([0, 1].map((random) => Math.round(afterSuccess(pace, { now: 0, random }).dueAt))).toEqual([900, 1100]);
+});
+
+test.each([
+  [1000, 20],
+  [10_000, 160],
+])("the first polls of %d Servers are spread over %d groups", (servers, groups) => {
+  const dueAt = (_: unknown, index: number) =>
+    firstSchedule(
+      serverWith({ power: "on" }),
+      false,
+      { intervalMs: 300_000, servers },
+      { now: 0, random: index / servers },
+    ).dueAt;
+  // Both ends of the interval are among them.
+  expect(new Set(Array.from({ length: servers }, dueAt)).size).toBe(groups + 1);
+});
+
+test("a wipe holds back the first reading even before the status names it", () => {
+  const server = serverWith({});
+  const wipe = {
+    server: "u1",
+    id: "w1",
+    cause: "Accepted",
+    allocation: "",
+    since: "2026-01-01T00:00:00Z",
+    restartFirst: false,
+    restarts: 0,
+    maxAttempts: 3,
+  } as const;
+  Object.assign(server.metadata, { annotations: annotationsFor({ wipe }) });
+  expect(decide({ server, binding: undefined }, { ...resting, unread: true }, 1000)).toEqual(wait);
+});
+
+test.each<[string, Partial<Schedule>, number | undefined, boolean]>([
+  ["a poll waits for its turn", {}, undefined, false],
+  ["unless a machine needs its drive changed", { urgent: true }, undefined, true],
+  ["a request does not", {}, 2, true],
+  ["nor its first retries", { heldRequest: 2, failures: 2 }, 2, true],
+  ["until it has failed three times", { heldRequest: 2, failures: 3 }, 2, false],
+  ["which is not held against the next", { heldRequest: 1, failures: 9 }, 2, true],
+])("%s", (_, schedule, number, atOnce) => {
+  expect(isUrgent({ ...resting, ...schedule }, number)).toBe(atOnce);
 });
 
 test("retries double from a second to a minute", () => {

@@ -22,8 +22,8 @@ export type Step = Visit | { kind: "wait"; forMs: number };
 const firstRetryMs = 1000;
 const longestRetryMs = 60_000;
 const urgentTries = 3;
-/** Polls go out in this many groups an interval. A process that wakes for each one spends more on waking than on polls. */
-const groupsPerInterval = 100;
+/** Polls go out in groups, since a process that wakes for each packet spends more on waking than on polls. */
+const groups = { fewest: 20, largest: 100 };
 
 const switching: PowerRequest["action"][] = ["on", "off", "cycle", "shutdown"];
 
@@ -104,23 +104,30 @@ export interface Moment {
   random: number;
 }
 
-/** `changed`: this replica saw the Server name another BMC. */
-export function firstSchedule(server: Server, changed: boolean, intervalMs: number, moment: Moment): Schedule {
-  const { power, powerControl } = server.status ?? {};
-  if (changed || power === undefined || powerControl?.error) {
-    return { ...afterSuccess(intervalMs, moment), unread: true };
-  }
-  // A replica that takes over BMCs that are known already spreads them over one interval.
-  return pollAt(moment.now + intervalMs * moment.random, intervalMs);
+export interface Pace {
+  intervalMs: number;
+  servers: number;
 }
 
-function pollAt(time: number, intervalMs: number): Schedule {
-  const grainMs = intervalMs / groupsPerInterval;
+/** `changed`: this replica saw the Server name another BMC. */
+export function firstSchedule(server: Server, changed: boolean, pace: Pace, moment: Moment): Schedule {
+  const { power, powerControl } = server.status ?? {};
+  if (changed || power === undefined || powerControl?.error) {
+    return { ...afterSuccess(pace, moment), unread: true };
+  }
+  // A replica that takes over BMCs that are known already spreads them over one interval.
+  return pollAt(moment.now + pace.intervalMs * moment.random, pace);
+}
+
+function pollAt(time: number, { intervalMs, servers }: Pace): Schedule {
+  // By halves, so that a fleet which grows keeps the times that it had.
+  const halvings = Math.max(0, Math.ceil(Math.log2(servers / groups.fewest / groups.largest)));
+  const grainMs = intervalMs / groups.fewest / 2 ** halvings;
   return { dueAt: Math.round(time / grainMs) * grainMs, unread: false, failures: 0 };
 }
 
-export function afterSuccess(intervalMs: number, { now, random }: Moment): Schedule {
-  return pollAt(now + intervalMs * (0.9 + 0.2 * random), intervalMs);
+export function afterSuccess(pace: Pace, { now, random }: Moment): Schedule {
+  return pollAt(now + pace.intervalMs * (0.9 + 0.2 * random), pace);
 }
 
 export function requestOf(visit: Visit): number | undefined {

@@ -62,6 +62,7 @@ export function connector({ flags, metrics, log }: Context): Connect {
       inspect: () => measure("inspect", bmc.inspect()),
       bootFromMediaOnce: (url) => measure("media", bmc.bootFromMediaOnce(url)),
       ejectMedia: (prefix) => measure("eject", bmc.ejectMedia(prefix)),
+      hangUp: bmc.hangUp,
       [Symbol.asyncDispose]: () => bmc[Symbol.asyncDispose](),
     };
   }

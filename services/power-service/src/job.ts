@@ -5,7 +5,6 @@ import { Step } from "@ingot/proto";
 import { targetOf } from "./access.ts";
 import type { Context } from "./context.ts";
 import { liveRequest } from "./decide.ts";
-import type { Turn } from "./rota.ts";
 import type { Station } from "./station.ts";
 
 /** The cache was behind, or things have changed since: the command must not be sent. */
@@ -21,7 +20,7 @@ export interface Job {
   machine: Machine;
   signal: AbortSignal;
   /** For what a routine visit asks of the API server, which gives way to power requests. */
-  atApi: Turn["atApi"];
+  atApi: <T>(work: () => Promise<T>) => Promise<T>;
 }
 
 export function publish({ context, machine }: Job, step: Step, detail: string): void {

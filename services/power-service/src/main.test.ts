@@ -204,6 +204,22 @@ describe("polling often", () => {
     },
   );
 
+  test.concurrent("polls do without the Secret, and a password that changes with it is no error", async () => {
+    const { name, bmc, spec } = await machine("nothing", "on");
+    const metadata = { namespace: "default", name };
+    await rack.kube.create(secrets, { metadata, data: secretData({ pass: password }) });
+    await rack.request(name, spec({ pass: "", passFrom: { secretKeyRef: { ...metadata, key: "pass" } } }));
+    await reaches(name, { power: "on" });
+    await rack.kube.patch(secrets, metadata, { data: secretData({ pass: "sixteen-letters!" }) });
+    await polledAgain(bmc);
+
+    await bmc.inBand({ netFn: 6, command: 0x47, data: Uint8Array.of(2, 2, ...Buffer.from("sixteen-letters!")) });
+    bmc.reset();
+    await polledAgain(bmc);
+    expect(bmc.logins.map(({ outcome }) => outcome)).toEqual(["accepted", "wrong password", "accepted"]);
+    expect(await rack.writes(name)).toBe(1);
+  });
+
   test.concurrent.each([
     ["a pinned suite that the BMC lacks", { cipherSuite: 17 }, "NoCipherSuite"],
     ["an interface with no driver", { interface: "open" }, "UnsupportedInterface"],

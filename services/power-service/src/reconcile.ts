@@ -8,19 +8,17 @@ import type { Context } from "./context.ts";
 import { decide, firstSchedule, isUrgent, requestOf } from "./decide.ts";
 import { connector } from "./drivers.ts";
 import { dropOutdated, similarTo } from "./inspection.ts";
-import { Withdrawn } from "./job.ts";
+import { Withdrawn, type Job } from "./job.ts";
 import { noticeMedia } from "./media-upkeep.ts";
 import { Rota, type Turn } from "./rota.ts";
 import { Station } from "./station.ts";
 import { writeStatus } from "./status.ts";
-import { moment, visit } from "./visit.ts";
+import { moment, paceOf, visit } from "./visit.ts";
 
 // A visit to a dead BMC only waits. The rota never takes all of these, so power requests always find some.
 const concurrency = 4096;
 const afterWithdrawalMs = 250;
 const errorBackoff = { firstMs: 250, maxMs: 60_000 };
-
-const atOnce: Turn["atApi"] = (work) => work();
 
 /** The parts that drive this replica's BMCs, in starting order. */
 export function powerParts(context: Context, share: Share): Part[] {
@@ -36,13 +34,13 @@ export function powerParts(context: Context, share: Share): Part[] {
       stations.delete(name);
       await known.close();
     }
-    using hold = share.hold(name);
+    using hold = share.hold(name, interrupt);
     if (!hold) return done;
-    const signal = AbortSignal.any([interrupt, hold.signal]);
+    const { signal } = hold;
     try {
       return await fenced(signal, () => attend(name, signal, turn));
     } catch (error) {
-      if (hold.signal.aborted) return recheckIn(afterWithdrawalMs);
+      if (signal.aborted) return recheckIn(afterWithdrawalMs);
       throw error;
     }
   }
@@ -76,7 +74,7 @@ export function powerParts(context: Context, share: Share): Part[] {
 
     const station =
       stations.get(name) ??
-      new Station(target, firstSchedule(machine.server, known !== undefined, flags.powerPollInterval, moment()));
+      new Station(target, firstSchedule(machine.server, known !== undefined, paceOf(context), moment()));
     stations.set(name, station);
     station.hasMoved ||= !share.owns(name);
     noticeMedia(station, machine);
@@ -88,11 +86,12 @@ export function powerParts(context: Context, share: Share): Part[] {
     const isRoutine = !isUrgent(station.schedule, requestOf(step));
     if (isRoutine && !turn) return book(machine, station, 0);
     rota.cancel(name);
+    const atApi: Job["atApi"] = (work) => (isRoutine && turn ? turn.atApi(work, signal) : work());
 
     // A replica that has lost its share, or is stopping, must not even retransmit.
     using _interrupt = addAbortListener(signal, () => void station.close());
     try {
-      await visit({ context, station, machine, signal, atApi: isRoutine && turn ? turn.atApi : atOnce }, step, connect);
+      await visit({ context, station, machine, signal, atApi }, step, connect);
       station.setback = undefined;
       return untilDue(machine, station);
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { Clock } from "@ingot/kube";
+import { Slots, type Clock } from "@ingot/kube";
 
 /** BMCs that have failed wait in a line of their own, so that no number of them keeps a working one from its poll. */
 export type Lane = "working" | "failing";
@@ -6,7 +6,7 @@ export type Lane = "working" | "failing";
 /** Leave to make one routine visit. */
 export interface Turn extends Disposable {
   /** Runs requests to the API server, a few visits' at a time, so that a power request never waits behind many. */
-  atApi: <T>(work: () => Promise<T>) => Promise<T>;
+  atApi: <T>(work: () => Promise<T>, signal?: AbortSignal) => Promise<T>;
 }
 
 export interface RotaLimits {
@@ -20,7 +20,10 @@ export interface RotaLimits {
   atApi: number;
 }
 
-export const rotaLimits: RotaLimits = { busy: 64, open: 1536, slowMs: 100, atApi: 4 };
+const rotaLimits: RotaLimits = { busy: 64, open: 1536, slowMs: 100, atApi: 4 };
+
+const tooBusy = (): Error =>
+  new Error("A poll has waited ten minutes for the API server. Add a replica, or raise --kube-qps.");
 
 interface Line {
   due: Set<string>;
@@ -28,7 +31,7 @@ interface Line {
   open: number;
 }
 
-interface Slot {
+interface Group {
   at: number;
   lanes: Map<string, Lane>;
   cancel: () => void;
@@ -47,17 +50,17 @@ export class Rota {
     failing: { due: new Set(), busy: 0, open: 0 },
   };
   /** Visits that are due at the same time share a timer. */
-  readonly #slots = new Map<number, Slot>();
-  readonly #booked = new Map<string, Slot>();
+  readonly #groups = new Map<number, Group>();
+  readonly #booked = new Map<string, Group>();
   readonly #called = new Map<string, Turn>();
-  readonly #waitingForApi: (() => void)[] = [];
-  #atApi = 0;
+  readonly #api: Slots;
 
   /** `call` must lead to a `take` of that name. */
   constructor(call: (name: string) => void, clock: Clock, limits = rotaLimits) {
     this.#call = call;
     this.#clock = clock;
     this.#limits = limits;
+    this.#api = new Slots({ count: limits.atApi, longestWaitMs: 600_000, tooBusy, clock });
   }
 
   /** How many visits are due, and wait for room. */
@@ -76,19 +79,19 @@ export class Rota {
       this.#admit(this.#lines[lane]);
       return;
     }
-    const slot = this.#slots.get(at) ?? { at, lanes: new Map<string, Lane>(), cancel: this.#openAt(at) };
-    slot.lanes.set(name, lane);
-    this.#slots.set(at, slot);
-    this.#booked.set(name, slot);
+    const group = this.#groups.get(at) ?? { at, lanes: new Map<string, Lane>(), cancel: this.#openAt(at) };
+    group.lanes.set(name, lane);
+    this.#groups.set(at, group);
+    this.#booked.set(name, group);
   }
 
   cancel(name: string): void {
     for (const { due } of Object.values(this.#lines)) due.delete(name);
-    const slot = this.#booked.get(name);
+    const group = this.#booked.get(name);
     this.#booked.delete(name);
-    if (!slot?.lanes.delete(name) || slot.lanes.size > 0) return;
-    slot.cancel();
-    this.#slots.delete(slot.at);
+    if (!group?.lanes.delete(name) || group.lanes.size > 0) return;
+    group.cancel();
+    this.#groups.delete(group.at);
   }
 
   /** Undefined unless this Server was called. */
@@ -101,11 +104,11 @@ export class Rota {
   #openAt(at: number): () => void {
     // A timer may fire up to a millisecond early.
     return this.#clock.after(Math.ceil(at - this.#clock.now()) + 1, () => {
-      for (const [name, lane] of this.#slots.get(at)?.lanes ?? []) {
+      for (const [name, lane] of this.#groups.get(at)?.lanes ?? []) {
         this.#booked.delete(name);
         this.#lines[lane].due.add(name);
       }
-      this.#slots.delete(at);
+      this.#groups.delete(at);
       for (const line of Object.values(this.#lines)) this.#admit(line);
     });
   }
@@ -133,11 +136,11 @@ export class Rota {
       recount();
     });
     return {
-      atApi: async (work) => {
+      atApi: async (work, signal) => {
         isAtApi = true;
         recount();
         try {
-          return await this.#whenApiHasRoom(work);
+          return await this.#api.run(work, { signal });
         } finally {
           isAtApi = false;
           recount();
@@ -150,17 +153,5 @@ export class Rota {
         recount();
       },
     };
-  }
-
-  async #whenApiHasRoom<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#atApi < this.#limits.atApi) this.#atApi++;
-    else await new Promise<void>((resolve) => this.#waitingForApi.push(resolve));
-    try {
-      return await work();
-    } finally {
-      const next = this.#waitingForApi.shift();
-      if (next) next();
-      else this.#atApi--;
-    }
   }
 }

@@ -1,8 +1,10 @@
+import { BmcError } from "@ingot/bmc";
 import { sameJson } from "@ingot/kube";
 import { Step } from "@ingot/proto";
 import { resolveAccess } from "./access.ts";
 import { carryOut, poll } from "./actions.ts";
-import { afterFailure, afterPause, afterSuccess, endsAction, type Moment, type Visit } from "./decide.ts";
+import type { Context } from "./context.ts";
+import { afterFailure, afterPause, afterSuccess, endsAction, type Moment, type Pace, type Visit } from "./decide.ts";
 import type { Connect, Connection } from "./drivers.ts";
 import { isFault, NotYet, type Fault } from "./fault.ts";
 import { identify } from "./inspection.ts";
@@ -12,7 +14,14 @@ import { tendMedia } from "./media-upkeep.ts";
 import { PowerSwitch } from "./power-switch.ts";
 import { changesStatus, writeStatus, type Change } from "./status.ts";
 
+const soonMs = 5000;
+
 export const moment = (): Moment => ({ now: performance.now(), random: Math.random() });
+
+export const paceOf = ({ flags, fleet }: Context): Pace => ({
+  intervalMs: flags.powerPollInterval,
+  servers: fleet.servers.size,
+});
 
 async function act(job: Job, power: PowerSwitch, step: Visit): Promise<Change> {
   switch (step.kind) {
@@ -62,12 +71,16 @@ async function recordFault(job: Job, step: Visit, fault: Fault, power: PowerSwit
   if (step.kind === "request" && power?.lastRead && endsAction(step.request, fault.reason, station.schedule)) {
     const failed = { ...error, number: step.request.number };
     await record(job, { ...readingOf(power), error: undefined, failed });
-    station.schedule = afterSuccess(flags.powerPollInterval, moment());
+    station.schedule = afterSuccess(paceOf(context), moment());
     publish(job, Step.POWER_FAILED, error.message);
     return;
   }
   await record(job, { ...readingOf(power), error });
   station.schedule = afterFailure(station.schedule, step, flags.powerPollInterval, moment());
+  // Until the driver's rest is over, a visit could only find a corrected login.
+  if (fault instanceof BmcError && !doubtsLogin(fault.reason)) {
+    station.schedule.dueAt = Math.max(station.schedule.dueAt, performance.now() + fault.retryInMs);
+  }
   if (sameJson(error, server.status?.powerControl?.error)) return;
   recorder.warning(server, "Server Management", error.message);
   publish(job, Step.POWER_FAILED, error.message);
@@ -84,7 +97,7 @@ export async function visit(job: Job, step: Visit, connect: Connect): Promise<vo
     const outcome = await act(job, power, step);
     await tendMedia(job, power, step);
     await record(job, { ...readingOf(power), error: undefined, ...outcome });
-    station.schedule = afterSuccess(context.flags.powerPollInterval, moment());
+    station.schedule = afterSuccess(paceOf(context), moment());
   } catch (error) {
     if (signal.aborted) throw error;
     if (isFault(error)) {
@@ -99,5 +112,8 @@ export async function visit(job: Job, step: Visit, connect: Connect): Promise<vo
       throw error;
     }
   }
+  // A request is often followed by another, so only a poll gives its session back at once.
+  const isOver = step.kind === "poll" && station.schedule.dueAt - performance.now() > soonMs;
+  if (isOver) station.openConnection?.bmc.hangUp?.();
   if (step.kind === "identify") station.inspectedGeneration = generation;
 }

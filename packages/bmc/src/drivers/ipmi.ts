@@ -80,6 +80,7 @@ export function ipmi(options: LanOptions): Bmc {
     inspect: () => inspect(transport),
     bootFromMediaOnce: noMedia,
     ejectMedia: noMedia,
+    hangUp: lan.hangUp,
     [Symbol.asyncDispose]: () => lan[Symbol.asyncDispose](),
   });
 }

@@ -20,7 +20,7 @@ export interface LanOptions {
   cipherSuite?: CipherSuiteId | undefined;
   /** The wait before the first retransmission, one second unless set. A request is given up after seven times this. */
   retransmitMs?: number;
-  /** When to close an unused session. The default, 6 seconds, spans the pauses within one job and frees the slot between polls. */
+  /** When to close an unused session. The default, 6 seconds, spans the pauses within one job. */
   idleMs?: number;
   /** Called before each transmission, repeats included. If it disposes of the driver, nothing is sent. */
   beforeSend?: () => void;
@@ -28,6 +28,8 @@ export interface LanOptions {
 
 export interface Lan extends AsyncDisposable {
   transport: IpmiTransport;
+  /** Closes the session, after any request that is under way. The next request opens another. */
+  hangUp: () => void;
 }
 
 const becomeAdministrator = { ...commands.setSessionPrivilege, data: Uint8Array.of(privilege.administrator) };
@@ -75,7 +77,7 @@ export function openLan(options: LanOptions): Lan {
   function forget(): void {
     clearTimeout(idle);
     link?.close();
-    link = session = undefined;
+    link = session = idle = undefined;
     isAdministrator = false;
   }
 
@@ -83,6 +85,8 @@ export function openLan(options: LanOptions): Lan {
     await session?.close();
     forget();
   }
+
+  const hangUp = (): void => void inTurn(close);
 
   async function perform(request: IpmiRequest): Promise<IpmiResponse> {
     if (closed) throw closedError();
@@ -101,7 +105,7 @@ export function openLan(options: LanOptions): Lan {
       const response = await session.request(request);
       // A copy that is still on its way must not undo a later command. Once its session is closed, it cannot.
       if (session.retransmitted && isCommand(request, commands.chassisControl)) await close();
-      else idle = setTimeout(() => void inTurn(close), idleMs).unref();
+      else idle = setTimeout(hangUp, idleMs).unref();
       return response;
     } catch (error) {
       session?.abandon();
@@ -114,6 +118,7 @@ export function openLan(options: LanOptions): Lan {
 
   return {
     transport: (request) => inTurn(() => perform(request)),
+    hangUp,
     async [Symbol.asyncDispose]() {
       closed = true;
       link?.interrupt();

@@ -1,4 +1,4 @@
-import { randomBytes, randomInt } from "node:crypto";
+import { randomInt } from "node:crypto";
 import { BmcError } from "../error.ts";
 import { suiteWith, type CipherSuite } from "./cipher-suites.ts";
 import { commands, currentChannel, isCommand, privilege } from "./commands.ts";
@@ -16,6 +16,7 @@ import { deriveSecrets, startsWithProof } from "./key-exchange.ts";
 import type { Link } from "./link.ts";
 import { decodeResponse, encodeRequest } from "./message.ts";
 import { decodeLegacyPacket, decodePacket, encodeLegacyPacket, encodePacket, payloadType } from "./packet.ts";
+import { randomBlock } from "./random.ts";
 import { rmcpPlus, Session } from "./session.ts";
 import { hex } from "./transport.ts";
 
@@ -97,7 +98,7 @@ async function propose(link: Link, suite: CipherSuite): Promise<Ids | undefined>
 
 async function authenticate(link: Link, account: Account, suite: CipherSuite, ids: Ids): Promise<Session | undefined> {
   const { consoleId, bmcId } = ids;
-  const consoleRandom = randomBytes(16);
+  const consoleRandom = randomBlock();
   const body = encodeIntroduction({ consoleRandom, role, user: account.user });
   // The BMC draws a new challenge for each copy that it gets, so only the answer to the latest is of use.
   const introduce = (): HandshakeMessage => ({ tag: link.nextTag(), status: 0, sessionId: bmcId, body });

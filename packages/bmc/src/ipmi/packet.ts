@@ -1,5 +1,6 @@
-import { createCipheriv, createDecipheriv, createHmac, randomFillSync, timingSafeEqual } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHmac, timingSafeEqual } from "node:crypto";
 import type { SessionKeys } from "./key-exchange.ts";
+import { randomBlock } from "./random.ts";
 
 export const payloadType = {
   message: 0x00,
@@ -97,7 +98,8 @@ function integrityCode(signed: Buffer, { suite, integrityKey }: SessionKeys): Bu
 function encrypt(payload: Buffer, { cipherKey }: SessionKeys): Buffer {
   const padding = blockSize - 1 - (payload.length % blockSize);
   const body = Buffer.allocUnsafe(blockSize + payload.length + padding + 1);
-  const iv = randomFillSync(body.subarray(0, blockSize));
+  const iv = randomBlock();
+  body.set(iv);
   const text = body.subarray(blockSize);
   text.set(payload);
   for (let count = 1; count <= padding; count++) text[payload.length + count - 1] = count;

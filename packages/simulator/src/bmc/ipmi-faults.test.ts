@@ -104,6 +104,14 @@ describe("sessions", () => {
     expect([bmc.logins.length, bmc.openSessions()]).toEqual([1, 0]);
   });
 
+  test("hanging up gives the slot back, and the next call opens another", async () => {
+    const { bmc, connect } = await start({ sessionSlots: 1 });
+    const client = connect({ idleMs: 3_600_000 });
+    await client.power();
+    client.hangUp?.();
+    expect([await client.power(), bmc.logins.length]).toEqual(["off", 2]);
+  });
+
   test("a BMC with no free slot is Busy until there is one", async () => {
     const { connect } = await start({ sessionSlots: 1 });
     const [first, second] = [connect(), connect()];
