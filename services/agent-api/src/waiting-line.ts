@@ -1,44 +1,35 @@
 import { Code, ConnectError } from "@connectrpc/connect";
+import { Slots } from "@ingot/kube";
 
-/** Lets a few calls work at a time, in the order of their coming. What waits is bounded by its weight. */
+interface Limits {
+  atOnce: number;
+  weight: number;
+  longestWaitMs: number;
+}
+
+const tooMany = (): Error =>
+  new ConnectError("Too many unaccepted machines are calling at once. Try again.", Code.ResourceExhausted);
+
+/** Lets a few calls work at a time, in the order of their coming. What it holds is bounded by its weight. */
 export class WaitingLine {
-  readonly #limits: { atOnce: number; weight: number };
-  readonly #waiting = new Set<() => void>();
-  #working = 0;
-  #weight = 0;
+  readonly #slots: Slots;
+  #room: number;
 
-  constructor(limits: { atOnce: number; weight: number }) {
-    this.#limits = limits;
+  constructor({ atOnce, weight, longestWaitMs }: Limits) {
+    this.#slots = new Slots({ count: atOnce, longestWaitMs, tooBusy: tooMany });
+    this.#room = weight;
   }
 
   async run<T>(weight: number, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    if (this.#working < this.#limits.atOnce) this.#working++;
-    else await this.#turn(weight, signal);
+    if (weight > this.#room) throw tooMany();
+    this.#room -= weight;
     try {
-      return await work();
+      return await this.#slots.run(work, { signal });
+    } catch (error) {
+      if (!signal.aborted || error !== signal.reason) throw error;
+      throw new ConnectError("The call was given up while it waited.", Code.Canceled);
     } finally {
-      const [next] = this.#waiting;
-      if (next) next();
-      else this.#working--;
+      this.#room += weight;
     }
-  }
-
-  #turn(weight: number, signal: AbortSignal): Promise<void> {
-    if (this.#weight + weight > this.#limits.weight) {
-      throw new ConnectError("Too many unaccepted machines are calling at once. Try again.", Code.ResourceExhausted);
-    }
-    return new Promise((resolve, reject) => {
-      const leave = (): void => {
-        this.#waiting.delete(leave);
-        this.#weight -= weight;
-        signal.removeEventListener("abort", leave);
-        if (signal.aborted) reject(new ConnectError("The call was given up while it waited.", Code.Canceled));
-        else resolve();
-      };
-      this.#weight += weight;
-      this.#waiting.add(leave);
-      if (signal.aborted) leave();
-      else signal.addEventListener("abort", leave);
-    });
   }
 }
