@@ -58,9 +58,11 @@ export const benchmark: Benchmark<"clients"> = {
       standardPorts: true,
       // With its script built in, the file would differ from the peers'.
       set: { "boot-service": { "ipxe-dir": root, "embed-script": false } },
-      services: ["boot-service"],
+      services: ["controller", "boot-service"],
       onProgress: progress,
     });
+    // It has made the keys that boot-service waits for.
+    await stack.services.controller.stop();
     await using dnsmasq = await startUdpPeer(cables.dnsmasq, "dnsmasq", {
       port: 69,
       args: [...BARE_DNSMASQ, "--enable-tftp", `--tftp-root=${root}`, `--tftp-max=${2 * clients}`, "--quiet-tftp"],
