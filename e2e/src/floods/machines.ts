@@ -5,9 +5,14 @@ import { Load } from "./load.ts";
 import { Forger, type Tally } from "./made-up-machines.ts";
 import { metricOf } from "./metrics.ts";
 
+/** It accepts nothing, and its failure is told on the timeline of each new Server. */
+const failingRule = JSON.stringify({ failing: 'gpus[0].vendor == "nvidia"' });
+
 export const machines: Flood = {
   summary: "Made-up machines ask DHCP and /ipxe, register by both protocols, and keep order streams open",
-  set: ({ machines }) => ({ "agent-api": { "max-unaccepted-servers": machines, "allow-legacy-agent": true } }),
+  set: ({ machines }) => ({
+    "agent-api": { "max-unaccepted-servers": machines, "allow-legacy-agent": true, "auto-accept-rules": failingRule },
+  }),
   stopsDiscovery: true,
   memoryMiB: {
     "agent-api": 900,
@@ -47,6 +52,11 @@ export const machines: Flood = {
     return [
       figure("machines: made up", tally.madeUp),
       figure("machines: unaccepted Servers", unaccepted.length, { atMost: sizes.machines }),
+      figure(
+        "machines: steps that agent-api put on timelines",
+        await metricOf(agentApi, "ingot_timeline_events_total"),
+        { under: 3 * sizes.machines + 50 },
+      ),
       figure("machines: order streams open", streams, { atLeast: 1 }),
       figure("machines: refusals counted", await metricOf(agentApi, "ingot_discoveries_refused_total"), {
         atLeast: tally.refusedAtCap,

@@ -20,10 +20,9 @@ function acceptor({ flags }: Context, subject: Subject, onFailure?: (detail: str
 }
 
 /** For a Server that is about to be created, and has no twin. */
-export function firstAcceptor(context: Context, subject: Subject): string | undefined {
-  return acceptor(context, subject, (detail) => {
-    context.timeline.publish({ server: subject.metadata.name, step: Step.ACCEPT_RULE_FAILED, detail, warning: true });
-  });
+export function firstAcceptor(context: Context, subject: Subject): { acceptedBy?: string; failures: string[] } {
+  const failures: string[] = [];
+  return { acceptedBy: acceptor(context, subject, (detail) => failures.push(detail)), failures };
 }
 
 /**

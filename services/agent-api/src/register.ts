@@ -38,7 +38,8 @@ async function create(context: Context, sighting: Sighting, twins: Server[]): Pr
   // A finding of data needs no UID. Given from the start, it spares the controller a second status write.
   const warning = found === undefined ? undefined : annotationsFor({ inspection: { server: "", found } });
   const metadata = { name, labels: hardwareLabels(hardware) };
-  const acceptedBy = hasTwins ? undefined : firstAcceptor(context, { metadata, spec: { hardware } });
+  const verdict = hasTwins ? undefined : firstAcceptor(context, { metadata, spec: { hardware } });
+  const acceptedBy = verdict?.acceptedBy;
   let server: Server;
   try {
     using _place = acceptedBy === undefined ? context.unaccepted.reserve(hardware, twins) : undefined;
@@ -58,6 +59,10 @@ async function create(context: Context, sighting: Sighting, twins: Server[]): Pr
     if (!isAlreadyExists(error)) throw error;
     await kube.get(servers, name);
     return undefined;
+  }
+  // Only now, or every machine that is refused at the cap would leave a timeline behind.
+  for (const detail of verdict?.failures ?? []) {
+    context.timeline.publish({ server: name, step: Step.ACCEPT_RULE_FAILED, detail, warning: true });
   }
   if (acceptedBy !== undefined) announceAcceptance(context, server, acceptedBy);
   // Records name the UID, so they take a second write. It is not conditional: whoever accepts the Server in
