@@ -1,6 +1,11 @@
+import { eventually } from "@ingot/local-cluster";
+
 /** A service's series, by name and labels as Prometheus sees them. */
 export async function seriesOf({ health }: { health: string }): Promise<Map<string, number>> {
-  const text = await (await fetch(`http://${health}/metrics`, { signal: AbortSignal.timeout(60_000) })).text();
+  // A kept connection may be closed just as it is used again.
+  const text = await eventually(async () =>
+    (await fetch(`http://${health}/metrics`, { signal: AbortSignal.timeout(60_000) })).text(),
+  );
   return new Map(text.matchAll(/^([^#\s].*) (\S+)$/gm).map(([, series = "", value]) => [series, Number(value)]));
 }
 

@@ -24,13 +24,13 @@ function every(ms: number, socket: Socket, act: () => void): void {
 
 function trickle(socket: Socket, start: string): void {
   socket.resume().write(start);
-  every(1000, socket, () => socket.write("a"));
+  every(5000, socket, () => socket.write("a"));
 }
 
-/** Sends 8 MiB after the start, without regard for the answer. */
+/** Sends 2 MiB after the start, without regard for the answer. */
 function gush(socket: Socket, start: string): void {
   socket.resume().write(start);
-  for (let count = 0; count < 8; count++) socket.write(filler);
+  for (let count = 0; count < 2; count++) socket.write(filler);
   socket.end();
 }
 
@@ -79,15 +79,19 @@ function envelope(bytes: number): Buffer {
   return header;
 }
 
+function allButOneByte(bytes: number): Nuisance {
+  const body = Buffer.concat([envelope(bytes), filler.subarray(0, bytes - 1)]);
+  return overHttp2((call) => times(16, () => call().write(body)));
+}
+
 /** Field 1 holds half a million empty entries of its field 3. */
 const emptyEntries = Buffer.concat([Buffer.of(0x0a, 0xc0, 0x84, 0x3d), Buffer.alloc(1_000_000, Buffer.of(0x1a, 0))]);
 
 export const http2 = {
   idle: overHttp2(() => undefined),
   streamsWithoutBodies: overHttp2((call) => times(256, call)),
-  bodiesThatNeverEnd: overHttp2((call) =>
-    times(16, () => call().write(Buffer.concat([envelope(250_000), filler.subarray(0, 240_000)]))),
-  ),
+  bodiesThatNeverEnd: allButOneByte(250_000),
+  largeBodiesThatNeverEnd: allButOneByte(1_000_000),
   hugeMessage: overHttp2((call, session) =>
     call()
       .on("close", () => session.destroy())

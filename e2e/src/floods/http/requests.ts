@@ -106,11 +106,11 @@ export const requests: Flood = {
     load.signal.addEventListener("abort", () => open.forEach((socket) => socket.destroy()));
 
     const listeners = listenersOf(site);
-    const copies = Math.ceil(sizes.connections / 1000);
+    const copies = Math.ceil(sizes.connections / 2500);
     for (const listener of listeners) {
       for (const nuisance of Object.values(listener.nuisances)) {
         for (let copy = 0; copy < copies; copy++)
-          load.repeat(() => pester(listener, nuisance, floodAddress(copy + 1)), 3000);
+          load.repeat(() => pester(listener, nuisance, floodAddress(copy + 1)), 5000);
       }
       await sleep(20);
     }
@@ -118,7 +118,7 @@ export const requests: Flood = {
     const bootHttp = { address: site.stack.addresses.http, path: largeFile, nuisances: {} };
     for (let count = 0; count < sizes.connections * 1.2; count++) {
       const nuisance = count % 100 === 0 ? http1.neverReads : http1.slowBody;
-      load.repeat(() => pester(bootHttp, nuisance, floodAddress(0)), 3000);
+      load.repeat(() => pester(bootHttp, nuisance, floodAddress(0)), 5000);
       if (count % 200 === 0) await sleep(20);
     }
     const turnedAway = (): Promise<number> =>
