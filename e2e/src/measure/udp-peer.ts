@@ -1,9 +1,15 @@
 import { readFile } from "node:fs/promises";
-import { findProgram, type RunningProcess, startProcess } from "@ingot/local-cluster";
+import { findIpxe, findProgram, type ProgramName, type RunningProcess, startProcess } from "@ingot/local-cluster";
 import type { Cable } from "./cable.ts";
 
 /** dnsmasq in the foreground, with no DNS and nothing of this machine's own settings. */
 export const BARE_DNSMASQ = ["--keep-in-foreground", "--conf-file=/dev/null", "--pid-file=", "--user=root", "--port=0"];
+
+/** Fetches these programs and the stack's own. Nothing can be fetched from inside a namespace. */
+export function findWithStack(...names: ProgramName[]): Promise<unknown> {
+  const all: ProgramName[] = [...names, "etcd", "kube-apiserver", "kubectl", "nats-server"];
+  return Promise.all([findIpxe(), ...all.map((name) => findProgram(name))]);
+}
 
 /** Starts a peer at the server's end of a cable, and waits until it listens on a UDP port. */
 export async function startUdpPeer(

@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import { findProgram } from "@ingot/local-cluster";
 import { command } from "../../lab/command.ts";
 import { type Cable, layCable, SERVER_ADDRESS } from "../../measure/cable.ts";
 import { startKnownServers } from "../../measure/known-servers.ts";
-import { BARE_DNSMASQ, startUdpPeer } from "../../measure/udp-peer.ts";
+import { BARE_DNSMASQ, findWithStack, startUdpPeer } from "../../measure/udp-peer.ts";
 import { timed } from "../../measure/usage.ts";
 import { type Benchmark, type Figure, inTurn, repeats } from "../benchmark.ts";
 import type { Tally } from "./hall.ts";
@@ -29,7 +28,7 @@ export const benchmark: Benchmark<"servers" | "seconds"> = {
     repeats: repeats(5),
   },
   isolated: true,
-  prepare: () => findProgram("dnsmasq"),
+  prepare: () => findWithStack("dnsmasq"),
 
   async run({ servers, seconds, repeats: times }) {
     const cables = {

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { findIpxe, findProgram } from "@ingot/local-cluster";
-import { startStack } from "@ingot/stack";
+import { findIpxe } from "@ingot/local-cluster";
+import { serviceNames, startStack } from "@ingot/stack";
 import { command } from "../../lab/command.ts";
 import { type Cable, layCable, SERVER_ADDRESS } from "../../measure/cable.ts";
-import { BARE_DNSMASQ, startUdpPeer } from "../../measure/udp-peer.ts";
+import { BARE_DNSMASQ, findWithStack, startUdpPeer } from "../../measure/udp-peer.ts";
 import { timed } from "../../measure/usage.ts";
 import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
 import { median } from "../report.ts";
@@ -36,13 +36,7 @@ export const benchmark: Benchmark<"clients"> = {
   summary: "atftp clients fetch 1 MiB at once, with blksize 1468. Beside dnsmasq and tftpd-hpa.",
   sizes: { clients: { default: 200, description: "Clients at once" }, repeats: repeats(5) },
   isolated: true,
-  prepare: () =>
-    Promise.all([
-      findIpxe(),
-      ...(["atftp", "dnsmasq", "in.tftpd", "etcd", "kube-apiserver", "kubectl", "nats-server"] as const).map((name) =>
-        findProgram(name),
-      ),
-    ]),
+  prepare: () => findWithStack("atftp", "dnsmasq", "in.tftpd"),
 
   async run({ clients, repeats: times }) {
     await command("mount", ["-t", "tmpfs", "tmpfs", MEMORY]);
@@ -58,11 +52,10 @@ export const benchmark: Benchmark<"clients"> = {
       standardPorts: true,
       // With its script built in, the file would differ from the peers'.
       set: { "boot-service": { "ipxe-dir": root, "embed-script": false } },
-      services: ["controller", "boot-service"],
       onProgress: progress,
     });
-    // It has made the keys that boot-service waits for.
-    await stack.services.controller.stop();
+    // The others have made the Secrets that boot-service waits for.
+    await Promise.all(serviceNames.flatMap((name) => (name === "boot-service" ? [] : stack.services[name].stop())));
     await using dnsmasq = await startUdpPeer(cables.dnsmasq, "dnsmasq", {
       port: 69,
       args: [...BARE_DNSMASQ, "--enable-tftp", `--tftp-root=${root}`, `--tftp-max=${2 * clients}`, "--quiet-tftp"],
