@@ -9,7 +9,6 @@ interface Running {
 }
 
 const running: Running[] = [];
-const everRead = new Set<Running>();
 const totals = { reads: 0, logins: 0, refusedLogins: 0, changes: 0 };
 
 function start({ driver = "ipmi", host, port, user, password, on }: FarmBmc): Promise<Running> {
@@ -22,18 +21,19 @@ function start({ driver = "ipmi", host, port, user, password, on }: FarmBmc): Pr
 /** Empties the BMCs' logs, which would otherwise drop their oldest entries. */
 function count(): FarmCounts {
   let openSessions = 0;
+  const read = new Set<Running>();
   for (const bmc of running) {
     for (const { name, changes } of bmc.commands.splice(0)) {
       totals.changes += Number(changes);
       if (name !== "power status") continue;
       totals.reads++;
-      everRead.add(bmc);
+      read.add(bmc);
     }
     for (const { outcome } of bmc.logins?.splice(0) ?? [])
       totals[outcome === "accepted" ? "logins" : "refusedLogins"]++;
     openSessions += bmc.openSessions?.() ?? 0;
   }
-  return { ...totals, bmcsRead: everRead.size, openSessions };
+  return { ...totals, bmcsRead: read.size, openSessions };
 }
 
 async function answer(toStart: FarmBmc[]): Promise<void> {

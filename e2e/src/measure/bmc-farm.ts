@@ -19,7 +19,7 @@ export interface FarmBmc {
 export interface FarmCounts {
   /** Power reads. */
   reads: number;
-  /** BMCs whose power was read at least once. */
+  /** BMCs whose power was read since the last count. */
   bmcsRead: number;
   logins: number;
   refusedLogins: number;

@@ -5,7 +5,7 @@ import { isIsolated } from "./isolate.ts";
 export const SERVER_ADDRESS = "10.78.0.1";
 const CLIENT_ADDRESS = "10.78.0.2";
 
-export interface Command {
+interface Command {
   command: string;
   args: string[];
 }

@@ -46,16 +46,17 @@ export class Session {
     this.#client = createClient(AgentService, transport);
   }
 
-  /** Makes a call, again and again until agent-api gives a final answer or the tries are used up. */
+  /** Makes a call until agent-api gives a final answer or the tries are used up. Being told to wait uses none. */
   async call<T>(rpc: Rpc<T>, signal: AbortSignal, tries = Infinity): Promise<T> {
-    for (let failures = 0; ; failures++) {
+    for (let failures = 0, spent = 0; ; failures++) {
       const token = await this.#sessionToken(signal);
       try {
         return await rpc(this.#client, { ...authorized(token, signal), timeoutMs: this.#options.timing.callMs });
       } catch (error) {
         signal.throwIfAborted();
         const { code } = this.#noteFailure(error, token);
-        if (FINAL.includes(code) || failures + 1 >= tries) throw error;
+        if (code !== Code.ResourceExhausted) spent++;
+        if (FINAL.includes(code) || spent >= tries) throw error;
         await backOff(failures, this.#options.timing, signal, code);
       }
     }

@@ -17,6 +17,10 @@ export class Places<Holder> {
     return this.#addressOf.size;
   }
 
+  isHeldBy(address: string): boolean {
+    return this.#byAddress.has(address);
+  }
+
   holders(): Iterable<Holder> {
     return this.#addressOf.keys();
   }

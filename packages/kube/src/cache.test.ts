@@ -112,6 +112,24 @@ describe("it lists again rather than resume", () => {
   });
 });
 
+test("it stays stale for as long as a resumed watch may have more to bring", async () => {
+  const clock = new ManualClock();
+  const { cache, changes, watch } = await started({ clock });
+  watch.freeze();
+  const first = await put("first");
+  await put("second");
+  const rounds = [];
+  bench.proxy.fault = ({ url }, response) => /timeoutSeconds=1\b/.test(url!) && rounds.push(response) > 0;
+  watch.response.destroy();
+  await eventually(async () => (await clock.advance(rounds.length ? 0 : 200), expect(rounds).toHaveLength(1)));
+  await clock.advance(5001);
+
+  // A watch that ends within half a second counts as broken.
+  rounds[0].setTimeout(600, () => rounds[0].end()).write(`${JSON.stringify({ type: "ADDED", object: first })}\n`);
+  await eventually(() => expect(rounds).toHaveLength(2));
+  expect([changes, cache.stale]).toEqual([["first ->1"], true]);
+});
+
 test("a silent watch makes it stale, and is replaced", async () => {
   const clock = new ManualClock();
   const { cache, watch } = await started({ clock });

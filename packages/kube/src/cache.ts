@@ -41,10 +41,11 @@ const optionalRetry = { firstMs: 100, maxMs: 30_000 };
 const brokenGraceMs = 5000;
 const silenceGraceMs = 10_000;
 const refusalGraceMs = 10_000;
-/** A restored etcd gives old versions to new changes. Within this time it cannot have got back to where we were. */
+/** A restored etcd gives old versions to new changes. Within this time it is unlikely to have got back to where we were. */
 const resumableMs = 60_000;
-/** The end of so short a watch soon shows that nothing is outstanding. */
+/** A watch ends on time whatever is outstanding, so it takes one that brings nothing to show that nothing is. */
 const catchUpSeconds = 1;
+const catchUpRounds = 5;
 
 const isNotServed = (error: unknown): boolean => error instanceof ApiError && error.reason === "KindNotServed";
 
@@ -265,14 +266,20 @@ export class Cache<T extends KubeObject, I extends string = never> {
     if (!isResumable()) return false;
     const current = await currentVersion(this.#owner.transport, this.#kind, this.#options, signal);
     // After a restore, a watch from our version would be accepted, and wait for it in silence.
-    if (BigInt(current) < BigInt(this.#store.position) || !isResumable()) return false;
+    const mayResume = BigInt(current) >= BigInt(this.#store.position) && isResumable();
     // One try: whatever broke the watch may lie at this very place in it.
     this.#resumableUntil = -Infinity;
-    const deadline = this.#clock.now() + catchUpSeconds * 1000 + silenceGraceMs;
-    await this.#watch(signal, catchUpSeconds, () => deadline);
-    this.#fault = undefined;
-    this.#heard();
-    return true;
+    for (let round = 0; mayResume && round < catchUpRounds; round++) {
+      const from = this.#store.position;
+      const deadline = this.#clock.now() + catchUpSeconds * 1000 + silenceGraceMs;
+      await this.#watch(signal, catchUpSeconds, () => deadline);
+      const { position } = this.#store;
+      if (position !== from && BigInt(position) < BigInt(current)) continue;
+      this.#fault = undefined;
+      this.#heard();
+      return true;
+    }
+    return false;
   }
 
   /** Follows one watch to its end. It counts as silent once the clock has passed `deadline`. */

@@ -152,6 +152,8 @@ export class TftpServer<Peer extends Endpoint> {
   #makeRoom({ address }: Peer): boolean {
     if (this.#sessions.size < this.#capacity) return true;
     const isFlooded = this.#unanswered.size > this.#capacity / 4;
+    // Otherwise each bare request of one address would end another's transfer.
+    if (!isFlooded && this.#unanswered.isHeldBy(address)) return false;
     const loser = isFlooded ? this.#unanswered.firstToGo(this.#capacity / 16) : this.#answered.yieldsTo(address);
     if (loser) this.#end(loser, "evicted");
     return loser !== undefined;

@@ -9,6 +9,7 @@ import { httpServer, ignoreAuthority, type Part } from "@ingot/service";
 import { Counter } from "prom-client";
 import type { Context } from "./context.ts";
 import { strangersWait } from "./strangers.ts";
+import { notingArrival } from "./turns.ts";
 
 const maxRequestBytes = 1024 * 1024;
 const maxStreamsPerConnection = 16;
@@ -55,7 +56,7 @@ function outcomes(context: Context): Interceptor {
 type Routes = (router: ConnectRouter) => void;
 
 export function rpcServers(context: Context, routes: Routes, legacyRoutes: Routes): Part[] {
-  const interceptors = [outcomes(context), strangersWait(context)];
+  const interceptors = [notingArrival, outcomes(context), strangersWait(context)];
   // No agent compresses, and a kilobyte that unpacks to a megabyte would get round the bounds on requests.
   const shared = { readMaxBytes: maxRequestBytes, acceptCompression: [], interceptors };
   return [

@@ -11,8 +11,8 @@ import { WaitingLine } from "./waiting-line.ts";
 const maxItems = 8192;
 /** What a waiting call holds besides its message, counted in items. */
 const weightOfCall = 100;
-/** With the short turn that follows, a call is answered before its agent gives up on it. */
-const lineLimits = { atOnce: 16, weight: 500_000, longestWaitMs: 20_000 };
+/** The wait leaves a call time for the turn that follows. */
+const lineLimits = { atOnce: 16, weight: 500_000, longestWaitMs: 18_000 };
 
 /** The entries of all the lists in a message. An empty one is two bytes on the wire, and hundreds in memory. */
 function itemsIn(value: unknown): number {

@@ -1,11 +1,19 @@
-import { Code, ConnectError } from "@connectrpc/connect";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 import { Locks, Slots } from "@ingot/kube";
 import { Gauge, type Registry } from "prom-client";
 
 const callsAtOnce = 16;
 
-/** Well inside the 30 seconds that an agent waits for an answer, so that no work is done for one that has given up. */
-const longestWaitMs = 20_000;
+/** Inside the 30 seconds that an agent waits for an answer, so that no work is done for one that has given up. */
+const longestWaitMs = 25_000;
+
+const arrivals = new AsyncLocalStorage<number>();
+
+/** Makes all of a call's waits count from its arrival. */
+export const notingArrival: Interceptor = (next) => (request) => arrivals.run(performance.now(), next, request);
+
+const waited = (): number => performance.now() - (arrivals.getStore() ?? performance.now());
 
 const tooBusy = (): Error =>
   new ConnectError("agent-api is busy with other machines. Try again.", Code.ResourceExhausted);
@@ -31,14 +39,13 @@ export class Turns {
   }
 
   toRegister<T>(work: () => Promise<T>): Promise<T> {
-    return this.#slots.run(work, { yields: true });
+    return this.#slots.run(work, { yields: true, waitedMs: waited() });
   }
 
   /** One at a time for each Server, or an agent's reports would make each other's writes conflict. */
   forServer<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const since = performance.now();
     return this.#locks.run(name, async () => {
-      const waitedMs = performance.now() - since;
+      const waitedMs = waited();
       if (waitedMs >= longestWaitMs) throw tooBusy();
       return this.#slots.run(work, { waitedMs });
     });

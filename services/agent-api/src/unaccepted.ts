@@ -1,8 +1,9 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import type { Hardware, Server } from "@ingot/api";
-import { RateLimiter } from "@ingot/service";
+import type { Fleet } from "@ingot/fleet";
+import { RateLimiter, type FlagValues, type Service } from "@ingot/service";
 import { Counter, Gauge } from "prom-client";
-import type { Context } from "./context.ts";
+import type { flags } from "./flags.ts";
 
 /** The inventories of unaccepted Servers may be this large on average. Every service keeps them in memory. */
 const bytesPerPlace = 32 * 1024;
@@ -12,19 +13,20 @@ const maxTwins = 256;
 const remedy = "Accept the real ones and delete the made-up ones";
 const bytesOf = (hardware: Hardware | undefined): number => (hardware ? JSON.stringify(hardware).length : 0);
 
+type Parts = Pick<Service<FlagValues<typeof flags>>, "flags" | "log" | "metrics"> & { fleet: Fleet };
 type Reason = "count" | "size" | "twins";
 
 /** Caps the Servers that anyone on the boot network can create. Make it before the caches start. */
 export class Unaccepted {
   readonly #max: number;
-  readonly #log: Context["log"];
+  readonly #log: Parts["log"];
   readonly #refusals: Counter<"reason">;
   readonly #warnings = new RateLimiter({ perSecond: 1 / 60, burst: 1 });
   /** These follow the cache, and include the Servers that are being created. */
   #count = 0;
   #bytes = 0;
 
-  constructor({ flags, fleet, log, metrics }: Pick<Context, "flags" | "fleet" | "log" | "metrics">) {
+  constructor({ flags, fleet, log, metrics }: Parts) {
     [this.#max, this.#log] = [flags.maxUnacceptedServers, log];
     const registers = [metrics];
     const gauge = (name: string, help: string): Gauge => new Gauge({ name, help, registers });

@@ -51,6 +51,7 @@ export async function memoryByClients(rig: Rig, few: number, many: number): Prom
   let failures = 0;
   for (const [pace, load] of Object.entries(loads)) {
     progress(`Memory with ${few} and ${many} ${pace} clients`);
+    await rig.restart();
     const low = await peakDuring(rig.pid, () => load(few));
     const high = await peakDuring(rig.pid, () => load(many));
     failures += low.result + high.result;

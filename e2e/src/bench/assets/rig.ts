@@ -17,7 +17,9 @@ export interface Rig extends AsyncDisposable {
   dir: string;
   nginx: Nginx;
   /** boot-service's. */
-  pid: number;
+  readonly pid: number;
+  /** Starts boot-service afresh, so that it holds no memory from an earlier load. */
+  restart: () => Promise<void>;
   port: number;
   /** The same initrd in three places. */
   initrd: Record<"agent" | "environment" | "nginx", string>;
@@ -65,11 +67,15 @@ export async function startRig(initrdBytes: number, servers: number): Promise<Ri
   await Promise.all(helpers.map((name) => stack.services[name].stop()));
   const agent = `http://${stack.addresses.http}/env/agent-amd64`;
   const environment = await addEnvironment(stack, nginx, "initrd");
+  const service = stack.services["boot-service"];
   const parts = undo.move();
   return {
     dir,
     nginx,
-    pid: stack.services["boot-service"].pid,
+    get pid() {
+      return service.pid;
+    },
+    restart: () => service.stop().then(() => service.start()),
     port: Number(new URL(agent).port),
     initrd: { agent: `${agent}/${initrdName}`, environment, nginx: `${nginx.url}/initrd` },
     initrdPath,

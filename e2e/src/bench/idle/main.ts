@@ -62,6 +62,12 @@ async function withServers({ servers, seconds, changes }: Record<Sizes, number>)
   ];
 }
 
+/** A figure with no unit counts faults, and a median would hide a round that had some. */
+function samplesOf({ unit }: Figure, rounds: Figure[]): number[] {
+  const samples = rounds.flatMap((round) => round.samples);
+  return unit ? samples : [samples.reduce((sum, each) => sum + each)];
+}
+
 type Sizes = "servers" | "seconds" | "changes";
 
 export const benchmark: Benchmark<Sizes> = {
@@ -79,7 +85,7 @@ export const benchmark: Benchmark<Sizes> = {
     }
     return Map.groupBy(figures, ({ name }) => name)
       .values()
-      .flatMap((rounds) => rounds.slice(0, 1).map((first) => ({ ...first, samples: rounds.flatMap((r) => r.samples) })))
+      .flatMap((rounds) => rounds.slice(0, 1).map((first) => ({ ...first, samples: samplesOf(first, rounds) })))
       .toArray();
   },
 };

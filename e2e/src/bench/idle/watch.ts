@@ -12,12 +12,12 @@ export const byService = (valueOf: (name: ServiceName) => number): ByService =>
 
 export const pidsOf = ({ services }: Stack): ByService => byService((name) => services[name].pid);
 
-export async function scrape({ services }: Stack, name: ServiceName): Promise<string> {
+async function scrape({ services }: Stack, name: ServiceName): Promise<string> {
   const response = await fetch(`http://${services[name].health}/metrics`, { signal: AbortSignal.timeout(60_000) });
   return response.text();
 }
 
-export function seriesIn(metrics: string, series: string): number | undefined {
+function seriesIn(metrics: string, series: string): number | undefined {
   const line = metrics.split("\n").find((each) => each.startsWith(`${series} `));
   return line === undefined ? undefined : Number(line.slice(series.length));
 }

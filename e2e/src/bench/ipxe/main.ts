@@ -71,14 +71,14 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
         peer: { name: "node:http", samples: runs.peer.map((run) => run[what]) },
       });
       return [
-        { name, unit: "a second", ...beside("perSecond"), target: how === "first" ? undefined : { atLeast: 0.5 } },
+        { name, unit: "a second", ...beside("perSecond"), target: { atLeast: 0.5 } },
         { name: `${name}: CPU`, unit: "µs", ...beside("microseconds") },
       ];
     }
 
     const figures = [
-      ...(await compare("the agent's script", known.servers, "agent", "keep-alive")),
-      ...(await compare("the agent's script, a connection each", known.servers, "agent", "close")),
+      ...(await compare("the agent's script, asked again", known.servers, "agent", "keep-alive")),
+      ...(await compare("the agent's script, asked again, a connection each", known.servers, "agent", "close")),
       ...(await compare("the agent's script, never asked before", known.servers, "agent", "first")),
     ];
     const handedOut = known.servers.slice(0, claimed);
@@ -89,7 +89,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     for (const machine of handedOut) await eventually(() => checkScript(url, ring, machine, "environment"));
     return [
       ...figures,
-      ...(await compare("an Environment's script", handedOut, "environment", "keep-alive")),
+      ...(await compare("an Environment's script, asked again", handedOut, "environment", "keep-alive")),
       { name: "errors, refusals and other answers", unit: "", samples: [totals.wrong], target: { atMost: 0 } },
       { name: "API-server calls", unit: "", samples: [totals.apiCalls], target: { atMost: 0 } },
     ];

@@ -25,7 +25,13 @@ async function watch({ stack, farm }: Rig, seconds: number) {
   const after = await farm.counts();
   const [reads, logins] = [after.reads - before.reads, after.logins - before.logins];
   if (reads === 0 || after.refusedLogins + after.changes > 0) throw new Error(`The BMCs saw ${JSON.stringify(after)}.`);
-  return { reads, logins, seconds: run.seconds, cpuMs: (run.cpuSeconds.service * 1000) / reads };
+  return {
+    reads,
+    logins,
+    bmcsRead: after.bmcsRead,
+    seconds: run.seconds,
+    cpuMs: (run.cpuSeconds.service * 1000) / reads,
+  };
 }
 
 async function pollEvery({ stack, farm }: Rig, interval: string): Promise<void> {
@@ -41,13 +47,11 @@ async function pollEvery({ stack, farm }: Rig, interval: string): Promise<void> 
   );
 }
 
-/** Throws unless every live BMC was read, and none of them has an error. Gives the number of Servers that have one. */
-async function checkStatuses({ stack, farm, bmcs }: Rig): Promise<number> {
+/** Throws unless every live BMC is on record as off, with no error. Gives the number of Servers that have one. */
+async function checkStatuses({ stack, bmcs }: Rig): Promise<number> {
   const all = await stack.kube.list(servers);
   const good = all.filter(({ status }) => status?.power === "off" && !status.powerControl?.error).length;
-  const { bmcsRead } = await farm.counts();
-  if (good !== bmcs || bmcsRead !== bmcs)
-    throw new Error(`Of ${bmcs} BMCs, ${bmcsRead} were read and ${good} are well.`);
+  if (good !== bmcs) throw new Error(`Of ${bmcs} BMCs, ${good} are well.`);
   return all.filter(({ status }) => status?.powerControl?.error).length;
 }
 
@@ -68,6 +72,7 @@ async function besideDeadBmcs(rig: Rig, count: number): Promise<{ keptCpuMs: num
   const before = await watch(rig, 6);
   await dead.add();
   const beside = await watch(rig, withDeadSeconds);
+  if (beside.bmcsRead !== rig.bmcs) throw new Error(`Beside dead BMCs, only ${beside.bmcsRead} live ones were read.`);
   if ((await checkStatuses(rig)) === 0) throw new Error("No dead BMC was reported as such.");
   await dead.remove();
   await sleep(1000);

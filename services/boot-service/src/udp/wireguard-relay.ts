@@ -82,7 +82,7 @@ export class WireguardRelay {
     const { unanswered, sessions } = this.#limits;
     const loser =
       (this.#unanswered.size >= unanswered && this.#unanswered.firstToGo(unanswered / 4)) ||
-      (this.#sessions.size >= sessions && this.#answered.yieldsTo(machine.address));
+      (this.#sessions.size >= sessions && (this.#unanswered.firstToGo(0) ?? this.#answered.yieldsTo(machine.address)));
     if (loser) this.#end(loser);
     if (this.#sessions.size >= sessions) return undefined;
 
