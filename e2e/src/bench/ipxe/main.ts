@@ -8,12 +8,14 @@ import { runWrk } from "../../measure/wrk.ts";
 import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
 import { apiCalls, checkScript, otherAnswers, type Target } from "./checks.ts";
 import { handOutAll } from "./hand-out.ts";
-import { type Manner, scriptFor } from "./requests.ts";
+import { scriptFor } from "./requests.ts";
 
 interface Run {
   perSecond: number;
   microseconds: number;
 }
+
+type Connection = Parameters<typeof scriptFor>[2];
 
 /** How many machines' scripts are read and verified after each run. */
 const checked = 50;
@@ -44,8 +46,8 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     await bare.ready(() => fetch(`http://127.0.0.1:${port}`));
 
     const totals = { wrong: 0, apiCalls: 0 };
-    async function load(host: string, pid: number, machines: KnownServer[], manner: Manner): Promise<Run> {
-      const script = scriptFor(machines, host, manner);
+    async function load(host: string, pid: number, machines: KnownServer[], connection: Connection): Promise<Run> {
+      const script = scriptFor(machines, host, connection);
       const { result, cpuSeconds } = await timed({ pid }, () =>
         runWrk({ url: `http://${host}`, connections, threads: 1, seconds, script }),
       );
@@ -53,7 +55,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
       return { perSecond: result.requests / result.seconds, microseconds: (cpuSeconds.pid * 1e6) / result.requests };
     }
 
-    async function compare(name: string, machines: KnownServer[], target: Target, how: Manner): Promise<Figure[]> {
+    async function compare(name: string, machines: KnownServer[], target: Target, how: Connection): Promise<Figure[]> {
       progress(`Measuring ${name}`);
       async function ours(): Promise<Run> {
         const before = await otherAnswers(service.health, target);
@@ -77,9 +79,8 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     }
 
     const figures = [
-      ...(await compare("the agent's script, asked again", known.servers, "agent", "keep-alive")),
-      ...(await compare("the agent's script, asked again, a connection each", known.servers, "agent", "close")),
-      ...(await compare("the agent's script, never asked before", known.servers, "agent", "first")),
+      ...(await compare("the agent's script", known.servers, "agent", "keep-alive")),
+      ...(await compare("the agent's script, a connection each", known.servers, "agent", "close")),
     ];
     const handedOut = known.servers.slice(0, claimed);
     progress(`Handing out ${handedOut.length} Servers`);
@@ -89,7 +90,7 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     for (const machine of handedOut) await eventually(() => checkScript(url, ring, machine, "environment"));
     return [
       ...figures,
-      ...(await compare("an Environment's script, asked again", handedOut, "environment", "keep-alive")),
+      ...(await compare("an Environment's script", handedOut, "environment", "keep-alive")),
       { name: "errors, refusals and other answers", unit: "", samples: [totals.wrong], target: { atMost: 0 } },
       { name: "API-server calls", unit: "", samples: [totals.apiCalls], target: { atMost: 0 } },
     ];

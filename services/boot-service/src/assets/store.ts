@@ -51,7 +51,6 @@ export class AssetStore {
   /** Emits a key when an attempt at its file ends. */
   readonly #attempts = new EventEmitter().setMaxListeners(0);
   #downloads = 0;
-  #changes = 0;
   #sweeping: Promise<void> = Promise.resolve();
   #swept = false;
   #closed = false;
@@ -62,11 +61,6 @@ export class AssetStore {
 
   stateOf(asset: Asset): AssetState {
     return this.#entries.get(keyOf(asset))?.state ?? { state: "fetching" };
-  }
-
-  /** Grows whenever `stateOf` may give something new. */
-  get changes(): number {
-    return this.#changes;
   }
 
   /** Whether some wanted file has not had its first attempt. */
@@ -94,7 +88,6 @@ export class AssetStore {
       if (wanted.has(key)) continue;
       entry.stop.abort();
       this.#entries.delete(key);
-      this.#changes++;
     }
     this.#sweeping = this.#sweeping.then(() => this.#sweep()).catch((error: unknown) => this.#options.onError(error));
     for (const [key, asset] of wanted) if (!this.#entries.has(key)) this.#begin(key, asset);
@@ -116,7 +109,6 @@ export class AssetStore {
   #begin(key: string, asset: Asset): void {
     const entry: Entry = { state: { state: "fetching" }, stop: new AbortController() };
     this.#entries.set(key, entry);
-    this.#changes++;
     const running = this.#obtain(asset, join(this.#options.dir, `${key}.asset`), entry)
       .catch((error: unknown) => this.#options.onError(error))
       .finally(() => this.#running.delete(running));
@@ -131,7 +123,6 @@ export class AssetStore {
       const state = await this.#attempt(asset, path, signal);
       if (entry.stop.signal.aborted) return;
       entry.state = state;
-      this.#changes++;
       this.#options.onChange(asset, state);
       this.#attempts.emit(keyOf(asset));
       if (state.state === "ready") return;

@@ -21,10 +21,9 @@ const idleMs = 60_000;
 export function bootHttpServer(context: Context, store: AssetStore, host: string): Part {
   const { settings, addresses, metrics, log } = context;
   const bootstrap = bootstrapScript(`http://${addresses.boot}`);
-  const ipxe = ipxeRoute(context, store);
   const routes = new Map<string, { depth: number; serve: Route; anyMethod?: boolean }>([
     ["boot.ipxe", { depth: 0, serve: ({ response }) => sendText(response, 200, bootstrap) }],
-    ["ipxe", { depth: 0, serve: ipxe.serve }],
+    ["ipxe", { depth: 0, serve: ipxeRoute(context, store) }],
     ["tftp", { depth: 1, serve: programRoute(context) }],
     [mediaFolder, { depth: 1, serve: mediaRoute(context, store) }],
     ["shim", { depth: 3, serve: discRoute(context, store) }],
@@ -66,10 +65,7 @@ export function bootHttpServer(context: Context, store: AssetStore, host: string
     metrics.httpResponses.inc({ route: route ? `/${name}` : "other", code: response.statusCode });
   }
 
-  const server = createServer({ maxHeaderSize: maxHeaderBytes }, (request, response) => {
-    if (ipxe.repeat(request, response)) metrics.httpResponses.inc({ route: "/ipxe", code: 200 });
-    else void handle(request, response);
-  });
+  const server = createServer({ maxHeaderSize: maxHeaderBytes }, (request, response) => void handle(request, response));
   server.setTimeout(idleMs).on("drop", () => metrics.drops.inc({ protocol: "http", reason: "busy" }));
   const onDrop = (reason: string): void => metrics.drops.inc({ protocol: "grpc", reason });
   const onForwarded = (upstream: string): void => metrics.grpcCalls.inc({ upstream });
