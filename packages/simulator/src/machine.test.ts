@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Code, ConnectError } from "@connectrpc/connect";
 import { afterEach, beforeEach, describe, expect, test } from "@jest/globals";
 import { TestAgentApi, wipeOrder } from "@ingot/agent-core/testing";
 import { eventually } from "@ingot/local-cluster";
@@ -86,6 +87,18 @@ describe("the agent", () => {
     const machine = await startWithData();
     await calls("reportWipe");
     expect(stored).toBe(true);
+  });
+
+  test("stores the BMC login however often agent-api is too busy for it", async () => {
+    api.setUpBmc = true;
+    api.send(wipeOrder());
+    let refusals = 0;
+    api.before.setBmc = () => {
+      if (refusals++ < 9) throw new ConnectError("busy", Code.ResourceExhausted);
+    };
+    await startWithData({ agentTiming: { maxBusyMs: 5 } });
+    await calls("reportWipe");
+    expect(refusals).toBe(10);
   });
 
   test("meets each kind of bad disk, and a mended one at the next attempt", async () => {
