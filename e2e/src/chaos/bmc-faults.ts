@@ -1,7 +1,7 @@
 import type { BmcQuirks } from "@ingot/simulator";
 import type { Rig } from "./hall.ts";
 import type { BmcFault } from "./plan.ts";
-import { sleep, until } from "./waiting.ts";
+import { until } from "./waiting.ts";
 import type { World } from "./world.ts";
 
 const sound = { failsPowerCommands: false, ignorePowerCommands: 0, powerChangeMs: 0, reportsPower: "truth" } as const;
@@ -43,7 +43,7 @@ export async function upsetBmc(
     }
     return kind === "hangs";
   };
-  while (journal.storm && performance.now() < endsAt) await sleep(250, signal);
+  await until(() => !journal.storm || performance.now() >= endsAt, signal);
 
   Object.assign(rig.bmc.quirks, sound);
   rig.bmcFault = undefined;

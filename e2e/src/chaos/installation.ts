@@ -19,17 +19,14 @@ export interface Installation extends AsyncDisposable {
 const twice: ServiceName[] = ["controller", "power-service"];
 
 function flagsIn(dir: string): StackOptions["set"] {
-  // A seed packs weeks of a hall's life into a minute, so the rates are raised and the time-outs cut to match.
-  const rate = { "kube-qps": 1000, "kube-burst": 1000 };
+  // A seed packs weeks of a hall's life into a minute, so the time-outs are cut to match.
   const timeout = { "server-reboot-timeout": "12s" };
   const loaders = join(dir, "loaders");
   return {
-    controller: { ...rate, ...timeout, "max-wipe-attempts": 12 },
-    "agent-api": { ...rate, ...timeout, "insecure-wipe": false },
+    controller: { ...timeout, "max-wipe-attempts": 12 },
+    "agent-api": { ...timeout, "insecure-wipe": false },
     "boot-service": { "ipxe-dir": loaders, "shim-dir": loaders, "embed-script": false },
-    "metadata-service": rate,
-    "power-service": { ...rate, "power-poll-interval": "8s" },
-    "link-service": rate,
+    "power-service": { "power-poll-interval": "8s" },
   };
 }
 

@@ -9,7 +9,7 @@ import type { World } from "./world.ts";
 
 /** Asks until the answer is a yes or a no. Gives the body of a yes. */
 async function ask(from: Rig, method: string, url: string, signal: AbortSignal): Promise<string | undefined> {
-  for (; ; await sleep(500, signal)) {
+  for (;;) {
     try {
       const call = request(url, { method, localAddress: from.bmc.host, agent: false, signal }).end();
       const [response] = (await once(call, "response")) as [IncomingMessage];
@@ -18,6 +18,7 @@ async function ask(from: Rig, method: string, url: string, signal: AbortSignal):
     } catch {
       // metadata-service is down.
     }
+    await sleep(500, signal);
   }
 }
 

@@ -34,7 +34,7 @@ async function waitOut<T>(world: World, patienceMs: number, open: () => T[] | Pr
   const steps = (): number =>
     ["claims", "releases", "wipes", "installs"].reduce((sum, what) => sum + journal.countOf(what).all, 0);
   let last = { steps: -1, at: 0 };
-  for (; ; await sleep(500, signal)) {
+  for (;;) {
     const [crashed] = installation.crashed();
     if (crashed) throw new Error(`A service ended by itself. Its log is ${crashed}.`);
     for (const { proxy } of Object.values(installation.services)) proxy.requests.length = 0;
@@ -43,6 +43,7 @@ async function waitOut<T>(world: World, patienceMs: number, open: () => T[] | Pr
     const left = await open();
     if (steps() !== last.steps) last = { steps: steps(), at: performance.now() };
     if (left.length === 0 || performance.now() - last.at > patienceMs) return left;
+    await sleep(500, signal);
   }
 }
 

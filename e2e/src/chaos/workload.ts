@@ -65,7 +65,8 @@ async function tempt(world: World, claim: Claim, temptation: Temptation): Promis
   const rig = await runs(world, claim);
   switch (temptation) {
     case "reboot":
-      return reboot(world, rig);
+      reboot(world, rig);
+      return;
     case "power cut":
       await rig.machine.powerOff();
       break;

@@ -23,7 +23,7 @@ const SILENCE_MS = 1000;
 const [machines = 0, seconds = 0] = process.argv.slice(2).map(Number);
 const discovers = Array.from({ length: machines }, (_, index) => {
   const { uuid, macs } = knownServer(index);
-  return discoverOf(uuid, macs[0] ?? "");
+  return discoverOf(uuid, macs[0]);
 });
 
 // With node:dgram, asking costs nearly as much as answering, and the figures would measure this program.

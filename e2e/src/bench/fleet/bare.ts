@@ -22,7 +22,8 @@ type History = Map<string, { writes: number; statusWrites: number; statusOf?: Sa
 /** Makes one write of the same sort as ours, to an object that is shaped like ours. */
 async function imitate(kube: Client, history: History, write: Write, samples: Stage["samples"]): Promise<void> {
   const { resource = "", name = "", subresource } = write;
-  const [kind, sample] = [writtenKinds.get(resource) as Kind<Sample> | undefined, samples.get(resource)];
+  const kind: Kind<Sample> | undefined = writtenKinds.get(resource);
+  const sample: Sample | undefined = samples.get(resource);
   if (!kind || !sample) throw new Error(`The benchmark cannot imitate a write to ${resource}.`);
   const { namespace, labels, annotations, finalizers } = sample.metadata;
   const key = `${resource}/${name}`;
@@ -32,7 +33,7 @@ async function imitate(kube: Client, history: History, write: Write, samples: St
   if (past.writes++ === 0) {
     await kube.create(kind, { ...sample, metadata: { name, namespace, labels, annotations, finalizers } });
   } else if (subresource) {
-    const rest = past.statusOf === sample ? {} : (sample as Sample).status;
+    const rest = past.statusOf === sample ? {} : sample.status;
     past.statusOf = sample;
     await kube.patchStatus(kind, { name, namespace }, { ...rest, ...statusChanges[resource]?.(past.statusWrites++) });
   } else {

@@ -37,7 +37,7 @@ export const peaksOf = ({ services }: Stack): ByService => byService((name) => p
 /** Waits out the writes of a start: the class's list, and the status of the Environment. */
 export async function settle(stack: Stack, count: number): Promise<void> {
   await eventually(async () => {
-    const listed = (await stack.kube.get(serverClasses, "any"))?.status?.serversAvailable?.length;
+    const listed = (await stack.kube.get(serverClasses, "any"))?.status?.serversAvailable.length;
     if (listed !== count) throw new Error(`The class "any" lists ${listed ?? "no"} servers, not ${count}.`);
     const before = (await writesOf(stack)).length;
     await sleep(2000);

@@ -1,4 +1,4 @@
-import { servers } from "@ingot/api";
+import { servers, type Server } from "@ingot/api";
 import type { Client } from "@ingot/kube";
 import { type FarmBmc, startBmcFarm } from "../../measure/bmc-farm.ts";
 import { knownServer } from "../../measure/known-servers.ts";
@@ -11,9 +11,9 @@ export interface DeadBmcs extends AsyncDisposable {
   remove(): Promise<void>;
 }
 
-function specOf({ driver, host, port, user, password: pass }: FarmBmc) {
+function specOf({ driver, host, port, user, password: pass }: FarmBmc): Pick<Server["spec"], "bmc" | "managementApi"> {
   if (driver === "management-api") return { managementApi: { endpoint: `${host}:${port}` } };
-  const redfish = { interface: "redfish", tls: { insecureSkipVerify: true } };
+  const redfish = { interface: "redfish", tls: { insecureSkipVerify: true } } as const;
   return { bmc: { endpoint: host, port, user, pass, ...(driver === "redfish" && redfish) } };
 }
 

@@ -18,8 +18,10 @@ interface Rig {
   bmcs: number;
 }
 
+type Polling = Record<"reads" | "logins" | "bmcsRead" | "seconds" | "cpuMs", number>;
+
 /** Watches the service poll. Its CPU time is that of the whole process, Leases and watches included. */
-async function watch({ stack, farm }: Rig, seconds: number) {
+async function watch({ stack, farm }: Rig, seconds: number): Promise<Polling> {
   const before = await farm.counts();
   const run = await timed({ service: stack.services["power-service"].pid }, () => sleep(seconds * 1000));
   const after = await farm.counts();

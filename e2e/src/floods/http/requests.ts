@@ -117,8 +117,8 @@ export const requests: Flood = {
     // One address takes all the room that is left, and keeps coming back.
     const bootHttp = { address: site.stack.addresses.http, path: largeFile, nuisances: {} };
     for (let count = 0; count < sizes.connections * 1.2; count++) {
-      const nuisance = count % 100 === 0 ? http1.neverReads : http1.slowBody;
-      load.repeat(() => pester(bootHttp, nuisance, floodAddress(0)), 5000);
+      const nuisance = count % 100 === 0 ? http1.neverReads : http1.slowHeaders;
+      load.repeat(() => pester(bootHttp, nuisance, floodAddress(0)), 1000);
       if (count % 200 === 0) await sleep(20);
     }
     const turnedAway = (): Promise<number> =>

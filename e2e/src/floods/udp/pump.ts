@@ -57,11 +57,12 @@ export async function pump(
   alongside: () => Promise<unknown> = () => Promise.resolve(),
 ): Promise<Figure[]> {
   async function drained(): Promise<number> {
-    for (; ; await sleep(5)) {
+    for (;;) {
       signal.throwIfAborted();
       // The table is read in pieces, and a row can be missed while sockets come and go.
       const [state] = await udpSockets(portOf(listener), "own");
       if (state?.queued === 0) return state.drops;
+      await sleep(5);
     }
   }
 

@@ -73,7 +73,7 @@ export async function tour(
 
   const queue = machines.toReversed();
   let shortestLine = Infinity;
-  for (let reportedAt = -Infinity; ; await sleep(tickMs, undefined, { signal })) {
+  for (let reportedAt = -Infinity; ;) {
     changed.forEach(look);
     changed.clear();
     for (let next; tally.underWay.size < atOnce && (next = queue.pop());) look(next);
@@ -95,6 +95,7 @@ export async function tour(
       });
     }
     if (isOver) break;
+    await sleep(tickMs, undefined, { signal });
   }
 
   return {
