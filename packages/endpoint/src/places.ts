@@ -17,10 +17,6 @@ export class Places<Holder> {
     return this.#addressOf.size;
   }
 
-  heldBy(address: string): number {
-    return this.#byAddress.get(address)?.size ?? 0;
-  }
-
   holders(): Iterable<Holder> {
     return this.#addressOf.keys();
   }
@@ -52,7 +48,7 @@ export class Places<Holder> {
 
   /** The oldest of the address that holds the most, unless the newcomer's would then hold more than that one. */
   yieldsTo(address: string): Holder | undefined {
-    const [oldest] = this.#most > this.heldBy(address) + 1 ? this.#ofFullest() : [];
+    const [oldest] = this.#most > (this.#byAddress.get(address)?.size ?? 0) + 1 ? this.#ofFullest() : [];
     return oldest;
   }
 

@@ -65,8 +65,10 @@ export class Connections {
 
   #loserTo(newcomer: string): Connection | undefined {
     const now = performance.now();
+    const ofFullest = this.#places.yieldsTo(newcomer);
+    // A crowd at one address connects at once, and must not displace its own while another address holds more.
     const isSpare = ({ since, isServed }: Connection, address: string): boolean =>
-      (address === newcomer || now - since > graceMs) && !isServed();
-    return this.#places.find(isSpare) ?? this.#places.yieldsTo(newcomer);
+      ((address === newcomer && !ofFullest) || now - since > graceMs) && !isServed();
+    return this.#places.find(isSpare) ?? ofFullest;
   }
 }

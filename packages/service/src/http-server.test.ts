@@ -94,6 +94,16 @@ test("one address may fill the room, is then refused, and gives way to another",
   await Promise.all([closed(oldest), dial(server, "127.0.0.3", get)]);
 });
 
+test("a crowd that has only just connected takes the fullest address's places, not its own", async () => {
+  const server = http.createServer(() => undefined);
+  await listen(server, { maxConnections: 4, drainMs: 0 });
+  const greedy = [];
+  while (greedy.length < 4) greedy.push(await dial(server, "127.0.0.2", get));
+  const crowd = [await dial(server, "127.0.0.3"), await dial(server, "127.0.0.3")];
+  await Promise.all(greedy.slice(0, 2).map(closed));
+  expect(crowd.map((socket) => socket.resume().closed)).toEqual([false, false]);
+});
+
 test("at one address, a connection that has not finished asking gives way before a transfer does", async () => {
   const server = http.createServer(() => undefined);
   await listen(server, { maxConnections: 2, drainMs: 0 });

@@ -175,14 +175,3 @@ test("one address may have every transfer, and gives them up to a crowd at anoth
   for (const port of [1, 2, 3]) server.receive(encodeTftp({ kind: "ack", block: 1 }), { address: "10.0.0.51", port });
   expect([events, server.activeTransfers]).toEqual([["busy", "evicted", "evicted", "evicted"], 32]);
 });
-
-test("an address that follows up no request ends only a few of another's transfers", () => {
-  const { server, events, read, ack } = serve(2000, 32);
-  for (let port = 1; port <= 32; port++) {
-    read({}, port);
-    ack(1, port);
-  }
-  const request = encodeTftp({ kind: "read", file: "snp.efi", mode: "octet", options: new Map() });
-  for (let port = 1; port <= 6; port++) server.receive(request, { address: "10.0.0.51", port });
-  expect(events).toEqual([...Array(4).fill("evicted"), "busy", "busy"]);
-});

@@ -8,7 +8,6 @@ import type { DropReason, Endpoint, TftpServerOptions, TransferOutcome } from ".
 import { TICKS_PER_SECOND, Transfer } from "./transfer.ts";
 
 const MAX_TRANSFERS = 4096;
-const MAX_UNPROVEN_EVICTIONS = 4;
 const MAX_TRANSFER_SECONDS = 600;
 /** A large file gets the time that it takes at this rate instead. */
 const MIN_BYTES_PER_SECOND = 100 << 10;
@@ -153,8 +152,6 @@ export class TftpServer<Peer extends Endpoint> {
   #makeRoom({ address }: Peer): boolean {
     if (this.#sessions.size < this.#capacity) return true;
     const isFlooded = this.#unanswered.size > this.#capacity / 4;
-    // Otherwise each bare request of one address would end another's transfer.
-    if (!isFlooded && this.#unanswered.heldBy(address) >= MAX_UNPROVEN_EVICTIONS) return false;
     const loser = isFlooded ? this.#unanswered.firstToGo(this.#capacity / 16) : this.#answered.yieldsTo(address);
     if (loser) this.#end(loser, "evicted");
     return loser !== undefined;

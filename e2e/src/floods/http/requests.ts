@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, get, type IncomingMessage } from "node:http";
 import { type AddressInfo, connect, type Socket } from "node:net";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect as connectTls } from "node:tls";
 import { environments } from "@ingot/api";
@@ -127,8 +128,10 @@ export const requests: Flood = {
 
     const clients = Math.min(200, Math.floor(sizes.connections / 10));
     const download = async (): Promise<boolean> => {
-      const response = await fetch(`http://${bootHttp.address}/tftp/undionly.kpxe`, { signal });
-      return response.ok && (await response.bytes()).length > 0;
+      // Not `fetch`, which might reuse an idle connection just as that gives way.
+      const asking = get(`http://${bootHttp.address}/tftp/undionly.kpxe`, { agent: false, signal });
+      const [response] = (await once(asking, "response")) as [IncomingMessage];
+      return (await buffer(response)).length > 0 && response.statusCode === 200;
     };
     const [, downloads] = await Promise.all([
       realBoot(),
