@@ -53,6 +53,8 @@ export class Hall implements AsyncDisposable {
     await this.until(machine, "wait for acceptance", () =>
       machine.consoleLog.some((line) => line.includes("not accepted")),
     );
+    // That is the last change to its spec, which tests compare from now on.
+    await this.until(machine, "report its switch", ({ spec }) => !!spec.hardware?.network?.interfaces?.[0]?.lldp);
     return machine;
   }
 
