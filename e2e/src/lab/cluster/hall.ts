@@ -54,7 +54,11 @@ export class Hall implements AsyncDisposable {
       machine.consoleLog.some((line) => line.includes("not accepted")),
     );
     // That is the last change to its spec, which tests compare from now on.
-    await this.until(machine, "report its switch", ({ spec }) => !!spec.hardware?.network?.interfaces?.[0]?.lldp);
+    await this.until(
+      machine,
+      "report its switch",
+      ({ spec }) => !!spec.hardware?.network?.interfaces?.some(({ lldp }) => lldp),
+    );
     return machine;
   }
 
