@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { serverBindings, serverClaims } from "@ingot/api";
 import { eventually } from "@ingot/local-cluster";
 import { evidenceOf, isBlank, isIn, polledAgain, powerLogOf, Site } from "../src/site/index.ts";
 
@@ -106,6 +107,23 @@ test("a wipe ends well, with no restart, through a pause and a crash of every se
   await site.reaches(machine, "Available");
   expect(await isBlank(machine)).toBe(true);
   expect(powerLogOf(machine)).toEqual([...power, "off by bmc"]);
+});
+
+test("a claim that loses its annotations and then goes, as in a move, leaves no binding and wipes nothing", async () => {
+  const { kube, stack } = site;
+  const { machine, claim } = await site.provisioned();
+  const { name } = (await site.server(machine)).metadata;
+  const before = await evidenceOf(machine);
+  await stack.services.controller.stop();
+  await kube.patch(serverClaims, claim, { metadata: { annotations: null, finalizers: ["example.com/mover"] } });
+  await kube.delete(serverClaims, claim);
+  await kube.patchStatus(serverBindings, name, { ready: false });
+  await stack.services.controller.start();
+  await eventually(async () => expect((await kube.get(serverBindings, name)).status.ready).toBe(true));
+
+  await kube.patch(serverClaims, claim, { metadata: { finalizers: null } });
+  await site.reaches(machine, "Held", "BindingLost");
+  expect(await evidenceOf(machine)).toEqual(before);
 });
 
 describe("with auto-accept", () => {

@@ -44,6 +44,9 @@ export function bindingController(context: Context): Controller {
   const onClaim = (now: Claimant | undefined, before: Claimant | undefined): void => {
     const server = before && choiceOf(before)?.server;
     if (server && server !== (now && choiceOf(now)?.server)) bindings.enqueue(server);
+    // clusterctl replaces a claim's annotations, and its choice with them, just before it deletes the claim.
+    if (now || !before) return;
+    for (const { metadata } of fleet.bindings.byIndex("ownerUid", before.metadata.uid)) bindings.enqueue(metadata.name);
   };
   context.claims.onChange(onClaim);
   context.metalMachines.onChange(onClaim);
