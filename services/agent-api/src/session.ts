@@ -1,11 +1,11 @@
 import { Code, ConnectError, type HandlerContext } from "@connectrpc/connect";
 import type { Server } from "@ingot/api";
-import { readMachine, tokenLifetimes } from "@ingot/fleet";
-import { retryingConflicts } from "@ingot/kube";
+import { tokenLifetimes } from "@ingot/fleet";
 import { isCurrentSession, type Machine } from "@ingot/lifecycle";
 import { signToken, TokenError, verifyToken, type VerifiedClaims } from "@ingot/pki/tokens";
 import { RateLimiter } from "@ingot/service";
 import type { Context } from "./context.ts";
+import { withFreshMachine } from "./fresh-machine.ts";
 
 export type Session = VerifiedClaims<"session">;
 export type BootToken = VerifiedClaims<"boot">;
@@ -68,13 +68,8 @@ export function serverGone(session: Session): ConnectError {
 }
 
 /** Acts on an uncached read of the session's machine, if the session still speaks for it. */
-export function withMachine<T>(
-  { kube, turns }: Context,
-  session: Session,
-  act: (machine: Machine) => Promise<T>,
-): Promise<T> {
-  const attempt = async (): Promise<T> => {
-    const machine = await readMachine(kube, session.server);
+export function withMachine<T>(context: Context, session: Session, act: (machine: Machine) => Promise<T>): Promise<T> {
+  return withFreshMachine(context, session.server, (machine) => {
     if (!isSubject(machine, session)) throw serverGone(session);
     if (!isCurrentSession(machine, session.allocation)) {
       throw new ConnectError(
@@ -83,6 +78,5 @@ export function withMachine<T>(
       );
     }
     return act(machine);
-  };
-  return turns.forServer(session.server, () => retryingConflicts(attempt));
+  });
 }

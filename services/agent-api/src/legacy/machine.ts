@@ -1,26 +1,19 @@
 import { Code, ConnectError } from "@connectrpc/connect";
-import { readMachine } from "@ingot/fleet";
-import { retryingConflicts } from "@ingot/kube";
 import { parseUuid, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
+import { withFreshMachine } from "../fresh-machine.ts";
 import { requireFreshCache } from "../register.ts";
 import { invalid } from "../requests.ts";
 
 const unknown = (): ConnectError =>
   new ConnectError("No Server has this UUID. Call CreateServer first.", Code.NotFound);
 
-/** Acts on an uncached read, again if the write lost a race. */
-export function withNamedMachine<T>(
-  { kube, turns }: Context,
-  name: string,
-  act: (machine: Machine) => Promise<T>,
-): Promise<T> {
-  const attempt = async (): Promise<T> => {
-    const machine = await readMachine(kube, name);
+/** Acts on an uncached read of a Server that must exist. */
+export function withNamedMachine<T>(context: Context, name: string, act: (machine: Machine) => Promise<T>): Promise<T> {
+  return withFreshMachine(context, name, (machine) => {
     if (!machine) throw unknown();
     return act(machine);
-  };
-  return turns.forServer(name, () => retryingConflicts(attempt));
+  });
 }
 
 /** The same for the one Server that has this UUID. */
