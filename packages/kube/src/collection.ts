@@ -1,5 +1,5 @@
 import type { Kind, KubeObject } from "@ingot/api";
-import { refusal, type Status } from "./errors.ts";
+import { ApiError, refusal, type Status } from "./errors.ts";
 import { collectionPath, tidy } from "./objects.ts";
 import type { Selection } from "./selectors.ts";
 import type { Request, Transport } from "./transport.ts";
@@ -11,6 +11,9 @@ export interface ListOptions extends Selection {
 }
 
 const metadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+
+/** How often one list asks again for a page that timed out. */
+const pageRetries = 3;
 
 interface Page<T> {
   items: T[];
@@ -42,13 +45,18 @@ export async function list<T extends KubeObject>(
   keep: (item: T) => T = (item) => item,
 ): Promise<{ items: T[]; resourceVersion: string }> {
   const items: T[] = [];
-  const limit = String(options.pageSize ?? 500);
+  const accept = options.metadataOnly ? metadataList : undefined;
+  let retries = 0;
   for (let next: string | undefined; ;) {
-    const page = await transport.json<Page<T>>({
-      ...request("list", kind, options, { limit, continue: next }),
-      accept: options.metadataOnly ? metadataList : undefined,
-      signal,
-    });
+    const limit = String(Math.ceil((options.pageSize ?? 500) / 2 ** retries));
+    let page: Page<T>;
+    try {
+      page = await transport.json({ ...request("list", kind, options, { limit, continue: next }), accept, signal });
+    } catch (error) {
+      // To begin again would give a busy API server all the earlier pages to make a second time.
+      if (next && error instanceof ApiError && error.reason === "Timeout" && retries++ < pageRetries) continue;
+      throw error;
+    }
     for (const item of page.items) items.push(keep(tidy(kind, item)));
     next = page.metadata.continue;
     if (!next) return { items, resourceVersion: page.metadata.resourceVersion };

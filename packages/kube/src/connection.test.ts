@@ -6,6 +6,7 @@ import { Election, type Term } from "./election.ts";
 import { leases, microTime, namespaces } from "./kinds.ts";
 import { useBench } from "./testing/bench.ts";
 import { refuse } from "./testing/fault-proxy.ts";
+import { configMaps } from "./testing/kinds.ts";
 import { ManualClock } from "./testing/manual-clock.ts";
 
 const bench = useBench();
@@ -62,6 +63,23 @@ describe("requests", () => {
   test("time out", async () => {
     bench.proxy.fault = () => true;
     await expect(read(await bench.connect({ timeoutMs: 50 }))).rejects.toMatchObject({ code: 0, reason: "Timeout" });
+  });
+
+  test("for a page that timed out are made again with half the size, three times at most", async () => {
+    const selection = { namespace: bench.namespace, pageSize: 8 };
+    for (const name of "abcdefghijkl") await bench.other.create(configMaps, { metadata: { ...lease(), name } });
+    const client = await bench.connect({ timeoutMs: 2000 });
+    const sizes = () => bench.proxy.requests.splice(0).map((request) => /limit=(\d+)/.exec(request)[1]);
+
+    bench.proxy.fault = ({ url }) => /limit=8&continue=/.test(url);
+    expect((await client.list(configMaps, selection)).map(({ metadata }) => metadata.name).join("")).toBe(
+      "abcdefghijkl",
+    );
+    expect(sizes()).toEqual(["8", "8", "4"]);
+
+    bench.proxy.fault = ({ url }) => url.includes("continue=");
+    await expect(client.list(configMaps, selection)).rejects.toMatchObject({ reason: "Timeout" });
+    expect(sizes()).toEqual(["8", "8", "4", "2", "1"]);
   });
 
   test("are repeated after a reset of a pooled connection only if they are reads", async () => {
