@@ -443,9 +443,6 @@ importers:
 
   packages/cli:
     dependencies:
-      '@bufbuild/protobuf':
-        specifier: 'catalog:'
-        version: 2.17.0
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
@@ -492,6 +489,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
       '@ingot/bundle':
         specifier: workspace:*
         version: link:../bundle

@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { timestampFromMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import { type MachineEvent, MachineEventSchema, Step } from "@ingot/proto";
 import { canonicalMac } from "./subjects.ts";
 
@@ -20,6 +20,9 @@ const maxName = 253;
 function clip(text: string, length: number): string {
   return (text.length > length ? `${text.slice(0, length - 1)}…` : text).toWellFormed();
 }
+
+/** In milliseconds since the epoch. Every event that a timeline gives has a time. */
+export const timeOf = ({ time }: MachineEvent): number => (time ? timestampMs(time) : NaN);
 
 /** The event to store, or nothing if the report names no machine or no step. */
 export function eventOf(report: StepReport, source: string, nowMs: number): MachineEvent | undefined {

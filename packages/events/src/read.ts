@@ -1,8 +1,8 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
 import { AckPolicy, type JetStreamManager, type JsMsg, nanos, type NatsConnection } from "nats";
 import { answerTimeoutMs } from "./connection.ts";
+import { timeOf } from "./event.ts";
 import { managerOf, streamExists, streams } from "./stream.ts";
 import { subjectsFor } from "./subjects.ts";
 
@@ -37,7 +37,7 @@ async function fetchAll(manager: JetStreamManager, streamName: string, filter: s
 function decode(message: JsMsg): { event: MachineEvent; ms: number; sequence: number }[] {
   try {
     const event = fromBinary(MachineEventSchema, message.data);
-    const ms = event.time ? timestampMs(event.time) : NaN;
+    const ms = timeOf(event);
     return Number.isNaN(new Date(ms).getTime()) ? [] : [{ event, ms, sequence: message.seq }];
   } catch {
     // Whoever can reach NATS can write to it. One foreign message must not hide a timeline.

@@ -132,8 +132,9 @@ test("an install is restarted only on evidence that it never booted, and not for
   expect(next(machine({ ...sketches.provisioning, bindingStatus: { config: { servedAt: "x" } } }), 60)).toEqual({
     kind: "rest",
   });
-  expect(verdict("no")).toEqual({ ...holder, restarts: 1, since: after(60).toISOString() });
-  expect([verdict("yes"), verdict("unknown"), verdict("no", 2)].map(({ boot }) => boot)).toEqual([
+  expect(verdict({ poweredAt: after(0) })).toEqual({ ...holder, restarts: 1, since: after(60).toISOString() });
+  expect(verdict({ poweredAt: after(59) })).toEqual({ ...holder, since: after(59).toISOString() });
+  expect([verdict("seen"), verdict("unknown"), verdict({ poweredAt: after(0) }, 2)].map(({ boot }) => boot)).toEqual([
     "seen",
     "unknown",
     "failed",

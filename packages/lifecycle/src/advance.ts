@@ -46,14 +46,16 @@ function watchBoot({ server, binding }: Machine, holder: Holder, policy: Policy,
   return forMs > 0 ? { kind: "wait", forMs } : { kind: "check-boot", holder };
 }
 
+/** `poweredAt` is when a machine that has not booted its Environment was first switched on for that. */
+export type BootEvidence = "seen" | "unknown" | { poweredAt: Date };
+
 /** Restarts a machine only on evidence that it never booted its Environment: one that did may be running it. */
-export function afterBootCheck(
-  holder: Holder,
-  booted: "yes" | "no" | "unknown",
-  policy: Policy,
-  now: Date,
-): Transition {
-  if (booted !== "no") return change({ holder: { ...holder, boot: booted === "yes" ? "seen" : "unknown" } });
+export function afterBootCheck(holder: Holder, boot: BootEvidence, policy: Policy, now: Date): Transition {
+  if (typeof boot === "string") return change({ holder: { ...holder, boot } });
+  // The time that its BMC took was no time to boot in.
+  if (now.getTime() - boot.poweredAt.getTime() < policy.rebootTimeoutMs) {
+    return change({ holder: { ...holder, since: boot.poweredAt.toISOString() } });
+  }
   if (holder.restarts + 1 >= policy.maxAttempts) return change({ holder: { ...holder, boot: "failed" } });
   return change(
     { holder: { ...holder, since: now.toISOString(), restarts: holder.restarts + 1 } },

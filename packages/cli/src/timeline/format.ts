@@ -1,8 +1,6 @@
-import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { timeOf } from "@ingot/events";
 import { type MachineEvent, Step, StepSchema } from "@ingot/proto";
 import { columns, formatDuration, printableLines } from "../terminal.ts";
-
-const timeOf = ({ time }: MachineEvent): number => (time ? timestampMs(time) : 0);
 
 /** "DHCP_OFFERED". A step that only a newer release knows is shown by its number. */
 function nameOf({ step }: MachineEvent): string {
