@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { servers } from "@ingot/api";
 import { secrets, secretText } from "@ingot/kube";
@@ -64,6 +65,18 @@ describe("protocols", () => {
       `https://${site.stack.addresses.agentApi}/ingot.agent.v1.AgentService/Register`,
     ]);
     expect(JSON.parse(stdout).serverName).toBe(uuid);
+  });
+
+  test("a compressed request is refused unread", async () => {
+    const [uuid, mac] = [randomUUID(), randomMac()];
+    const run = promisify(execFile)(await findProgram("curl"), [
+      ...["-sS", "--noproxy", "*", "--insecure", "--data-binary", "@-", "-H", "content-encoding: gzip"],
+      ...["-H", `authorization: Bearer ${await agent.bootToken(uuid, mac)}`, "-H", "content-type: application/json"],
+      `https://${site.stack.addresses.agentApi}/ingot.agent.v1.AgentService/Register`,
+    ]);
+    run.child.stdin.end(gzipSync(JSON.stringify({ inventory: { system: { uuid }, interfaces: [{ mac }] } })));
+    expect(JSON.parse((await run).stdout).code).toBe("unimplemented");
+    expect(await site.kube.get(servers, uuid)).toBeUndefined();
   });
 
   test("an agent's calls take turns, so that its writes do not conflict", async () => {
@@ -148,6 +161,7 @@ describe("an inventory", () => {
       { disks: Array.from({ length: 257 }, (_, n) => disk(`/dev/d${n}`)) },
       /^InvalidArgument: inventory.disks: .*256/,
     ],
+    ["with long lists of nothing", { disks: Array(8192).fill({}) }, /^InvalidArgument: .*over 8192 entries in all/],
     ["that names a disk twice", { disks: [disk("/dev/sda"), disk("/dev/sda")] }, /names a disk twice/],
     [
       "with an impossible size",
