@@ -11,7 +11,7 @@ import { dataOf, type IpmiResponse } from "./transport.ts";
 /** Of a user name, a password and an authentication code alike. */
 export const fieldLength = 16;
 
-const authType = { none: 0, md5: 2, password: 4 } as const;
+export const authType = { none: 0, md5: 2, password: 4 } as const;
 const rmcpHeader = Buffer.of(0x06, 0x00, 0xff, 0x07);
 const fixedLength = 13;
 
@@ -27,7 +27,7 @@ interface Terms {
   firstSequence?: number;
 }
 
-function framing({ type, bmcId, password, firstSequence }: Terms): Framing {
+export function framing({ type, bmcId, password, firstSequence }: Terms): Framing {
   const key = padded(password);
   const codeOf = (id: Buffer, payload: Buffer, sequence: Buffer): Buffer => {
     if (type === authType.none) return Buffer.alloc(0);

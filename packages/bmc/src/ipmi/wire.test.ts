@@ -1,6 +1,7 @@
 import { createSecretKey } from "node:crypto";
 import { describe, expect, test } from "@jest/globals";
 import * as fc from "fast-check";
+import { authType, framing } from "./version-1-5.ts";
 import * as wire from "./wire.ts";
 
 const seeded = { seed: 623, numRuns: 300 };
@@ -24,6 +25,36 @@ function flip(datagram: Buffer, from: number, bit: number): Buffer {
   copy[from + ((bit >> 3) % (copy.length - from))] ^= 1 << (bit & 7);
   return copy;
 }
+
+describe("packets of IPMI 1.5", () => {
+  const termsWith = (...types: number[]) =>
+    fc.record({ type: fc.constantFrom(...types), bmcId: word, password: bytes(0, 16), firstSequence: word });
+
+  test("survive a round trip, and open without a throw wherever they are cut or changed", async () => {
+    await fc.assert(
+      fc.property(termsWith(...Object.values(authType)), bytes(0, 200), fc.nat(), (terms, payload, place) => {
+        const frames = framing(terms);
+        const datagram = frames.seal(payload, 1);
+        expect(frames.open(datagram)).toEqual({ sequence: terms.firstSequence, payload });
+        for (let length = 0; length < datagram.length; length++) frames.open(datagram.subarray(0, length));
+        frames.open(flip(datagram, 0, place));
+      }),
+      seeded,
+    );
+  });
+
+  test("that are signed with MD5 give nothing but what was sealed", async () => {
+    await fc.assert(
+      fc.property(termsWith(authType.md5), bytes(1, 200), fc.nat(), (terms, payload, place) => {
+        const frames = framing(terms);
+        const datagram = frames.seal(payload, 1);
+        expect([undefined, frames.open(datagram)]).toContainEqual(frames.open(flip(datagram, 0, place)));
+        expect(frames.open(datagram.subarray(0, place % datagram.length))).toBeUndefined();
+      }),
+      seeded,
+    );
+  });
+});
 
 describe("messages", () => {
   test("the greeting has the bytes that every IPMI client sends", () => {
