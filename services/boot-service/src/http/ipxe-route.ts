@@ -7,11 +7,14 @@ import { diskAnswers, kernelScript } from "../ipxe/scripts.ts";
 import { RateLimit } from "../rate-limit.ts";
 import type { Route } from "./route.ts";
 import { sendText } from "./send.ts";
+import { sharedTurn } from "./shared-turn.ts";
 
 export function ipxeRoute(context: Context, store: AssetStore): Route {
   // A refusal costs nearly as much as an answer, so the total only bounds the machines that are counted.
   const limit = new RateLimit({ perKey: 100, total: 100_000 });
-  return ({ request, response, parameters, refuse }) => {
+  const allRead = sharedTurn();
+  return async ({ request, response, parameters, refuse }) => {
+    await allRead();
     const query = parseBootQuery(parameters);
     if (typeof query === "string") {
       refuse(400, "malformed", query);
@@ -24,6 +27,8 @@ export function ipxeRoute(context: Context, store: AssetStore): Route {
     }
 
     const answer = answerBoot(context, store, query);
+    // The others of this turn are decided before any is sent.
+    await Promise.resolve();
     if (answer.target === "refused") refuse(answer.status, answer.reason, answer.detail);
     else if (answer.target === "disk")
       sendText(response, diskAnswers[answer.method].status, diskAnswers[answer.method].body);
