@@ -1,6 +1,5 @@
 import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
-import { totalmem } from "node:os";
 import { join } from "node:path";
 import { apiClient, applyCrd } from "./api-client.ts";
 import { writeCredentials } from "./credentials.ts";
@@ -14,6 +13,8 @@ import { restartable } from "./restartable.ts";
 export interface KubernetesOptions {
   /** State is kept in `dir`/kubernetes. Without it, state is temporary and never synced to disk. */
   dir?: string;
+  /** False spares etcd its syncs, for a `dir` that will not be opened again. */
+  durable?: boolean;
   /** Record every write in `auditLog`. */
   audit?: boolean;
   /** Set it up for thousands of machines, at the cost of memory. */
@@ -66,8 +67,13 @@ const largeFlags = [
   "--max-mutating-requests-inflight=800",
 ];
 
-// Go collects garbage each time its heap doubles. The limit makes it try harder again as memory runs short.
-const largeEnv = (): NodeJS.ProcessEnv => ({ GOGC: "300", GOMEMLIMIT: String(Math.floor(totalmem() / 4)) });
+/**
+ * Go collects garbage each time its heap doubles. The limit makes it try harder again as memory runs short. Only the API
+ * server comes near it.
+ */
+function largeEnv(): NodeJS.ProcessEnv {
+  return { GOGC: "300", GOMEMLIMIT: String(Math.floor(process.availableMemory() / 2)) };
+}
 
 const auditPolicy = {
   apiVersion: "audit.k8s.io/v1",
@@ -78,7 +84,7 @@ const auditPolicy = {
 
 /** Starts a real etcd and kube-apiserver on loopback. There are no nodes, and nothing collects garbage. */
 export async function startKubernetes(options: KubernetesOptions = {}): Promise<LocalKubernetes> {
-  const { dir, audit = false, large = false } = options;
+  const { dir, durable = dir !== undefined, audit = false, large = false } = options;
   const env = large ? largeEnv() : {};
   const [etcdPath, command, kubectl, port] = await Promise.all([
     findProgram("etcd"),
@@ -90,7 +96,7 @@ export async function startKubernetes(options: KubernetesOptions = {}): Promise<
   const state = undo.use(stateDir(dir, "kubernetes")).path;
   undo.use(await lockState(state));
 
-  const etcd = etcdIn(state, etcdPath, { durable: dir !== undefined, env });
+  const etcd = etcdIn(state, etcdPath, { durable, env });
   undo.defer(etcd.stop);
   await etcd.start();
 

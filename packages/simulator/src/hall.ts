@@ -7,7 +7,7 @@ import { roomToRun } from "./open-files.ts";
 import { holdsMachine } from "./saved-state.ts";
 
 const HOSTS_PER_RACK = 250;
-export const MAX_HALL_MACHINES = 256 * HOSTS_PER_RACK;
+const MAX_HALL_MACHINES = 256 * HOSTS_PER_RACK;
 
 /** The agent reads up to 4 MiB of a disk at each look, and a wipe writes as much and reads it back. */
 const SMALL_DISK_BYTES = 256 * 1024;
@@ -27,7 +27,7 @@ export interface Hall extends AsyncDisposable {
   readonly machines: readonly Machine[];
   /** How many may be in a network boot at once. */
   readonly bootingAtOnce: number;
-  /** How many are on, and wait for their turn to boot. */
+  /** How many are on, and wait for their turn to boot or to run what they booted. */
   readonly waiting: number;
 }
 
@@ -82,7 +82,7 @@ export async function openHall(options: HallOptions): Promise<Hall> {
     machines,
     bootingAtOnce,
     get waiting() {
-      return firmware.waiting;
+      return firmware.waiting + software.waiting;
     },
     [Symbol.asyncDispose]: () => parts.disposeAsync(),
   };

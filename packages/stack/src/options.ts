@@ -10,6 +10,8 @@ export type Flags = Record<string, string | number | boolean>;
 export interface StackOptions {
   /** Where state and logs are kept across runs. Without it, they are temporary. */
   dir?: string;
+  /** False spares etcd its syncs, for a `dir` that will not be opened again. */
+  durable?: boolean;
   /** Flags for each service. They beat the stack's own. */
   set?: Partial<Record<ServiceName, Flags>>;
   /** The services to start; by default, all. The others wait for their own `start`, and have no pid until then. */

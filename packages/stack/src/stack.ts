@@ -67,7 +67,8 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const [ipxeDir, shimDir] = await unlessAborted(Promise.all([findIpxe(), shim, ...programs]), signal);
 
   next("Starting Kubernetes and NATS");
-  const kubernetes = undo.use(await startKubernetes({ dir: options.dir, audit: options.audit, large: options.large }));
+  const { durable, audit, large } = options;
+  const kubernetes = undo.use(await startKubernetes({ dir: options.dir, durable, audit, large }));
   signal?.throwIfAborted();
   const nats = undo.use(await startNats({ dir: options.dir }));
 

@@ -55,6 +55,7 @@ async function perform(options: DemoOptions, display: View, signal: AbortSignal)
   const stack = parts.use(
     await startStack({
       dir,
+      durable: options.dir !== undefined,
       large,
       set: options.set,
       signal,

@@ -36,7 +36,9 @@ export async function openRack(
       hostname: name,
       firmware,
       bmc,
-      cachesDisks: count > mostInTable,
+      cachesDisks: false,
+      // A machine that restarts sooner than a busy boot-service hears of its release would boot its old system.
+      ...(count > mostInTable && { cachesDisks: true, postMs: 2000 }),
       // The first ones, which people play with, have the simulator's usual disk: it has room for any config.
       ...(index < mostInTable && { disks: undefined }),
     };

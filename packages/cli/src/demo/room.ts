@@ -1,4 +1,4 @@
-import { existsSync, statfsSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, statfsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { roomToRun } from "@ingot/simulator";
 import { counted, mostInTable } from "./sizes.ts";
@@ -14,11 +14,19 @@ interface Free {
   disk: number;
 }
 
+function bytesIn(path: string): number {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  const within = found?.isDirectory() ? readdirSync(path) : [];
+  return within.reduce((sum, name) => sum + bytesIn(join(path, name)), 512 * (found?.blocks ?? 0));
+}
+
 function freeFor(dir: string): Free {
   let existing = dir;
   while (!existsSync(existing)) existing = dirname(existing);
   const { bavail, bsize } = statfsSync(existing);
-  return { memory: process.availableMemory(), disk: bavail * bsize };
+  // What an earlier run left in the folder is either used again or removed.
+  const taken = ["kubernetes", "nats", "machines"].reduce((sum, part) => sum + bytesIn(join(dir, part)), 0);
+  return { memory: process.availableMemory(), disk: bavail * bsize + taken };
 }
 
 const gib = (bytes: number): string => `${(bytes / KIB ** 3).toFixed(1)} GiB`;
@@ -37,7 +45,5 @@ export function checkRoom(machines: number, dir: string, free?: Free): void {
     );
   }
   need("memory", memoryBytes, memory, "Free some");
-  // A folder that has held as many has taken its space already.
-  if (existsSync(join(dir, "machines", `demo-${machines}`))) return;
   need(`space in ${dir}`, diskBytes, disk, "Choose another --dir");
 }
