@@ -12,6 +12,14 @@ export interface Figure {
   target?: Target;
 }
 
+/** Of one sample. */
+export const figure = (name: string, value: number, target?: Target, unit = ""): Figure => ({
+  name,
+  unit,
+  samples: [value],
+  target,
+});
+
 export interface Benchmark<Sizes extends string = string> {
   /** One line: the work, and what it is set beside. */
   summary: string;

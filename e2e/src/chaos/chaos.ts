@@ -35,6 +35,8 @@ export interface Outcome {
   dir: string;
 }
 
+const setUp = "The set-up";
+
 const secondsSince = (start: number): string => `${((performance.now() - start) / 1000).toFixed(0)} s`;
 
 /** For whoever looks into a failure. The judge has spoken by then. */
@@ -51,7 +53,7 @@ export async function runChaos(options: ChaosOptions): Promise<Outcome> {
   const over = new AbortController();
   const { signal } = over;
   setMaxListeners(0, signal);
-  let stage = "The set-up";
+  let stage = setUp;
   let failure: Outcome["failure"];
 
   function fail(rule: Rule | undefined, lines: string[], machine?: string): void {
@@ -65,7 +67,13 @@ export async function runChaos(options: ChaosOptions): Promise<Outcome> {
     const { rule, machine } = verdict;
     journal.note(machine ?? "workload", `VERDICT ${rule}`);
     if (awaited && rule !== awaited && rule !== "no-convergence") return;
-    fail(rule, [`Broken rule: ${rules[rule]}`, ...[verdict, ...others.slice(0, 10)].map(headline)], machine);
+    // A stall in the set-up, or of no machine, says nothing about the guard that was removed.
+    const isTelling = !awaited || rule !== "no-convergence" || (stage !== setUp && machine !== undefined);
+    fail(
+      isTelling ? rule : undefined,
+      [`Broken rule: ${rules[rule]}`, ...[verdict, ...others.slice(0, 10)].map(headline)],
+      machine,
+    );
   }
   function onError(error: unknown): void {
     const [first, ...others] = error instanceof Unsettled ? error.open : [];

@@ -4,7 +4,7 @@ import { faults } from "./journal.ts";
 import type { Verdict } from "./judge.ts";
 import { accept, attend } from "./operator.ts";
 import type { Plan } from "./plan.ts";
-import { shortfalls } from "./tally.ts";
+import { shortfalls, work } from "./tally.ts";
 import { sleep } from "./waiting.ts";
 import { audit } from "./witness.ts";
 import { play, runs } from "./workload.ts";
@@ -31,8 +31,7 @@ export class Unsettled extends Error {
 async function waitOut<T>(world: World, patienceMs: number, open: () => T[] | Promise<T[]>): Promise<T[]> {
   const { installation, hall, journal, signal } = world;
   // Each of these happens a bounded number of times, so a machine that goes round in circles is not taken to move.
-  const steps = (): number =>
-    ["claims", "releases", "wipes", "installs"].reduce((sum, what) => sum + journal.countOf(what).all, 0);
+  const steps = (): number => work.reduce((sum, what) => sum + journal.countOf(what).all, 0);
   let last = { steps: -1, at: 0 };
   for (;;) {
     const [crashed] = installation.crashed();
@@ -103,7 +102,7 @@ export async function playSeed(
   const going = new Set(["a fault that did not end"]);
   spawn(injectAll(world, plan.faults).then(() => going.clear()));
 
-  // The storm goes on until enough has happened in it, so a slow host takes longer and proves no less.
+  // Once the planned faults are over, losses and BMCs' faults go on until enough has happened.
   const missing = await waitOut(world, supervision.patienceMs, () => [
     ...going,
     ...shortfalls(journal, hall.rigs.length),

@@ -4,7 +4,7 @@ import type { Journal } from "./journal.ts";
 import { directions, protocols } from "./lossy-udp.ts";
 import { bmcFaults, restarted, serviceFaults, temptations, twists } from "./plan.ts";
 
-const work = ["claims", "releases", "wipes", "installs"];
+export const work = ["claims", "releases", "wipes", "installs"];
 
 const onEach = (kind: string, targets: readonly string[]): string[] =>
   targets.map((target) => nameOf({ kind, target }));

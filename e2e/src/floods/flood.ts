@@ -1,6 +1,6 @@
 import type { MachineOptions } from "@ingot/simulator";
 import type { ProcessName, StackOptions } from "@ingot/stack";
-import type { Figure, Target } from "../bench/benchmark.ts";
+import type { Figure } from "../bench/benchmark.ts";
 import type { Size } from "../measure/sizes.ts";
 import type { Site } from "../site/index.ts";
 import type { Random } from "./random.ts";
@@ -37,13 +37,6 @@ export interface Flood {
   memoryMiB?: Partial<Record<ProcessName, number>>;
   run(scene: Scene): Promise<Figure[]>;
 }
-
-export const figure = (name: string, value: number, target?: Target, unit = ""): Figure => ({
-  name,
-  unit,
-  samples: [value],
-  target,
-});
 
 export const portOf = (address: string): number => Number(address.slice(address.lastIndexOf(":") + 1));
 

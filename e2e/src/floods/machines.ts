@@ -1,9 +1,11 @@
 import { servers } from "@ingot/api";
+import { eventually } from "@ingot/local-cluster";
+import { figure } from "../bench/benchmark.ts";
+import { metricOf } from "../measure/metrics.ts";
 import { consoleSays } from "./console.ts";
-import { figure, type Flood } from "./flood.ts";
+import type { Flood } from "./flood.ts";
 import { Load } from "./load.ts";
 import { Forger, type Tally } from "./made-up-machines.ts";
-import { metricOf } from "./metrics.ts";
 
 /** It accepts nothing, and its failure is told on the timeline of each new Server. */
 const failingRule = JSON.stringify({ failing: 'gpus[0].vendor == "nvidia"' });
@@ -27,7 +29,7 @@ export const machines: Flood = {
     const agentApi = site.stack.services["agent-api"];
     const tally: Tally = { madeUp: 0, refusedAtCap: 0 };
     using forgers = new DisposableStack();
-    const late = await site.rack();
+    const late = await site.rack({ agentTiming: { maxBusyMs: 1000 } });
     {
       await using load = new Load(signal);
       for (let count = 0; count < Math.min(128, sizes.machines / 8); count++) {
@@ -48,6 +50,9 @@ export const machines: Flood = {
     const unaccepted = (await site.kube.list(servers)).filter(({ spec }) => !spec.accepted);
     for (const server of unaccepted.slice(0, 3)) await site.kube.delete(servers, server);
     // With no restart, once there is room.
+    await eventually(async () => {
+      if (!(await site.kube.get(servers, late.uuid))) throw new Error("The machine that was refused has no Server.");
+    });
     await site.reaches(late, "Discovered");
     return [
       figure("machines: made up", tally.madeUp),
@@ -57,7 +62,7 @@ export const machines: Flood = {
         await metricOf(agentApi, "ingot_timeline_events_total"),
         { under: 3 * sizes.machines + 50 },
       ),
-      figure("machines: order streams open", streams, { atLeast: 1 }),
+      figure("machines: order streams open", streams, { atLeast: sizes.machines / 4 }),
       figure("machines: refusals counted", await metricOf(agentApi, "ingot_discoveries_refused_total"), {
         atLeast: tally.refusedAtCap,
       }),

@@ -1,5 +1,6 @@
 import { Code, ConnectError, createClient } from "@connectrpc/connect";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
+import { eventually } from "@ingot/local-cluster";
 import { legacy } from "@ingot/proto/sidero";
 import { askDhcp, DhcpClient } from "../site/dhcp-client.ts";
 import { AgentClient, bearer, inventoryOf } from "../site/index.ts";
@@ -60,7 +61,7 @@ export class Forger implements Disposable {
 
   async #asAgent(uuid: string, mac: string): Promise<void> {
     const client = this.#client();
-    const token = bearer(await client.bootToken(uuid, mac));
+    const token = bearer(await eventually(() => client.bootToken(uuid, mac)));
     const { sessionToken } = await client.rpc.register({ inventory: inventoryOf(uuid, mac) }, token);
     this.#session = bearer(sessionToken);
     this.#streams++;

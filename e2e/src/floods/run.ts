@@ -1,8 +1,9 @@
 import { messageOf } from "@ingot/kube";
-import { progress } from "../bench/benchmark.ts";
+import { tempDir } from "@ingot/local-cluster";
+import { figure, progress } from "../bench/benchmark.ts";
 import { describeHardware, formatReport, resultOf } from "../bench/report.ts";
 import { describeSizes, parseSizes } from "../measure/sizes.ts";
-import { figure, floodSizes } from "./flood.ts";
+import { floodSizes } from "./flood.ts";
 import { floods } from "./floods.ts";
 import { weather } from "./weather.ts";
 
@@ -36,12 +37,18 @@ for (const [name, flood] of Object.entries(floods)) {
   if (names.length > 0 && !names.includes(name)) continue;
   progress(`${name}: ${flood.summary}`);
   const start = performance.now();
-  const figures = await weather({ [name]: flood }, sizes).catch((error: unknown) => {
+  const dir = tempDir();
+  const figures = await weather({ [name]: flood }, sizes, dir.path).catch((error: unknown) => {
     console.error(error);
     return [figure("failures, of which the cause is above", 1, { atMost: 0 })];
   });
   const results = [...figures, figure("in all", (performance.now() - start) / 1000, undefined, "s")].map(resultOf);
   const report = { benchmark: name, sizes, hardware: describeHardware(), results };
   console.log(on.has("json") ? JSON.stringify(report) : `${formatReport(report)}\n`);
-  if (results.some(({ met }) => met === false)) process.exitCode = 1;
+  if (results.some(({ met }) => met === false)) {
+    progress(`The logs are in ${dir.path}.`);
+    process.exitCode = 1;
+  } else {
+    await dir[Symbol.asyncDispose]();
+  }
 }

@@ -2,10 +2,10 @@ import { setMaxListeners } from "node:events";
 import { servers } from "@ingot/api";
 import type { Machine } from "@ingot/simulator";
 import { serviceNames } from "@ingot/stack/options";
-import type { Figure } from "../bench/benchmark.ts";
+import { figure, type Figure } from "../bench/benchmark.ts";
 import { Site } from "../site/index.ts";
 import { consoleSays } from "./console.ts";
-import { figure, type Flood, type Sizes } from "./flood.ts";
+import type { Flood, Sizes } from "./flood.ts";
 import { Random } from "./random.ts";
 import { watchVitals } from "./vitals.ts";
 
@@ -22,17 +22,20 @@ async function wholeLife(site: Site, machine: Machine): Promise<number> {
 
 /**
  * Starts a stack and lets these floods loose on it together. A real machine boots once all are at their height.
- * Rejects if a service crashes, the machine does not get there, or the time is up.
+ * Rejects if a service crashes, the machine does not get there, or the time is up. Logs go in `dir`.
  */
-export async function weather(floods: Record<string, Flood>, sizes: Sizes): Promise<Figure[]> {
+export async function weather(floods: Record<string, Flood>, sizes: Sizes, dir?: string): Promise<Figure[]> {
   const all = Object.values(floods);
   const flagsOf = (name: (typeof serviceNames)[number]): object =>
     all.reduce((flags, flood) => ({ ...flags, ...flood.set?.(sizes)?.[name] }), {});
+  const fillsFleet = all.some(({ stopsDiscovery }) => stopsDiscovery);
   await using site = await Site.open({
+    dir,
+    durable: false,
+    large: fillsFleet && sizes.machines > 1000,
     set: Object.fromEntries(serviceNames.map((name) => [name, { ...flagsOf(name) }])),
   });
   const machine = await site.rack(all.reduce((options, flood) => ({ ...options, ...flood.machine }), {}));
-  const fillsFleet = all.some(({ stopsDiscovery }) => stopsDiscovery);
   if (fillsFleet) await site.kube.create(servers, { metadata: { name: machine.uuid }, spec: { accepted: false } });
 
   const vitals = await watchVitals(site.stack);

@@ -5,7 +5,6 @@ interface Running {
   quirks: { dead: boolean };
   commands: { name: string; changes: boolean }[];
   logins?: { outcome: string }[];
-  openSessions?: () => number;
 }
 
 const running: Running[] = [];
@@ -20,7 +19,6 @@ function start({ driver = "ipmi", host, port, user, password, on }: FarmBmc): Pr
 
 /** Empties the BMCs' logs, which would otherwise drop their oldest entries. */
 function count(): FarmCounts {
-  let openSessions = 0;
   const read = new Set<Running>();
   for (const bmc of running) {
     for (const { name, changes } of bmc.commands.splice(0)) {
@@ -31,9 +29,8 @@ function count(): FarmCounts {
     }
     for (const { outcome } of bmc.logins?.splice(0) ?? [])
       totals[outcome === "accepted" ? "logins" : "refusedLogins"]++;
-    openSessions += bmc.openSessions?.() ?? 0;
   }
-  return { ...totals, bmcsRead: read.size, openSessions };
+  return { ...totals, bmcsRead: read.size };
 }
 
 async function answer(toStart: FarmBmc[]): Promise<void> {

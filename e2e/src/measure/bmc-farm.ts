@@ -25,8 +25,6 @@ export interface FarmCounts {
   refusedLogins: number;
   /** Commands that alter a machine or a BMC. */
   changes: number;
-  /** At this moment. */
-  openSessions: number;
 }
 
 export interface BmcFarm extends AsyncDisposable {

@@ -14,8 +14,13 @@ async function roundsOf(count: number, times: number): Promise<Round[]> {
   while (rounds.length < times) {
     progress(`${count} machines, round ${rounds.length + 1} of ${times}`);
     const ours = await runOurs(count);
-    progress(`  Ours took ${stageNames.map((stage) => `${ours[stage].seconds.toFixed(1)} s`).join(" and ")}`);
-    rounds.push({ ours, bare: await runBare(ours) });
+    const told = stageNames.map(
+      (stage) => `${ours[stage].seconds.toFixed(1)} s for ${ours[stage].writes.length} writes`,
+    );
+    progress(`  Ours took ${told.join(" and ")}`);
+    const bare = await runBare(ours);
+    progress(`  The peer took ${stageNames.map((stage) => `${bare[stage].toFixed(1)} s`).join(" and ")}`);
+    rounds.push({ ours, bare });
   }
   return rounds;
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { serverClaims, type KubeObject } from "@ingot/api";
 import { secretData, secrets } from "@ingot/kube";
-import { eventually } from "@ingot/local-cluster";
 import { openHall, type Machine } from "@ingot/simulator";
 import { startStack, type Stack } from "@ingot/stack";
+import { seriesOf } from "../../measure/metrics.ts";
 import { timed } from "../../measure/usage.ts";
 import { auditedWrites, type Write } from "../../site/audit.ts";
 import { progress } from "../benchmark.ts";
@@ -24,16 +24,16 @@ const CONFIG = { name: "config", key: "value" };
 
 /** Reads the controller's own count, since a watch of ours would add to the load. */
 async function untilAll(stack: Stack, series: string, count: number): Promise<void> {
-  let [best, bestAt, saidAt] = [0, performance.now(), performance.now()];
-  while (best < count) {
+  let [seen, phases, movedAt, saidAt] = [0, "", performance.now(), performance.now()];
+  while (seen < count) {
     await sleep(Math.min(count / 5 + 50, 1000));
-    const metrics = await eventually(async () =>
-      (await fetch(`http://${stack.services.controller.health}/metrics`)).text(),
-    );
-    const line = metrics.split("\n").find((each) => each.startsWith(`${series} `));
-    const [seen, now] = [Number(line?.slice(series.length) ?? 0), performance.now()];
-    if (seen > best) [best, bestAt] = [seen, now];
-    if (now - bestAt > STALL_MS) throw new Error(`${series} has stood at ${seen} of ${count} for five minutes.`);
+    const metrics = await seriesOf(stack.services.controller);
+    seen = metrics.get(series) ?? 0;
+    // A large hall passes through the earlier phases together, so the last one can stay empty for a long time.
+    const counts = [...metrics].filter(([name]) => /^ingot_(servers|claims)\{/.test(name)).join();
+    const now = performance.now();
+    if (counts !== phases) [phases, movedAt] = [counts, now];
+    if (now - movedAt > STALL_MS) throw new Error(`${series} has stood at ${seen} of ${count} for five minutes.`);
     if (now - saidAt < 30_000) continue;
     saidAt = now;
     progress(`  ${series} ${seen} of ${count}`);

@@ -2,7 +2,7 @@ import { serviceNames } from "@ingot/stack";
 import { startBmcFarm } from "../../measure/bmc-farm.ts";
 import { startKnownServers } from "../../measure/known-servers.ts";
 import { writesOf } from "../../site/audit.ts";
-import { type Benchmark, type Figure, progress, repeats, type Target } from "../benchmark.ts";
+import { type Benchmark, figure, type Figure, progress, repeats, type Target } from "../benchmark.ts";
 import { costOfChange, peaksOf, settle, startInTurn, warmUp } from "./fleet.ts";
 import { type ByService, watch } from "./watch.ts";
 
@@ -10,15 +10,8 @@ import { type ByService, watch } from "./watch.ts";
 const POLL_SECONDS = 300;
 const EMPTY_SECONDS = 20;
 
-const figure = (name: string, unit: string, value: number, target?: Target): Figure => ({
-  name,
-  unit,
-  samples: [value],
-  target,
-});
-
 const ofEach = (what: string, unit: string, values: ByService, target?: Target): Figure[] =>
-  serviceNames.map((name) => figure(`${what}: ${name}`, unit, values[name], target));
+  serviceNames.map((name) => figure(`${what}: ${name}`, values[name], target, unit));
 
 async function withNoServers(seconds: number): Promise<Figure[]> {
   progress("Watching the services with no servers");
@@ -29,7 +22,7 @@ async function withNoServers(seconds: number): Promise<Figure[]> {
 
 async function withServers({ servers, seconds, changes }: Record<Sizes, number>): Promise<Figure[]> {
   progress(`Starting the services on ${servers} Servers`);
-  await using known = await startKnownServers(servers, { audit: true, services: ["controller"] });
+  await using known = await startKnownServers(servers, { audit: true, large: true, services: ["controller"] });
   const { stack } = known;
   await using farm = await startBmcFarm(known.servers.map(({ bmc }) => ({ ...bmc, password: bmc.pass })));
   const converting = await warmUp(stack);
@@ -48,14 +41,14 @@ async function withServers({ servers, seconds, changes }: Record<Sizes, number>)
   const changed = known.servers.slice(0, changes);
   progress(`Changing ${changed.length} Servers`);
   return [
-    figure("writes but Leases", "", writes.length, { atMost: 0 }),
+    figure("writes but Leases", writes.length, { atMost: 0 }),
     // The first polls fall at random, so a short run sees a few more or fewer than are due.
-    figure("power reads", "% of those due", (100 * (bmcs.reads - before.bmcs.reads)) / due, { atLeast: 90 }),
-    figure("BMC changes and refused logins", "", bmcs.changes + bmcs.refusedLogins, { atMost: 0 }),
+    figure("power reads", (100 * (bmcs.reads - before.bmcs.reads)) / due, { atLeast: 90 }, "% of those due"),
+    figure("BMC changes and refused logins", bmcs.changes + bmcs.refusedLogins, { atMost: 0 }),
     ...ofEach("CPU", "% of a core", idle.corePercent, { under: 5 }),
     ...ofEach("memory", "MiB", idle.mostMiB, { under: 400 }),
     ...ofEach("peak while starting", "MiB", peaks),
-    figure("peak while the API server starts: controller", "MiB", converting),
+    figure("peak while the API server starts: controller", converting, { under: 400 }, "MiB"),
     ...ofEach("time to ready", "s", start.seconds),
     ...ofEach("CPU to ready", "s", start.cpuSeconds),
     ...ofEach("CPU for a changed Server", "ms", await costOfChange(stack, changed)),
@@ -81,7 +74,7 @@ export const benchmark: Benchmark<Sizes> = {
   async run(sizes) {
     const figures: Figure[] = [];
     for (let round = 0; round < sizes.repeats; round++) {
-      figures.push(...(await withServers(sizes)), ...(await withNoServers(sizes.seconds)));
+      figures.push(...(await withNoServers(sizes.seconds)), ...(await withServers(sizes)));
     }
     return Map.groupBy(figures, ({ name }) => name)
       .values()

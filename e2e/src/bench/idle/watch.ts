@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ServiceName, serviceNames, type Stack } from "@ingot/stack";
+import { seriesOf } from "../../measure/metrics.ts";
 import { residentMiB, timed } from "../../measure/usage.ts";
 
 export type ByService = Record<ServiceName, number>;
@@ -12,30 +13,20 @@ export const byService = (valueOf: (name: ServiceName) => number): ByService =>
 
 export const pidsOf = ({ services }: Stack): ByService => byService((name) => services[name].pid);
 
-async function scrape({ services }: Stack, name: ServiceName): Promise<string> {
-  const response = await fetch(`http://${services[name].health}/metrics`, { signal: AbortSignal.timeout(60_000) });
-  return response.text();
-}
-
-function seriesIn(metrics: string, series: string): number | undefined {
-  const line = metrics.split("\n").find((each) => each.startsWith(`${series} `));
-  return line === undefined ? undefined : Number(line.slice(series.length));
-}
-
 /** Throws unless every service is ready, and knows of the whole fleet from a cache that is current. */
 async function inspect(stack: Stack, servers: number): Promise<void> {
   for (const name of serviceNames) {
     const ready = await fetch(`http://${stack.services[name].health}/readyz`);
     const why = await ready.text();
     if (!ready.ok) throw new Error(`${name} is no longer ready: ${why}`);
-    const metrics = await scrape(stack, name);
+    const metrics = await seriesOf(stack.services[name]);
     const expected = {
       'ingot_cache_objects{cache="servers cache"}': servers,
       'ingot_cache_stale{cache="servers cache"}': 0,
       ...(name === "controller" && { 'ingot_servers{phase="Available"}': servers }),
     };
     for (const [series, value] of Object.entries(expected)) {
-      const found = seriesIn(metrics, series);
+      const found = metrics.get(series);
       if (found !== value) throw new Error(`${name} says that ${series} is ${String(found)}, not ${value}.`);
     }
   }

@@ -7,10 +7,11 @@ import { connect as connectTls } from "node:tls";
 import { environments } from "@ingot/api";
 import { eventually, reservePort } from "@ingot/local-cluster";
 import { AgentService } from "@ingot/proto";
+import { figure } from "../../bench/benchmark.ts";
 import type { Site } from "../../site/index.ts";
-import { figure, type Flood, floodAddress, loopback, portOf } from "../flood.ts";
+import { type Flood, floodAddress, loopback, portOf } from "../flood.ts";
 import { Load } from "../load.ts";
-import { metricOf } from "../metrics.ts";
+import { metricOf } from "../../measure/metrics.ts";
 import { anyProtocol, http1, http2, type Nuisance } from "./nuisances.ts";
 
 const reserved = async (): Promise<string> => `${loopback}:${await reservePort()}`;

@@ -1,8 +1,8 @@
 import { subnetAddresses, subnets } from "@ingot/api";
 import { addressBytes, decodeDhcp, dhcpMessage, DhcpOption, encodeDhcp, MessageType } from "@ingot/dhcp";
-import type { Figure } from "../../bench/benchmark.ts";
+import { figure, type Figure } from "../../bench/benchmark.ts";
 import { askDhcp, DhcpClient } from "../../site/dhcp-client.ts";
-import { figure, type Flood, floodAddress, portOf, type Scene } from "../flood.ts";
+import { type Flood, floodAddress, portOf, type Scene } from "../flood.ts";
 import type { Random } from "../random.ts";
 import { mutate } from "./mutate.ts";
 import { openSenders, pump } from "./pump.ts";

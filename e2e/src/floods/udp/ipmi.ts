@@ -1,5 +1,6 @@
 import { servers } from "@ingot/api";
-import { figure, type Flood, loopback } from "../flood.ts";
+import { figure } from "../../bench/benchmark.ts";
+import { type Flood, loopback } from "../flood.ts";
 import { Load } from "../load.ts";
 import { logins, startHostileBmc } from "./hostile-bmc.ts";
 import { udpSockets } from "./pump.ts";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import type { Figure } from "../../bench/benchmark.ts";
-import { figure, loopback, portOf, type Scene } from "../flood.ts";
+import { figure, type Figure } from "../../bench/benchmark.ts";
+import { loopback, portOf, type Scene } from "../flood.ts";
 import { Load } from "../load.ts";
 
 export interface Sender {

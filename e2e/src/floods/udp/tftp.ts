@@ -1,8 +1,8 @@
 import { fetchTftp } from "@ingot/tftp";
-import type { Figure } from "../../bench/benchmark.ts";
-import { figure, type Flood, floodAddress, loopback, portOf, type Scene, type Sizes } from "../flood.ts";
+import { figure, type Figure } from "../../bench/benchmark.ts";
+import { type Flood, floodAddress, loopback, portOf, type Scene, type Sizes } from "../flood.ts";
 import { Load } from "../load.ts";
-import { metricOf } from "../metrics.ts";
+import { metricOf } from "../../measure/metrics.ts";
 import type { Random } from "../random.ts";
 import { mutate } from "./mutate.ts";
 import { openSenders, pump, type Sender } from "./pump.ts";
