@@ -12,7 +12,7 @@ const mostIdleMiB = 120;
 export const benchmark: Benchmark<"clients" | "threads" | "seconds" | "initrd" | "large" | "servers" | "rest"> = {
   summary: "Many clients download an initrd over HTTP, beside nginx with one worker.",
   sizes: {
-    clients: { default: 200, description: "Clients at once. Memory is compared at a quarter and at five times that" },
+    clients: { default: 200, description: "Clients at once. Memory is compared with ten times as many" },
     threads: { default: 1, description: "wrk's threads" },
     seconds: { default: 4, description: "How long each side is loaded" },
     initrd: { default: 40, description: "The initrd, in MiB" },
@@ -27,7 +27,7 @@ export const benchmark: Benchmark<"clients" | "threads" | "seconds" | "initrd" |
     await using rig = await startRig(sizes.initrd * MiB, sizes.servers);
     const figures = [
       ...(await throughput(rig, sizes)),
-      ...(await memoryByClients(rig, Math.ceil(sizes.clients / 4), sizes.clients * 5)),
+      ...(await memoryByClients(rig, sizes.clients, sizes.clients * 10)),
       ...(await largeAsset(rig, sizes.large)),
     ];
     progress("Resting");
