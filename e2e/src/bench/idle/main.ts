@@ -4,7 +4,7 @@ import { startKnownServers } from "../../measure/known-servers.ts";
 import { writesOf } from "../../site/audit.ts";
 import { type Benchmark, figure, type Figure, progress, repeats, type Target } from "../benchmark.ts";
 import { costOfChange, peaksOf, settle, startInTurn, warmUp } from "./fleet.ts";
-import { type ByService, watch } from "./watch.ts";
+import { byService, type ByService, watch } from "./watch.ts";
 
 /** power-service's default. */
 const POLL_SECONDS = 300;
@@ -30,13 +30,16 @@ async function withServers({ servers, seconds, changes }: Record<Sizes, number>)
   await settle(stack, servers);
   const peaks = peaksOf(stack);
 
-  progress(`Watching them for ${seconds} s`);
+  progress(`Watching them for twice ${seconds} s`);
   const before = { writes: (await writesOf(stack)).length, bmcs: await farm.counts() };
+  // The first poll of a BMC also reads its Secret, which later ones do once in an hour or two.
+  const first = await watch(stack, servers, seconds);
   const idle = await watch(stack, servers, seconds);
   const bmcs = await farm.counts();
   const writes = (await writesOf(stack)).slice(before.writes);
   for (const write of writes.slice(0, 10)) progress(`Written while idle: ${write}`);
-  const due = (servers * idle.seconds) / POLL_SECONDS;
+  const due = (servers * (first.seconds + idle.seconds)) / POLL_SECONDS;
+  const mostMiB = byService((name) => Math.max(first.mostMiB[name], idle.mostMiB[name]));
 
   const changed = known.servers.slice(0, changes);
   progress(`Changing ${changed.length} Servers`);
@@ -46,7 +49,8 @@ async function withServers({ servers, seconds, changes }: Record<Sizes, number>)
     figure("power reads", (100 * (bmcs.reads - before.bmcs.reads)) / due, { atLeast: 90 }, "% of those due"),
     figure("BMC changes and refused logins", bmcs.changes + bmcs.refusedLogins, { atMost: 0 }),
     ...ofEach("CPU", "% of a core", idle.corePercent, { under: 5 }),
-    ...ofEach("memory", "MiB", idle.mostMiB, { under: 400 }),
+    ...ofEach("CPU just after the start", "% of a core", first.corePercent),
+    ...ofEach("memory", "MiB", mostMiB, { under: 400 }),
     ...ofEach("peak while starting", "MiB", peaks),
     figure("peak while the API server starts: controller", converting, { under: 400 }, "MiB"),
     ...ofEach("time to ready", "s", start.seconds),
@@ -67,7 +71,7 @@ export const benchmark: Benchmark<Sizes> = {
   summary: "What the services write and use while every server is Available, and with no servers",
   sizes: {
     servers: { default: 10_000, description: "Available Servers, each with a simulated BMC" },
-    seconds: { default: 300, description: "How long they are left alone" },
+    seconds: { default: 300, description: "How long they are watched after their start, and again" },
     changes: { default: 1000, description: "Servers that are changed afterwards, to find what a change costs" },
     repeats: repeats(1),
   },
