@@ -99,8 +99,7 @@ async function restart({ installation: { stack }, journal, signal }: World, faul
   journal.happened(faults, nameOf(fault));
   await until(() => !isRunning(pid), signal);
   await sleep(fault.forMs, signal);
-  // The first try may find the last process not yet given up for dead.
-  await stack.restart(fault.target).catch(() => stack.restart(fault.target));
+  await stack.restart(fault.target);
 }
 
 function inject(world: World, fault: Fault): Promise<void> {

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isRunning } from "./is-running.ts";
 import { fileOutput, lastLines, memoryOutput } from "./output.ts";
 
 export interface ProcessOptions {
@@ -25,6 +26,8 @@ export interface RunningProcess extends AsyncDisposable {
   readonly pid: number;
   /** Resolves when the program has ended, for whatever reason. Never rejects. */
   readonly exited: Promise<Exit>;
+  /** While it is ending, its last threads may keep its sockets open, so that a probe would take it for ready. */
+  state(): "running" | "ending" | "ended";
   /** The last 64 KiB that this run wrote to stdout and stderr. */
   output(): string;
   /** Polls until `probe` stops throwing. If the program ends or `timeout` ms pass first, fails with its last output. */
@@ -90,6 +93,10 @@ export function startProcess({ name, command, args, env, cwd, log }: ProcessOpti
     name,
     pid,
     exited,
+    state() {
+      if (exit) return "ended";
+      return isRunning(pid) ? "running" : "ending";
+    },
     output: () => output.tail(),
     ready,
     stop,

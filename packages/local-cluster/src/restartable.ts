@@ -13,14 +13,12 @@ export function restartable(
   probe: () => Promise<void>,
 ): Restartable {
   let latest: RunningProcess | undefined;
-  let running = false;
   return {
     async start() {
-      if (!latest || !running) {
+      if (latest?.state() === "ending") await latest.exited;
+      if (!latest || latest.state() === "ended") {
         options.beforeStart?.();
         latest = startProcess(options);
-        running = true;
-        void latest.exited.then(() => (running = false));
       }
       await latest.ready(probe);
     },

@@ -39,7 +39,6 @@ export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: s
   const log = join(logDir, `${name}.log`);
   let flags = initialFlags;
   let latest: RunningProcess | undefined;
-  let running = false;
 
   const health = (): string => String(flags["health-addr"]).replace(/^(?:0\.0\.0\.0)?:/, "127.0.0.1:");
 
@@ -59,13 +58,13 @@ export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: s
       return latest.pid;
     },
     async start(changes) {
-      if (running && changes) throw new Error(`${name} is running. Stop it before changing its flags.`);
-      if (!latest || !running) {
+      if (latest?.state() === "ending") await latest.exited;
+      if (!latest || latest.state() === "ended") {
         flags = { ...flags, ...changes };
         const args = [entryOf(name), ...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`)];
         latest = startProcess({ name, command: process.execPath, args, env: environment(), log });
-        running = true;
-        void latest.exited.then(() => (running = false));
+      } else if (changes) {
+        throw new Error(`${name} is running. Stop it before changing its flags.`);
       }
       await latest.ready(isReady);
     },

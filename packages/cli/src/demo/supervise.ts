@@ -23,8 +23,6 @@ export function supervise(stack: Stack, say: (text: string) => void): AsyncDispo
       await sleep(pause, undefined, { signal });
       const pid = stack.pids()[name];
       if (isAlive(pid)) continue;
-      // The stack counts a process as ended only once its process group is gone too, which takes a moment.
-      await sleep(checkMs, undefined, { signal });
 
       say(`${name} (pid ${pid}) has ended. Starting it again.`);
       try {
