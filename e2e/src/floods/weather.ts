@@ -9,6 +9,9 @@ import type { Flood, Sizes } from "./flood.ts";
 import { Random } from "./random.ts";
 import { watchVitals } from "./vitals.ts";
 
+/** Offers that nobody comes for cause work and warnings, which a flood would otherwise meet only if it lasted minutes. */
+const soonOverdue = { "offer-timeout": "2s" };
+
 /** From power-on, through the agent, a wipe and a claim, to its installed system. Gives the seconds that it took. */
 async function wholeLife(site: Site, machine: Machine): Promise<number> {
   const start = performance.now();
@@ -27,7 +30,10 @@ async function wholeLife(site: Site, machine: Machine): Promise<number> {
 export async function weather(floods: Record<string, Flood>, sizes: Sizes, dir?: string): Promise<Figure[]> {
   const all = Object.values(floods);
   const flagsOf = (name: (typeof serviceNames)[number]): object =>
-    all.reduce((flags, flood) => ({ ...flags, ...flood.set?.(sizes)?.[name] }), {});
+    all.reduce(
+      (flags, flood) => ({ ...flags, ...flood.set?.(sizes)?.[name] }),
+      name === "boot-service" ? soonOverdue : {},
+    );
   const fillsFleet = all.some(({ stopsDiscovery }) => stopsDiscovery);
   await using site = await Site.open({
     dir,

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@ingot/kube";
 import { Step } from "@ingot/proto";
-import type { Part } from "@ingot/service";
+import { type Part, RateLimiter } from "@ingot/service";
 import type { Context } from "./context.ts";
 import { judge, type Offer } from "./offers.ts";
-import { RateLimit } from "./rate-limit.ts";
 
 const reports = {
   "program-not-fetched":
@@ -27,7 +26,7 @@ const slackMs = 5000;
 export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publish }: Context): Part {
   const stopping = new AbortController();
   // The metric and the timelines have them all. Made-up MACs must not fill the log, or hide known machines in it.
-  const warnings = new RateLimit({ perKey: 10, total: 20 });
+  const warnings = new RateLimiter({ perSecond: 0.1, burst: 100 });
 
   async function settle({ mac, uuid, stage, offeredAt }: Offer): Promise<void> {
     const match = fleet.identify({ uuid, macs: [mac] });
@@ -50,7 +49,7 @@ export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publi
     }
     const detail =
       outcome === "script-not-fetched" && tries.lastOf(mac) === "grub-silent" ? grubNeverAsked : reports[outcome];
-    if (warnings.allows(server === undefined ? "unknown" : "known")) log.warn({ mac, server }, detail);
+    if (warnings.allow(server === undefined ? "unknown" : "known")) log.warn({ mac, server }, detail);
     publish({ step: Step.OFFER_NOT_FETCHED, mac, server, detail, warning: true });
   }
 

@@ -2,7 +2,7 @@ import type { SubnetAddress } from "@ingot/api";
 import type { Choice } from "@ingot/dhcp";
 import type { Networks } from "@ingot/fleet";
 import { type Client, messageOf } from "@ingot/kube";
-import type { Logger, Part } from "@ingot/service";
+import { type Logger, type Part, RateLimiter } from "@ingot/service";
 import type { Layout } from "@ingot/subnet";
 import { RateLimit } from "../rate-limit.ts";
 import { type Holding, Ledger } from "./ledger.ts";
@@ -43,7 +43,7 @@ export class Leases implements Part {
   readonly #log: Logger;
   readonly #searches = new RateLimit({ perKey: 200, total: 400 });
   readonly #writes = new RateLimit({ perKey: 25, total: 75 });
-  readonly #warnings = new RateLimit({ perKey: 1, total: 1 });
+  readonly #warnings = new RateLimiter({ perSecond: 0.1, burst: 1 });
   /** By address. */
   readonly #underWay = new Map<string, Promise<void>>();
   #currentAt = 0;
@@ -164,7 +164,7 @@ export class Leases implements Part {
   }
 
   #warn(error: unknown): void {
-    if (this.#warnings.allows("")) this.#log.warn({ error: messageOf(error) }, "Cannot write a lease");
+    if (this.#warnings.allow("")) this.#log.warn({ error: messageOf(error) }, "Cannot write a lease");
   }
 
   #isCurrent(): boolean {

@@ -1,7 +1,7 @@
 import type { Ask } from "@ingot/dhcp";
 import { Step } from "@ingot/proto";
+import { RateLimiter } from "@ingot/service";
 import type { Context } from "../context.ts";
-import { RateLimit } from "../rate-limit.ts";
 import type { Lessee } from "./leases.ts";
 
 interface LeaseReports {
@@ -32,7 +32,7 @@ function lackOf({ layout, mac }: Lessee, reason: string): string | undefined {
 
 /** What the DHCP server did, for metrics, the log and the timeline. */
 export function leaseReports({ metrics, log, publish }: Context): LeaseReports {
-  const warnings = new RateLimit({ perKey: 1, total: 5 });
+  const warnings = new RateLimiter({ perSecond: 0.1, burst: 5 });
   return {
     answered({ mac, server, layout }, { kind, address }, lease) {
       metrics.dhcpServed.inc({ subnet: layout.name, message: kind });
@@ -44,7 +44,7 @@ export function leaseReports({ metrics, log, publish }: Context): LeaseReports {
         publish({ step: Step.ADDRESS_LEASED, mac, server, detail });
       } else if (kind === "decline") {
         const detail = `The machine found ${address} in use. Find what else has it, or take it out of Subnet ${layout.name}.`;
-        if (warnings.allows(kind)) log.warn({ mac, server }, detail);
+        if (warnings.allow(kind)) log.warn({ mac, server }, detail);
         publish({ step: Step.ADDRESS_DECLINED, mac, server, detail, warning: true });
       }
     },
@@ -60,7 +60,7 @@ export function leaseReports({ metrics, log, publish }: Context): LeaseReports {
       const detail = lackOf(lessee, reason);
       if (!detail) return;
       metrics.dhcpUnserved.inc({ subnet: layout.name, reason });
-      if (warnings.allows(`${layout.name} ${reason}`)) log.warn({ mac, server }, detail);
+      if (warnings.allow(`${layout.name} ${reason}`)) log.warn({ mac, server }, detail);
       publish({ step: Step.ADDRESS_REFUSED, mac, server, detail, warning: true });
     },
   };

@@ -1,7 +1,6 @@
 import { listenUdp, type Peer, type UdpListener } from "@ingot/dhcp";
-import type { Part } from "@ingot/service";
+import { type Part, RateLimiter } from "@ingot/service";
 import type { Context } from "../context.ts";
-import { RateLimit } from "../rate-limit.ts";
 
 interface ListenerOptions extends Pick<Parameters<typeof listenUdp>[0], "port" | "broadcasts" | "backlogBytes"> {
   protocol: "dhcp" | "pxe" | "tftp" | "wireguard";
@@ -16,7 +15,7 @@ export function listenerPart(
   { addresses, log, metrics }: Context,
   { protocol, ...options }: ListenerOptions,
 ): Part & Pick<UdpListener, "send" | "sendRun"> {
-  const warnings = new RateLimit({ perKey: 1, total: 1 });
+  const warnings = new RateLimiter({ perSecond: 0.1, burst: 1 });
   let listener: UdpListener | undefined;
   return {
     name: `the ${protocol.toUpperCase()} listener`,
@@ -26,11 +25,11 @@ export function listenerPart(
         address: addresses.pxeBindAddress ?? "",
         onOverflow(lost) {
           metrics.drops.inc({ protocol, reason: "receive-buffer-full" }, lost);
-          if (warnings.allows("")) log.warn({ protocol, lost }, overflowed);
+          if (warnings.allow("overflow")) log.warn({ protocol, lost }, overflowed);
         },
         onError(error) {
           metrics.drops.inc({ protocol, reason: "error" });
-          if (warnings.allows("")) log.warn({ protocol, error: error.message }, "A datagram was lost");
+          if (warnings.allow("error")) log.warn({ protocol, error: error.message }, "A datagram was lost");
         },
       });
     },
