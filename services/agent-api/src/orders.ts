@@ -37,7 +37,7 @@ class Listener {
     if (!this.#news) {
       const { promise, resolve } = Promise.withResolvers<undefined>();
       this.#wake = () => resolve(undefined);
-      const timer = setTimeout(this.#wake, ms);
+      const timer = setTimeout(this.#wake, Math.max(ms, 0));
       await promise;
       clearTimeout(timer);
     }

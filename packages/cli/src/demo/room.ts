@@ -6,8 +6,8 @@ import { counted, mostInTable } from "./sizes.ts";
 const KIB = 1024;
 
 // What each machine adds over all processes and files, most of it in the API server and etcd.
-const memoryBytes = 768 * KIB;
-const diskBytes = 384 * KIB;
+const memoryBytes = 1024 * KIB;
+const diskBytes = 192 * KIB;
 
 interface Free {
   memory: number;

@@ -93,8 +93,8 @@ test("of many stuck machines, a few are named for each cause", () => {
 });
 
 test.each([
-  [{ memory: 2 ** 27, disk: 2 ** 40 }, /0\.4 GiB of memory, and 0\.1 GiB is free.*--machines 170 or fewer/],
-  [{ memory: 2 ** 40, disk: 2 ** 27 }, /of space in .*Choose another --dir/],
+  [{ memory: 2 ** 28, disk: 2 ** 40 }, /0\.5 GiB of memory, and 0\.3 GiB is free.*--machines 256 or fewer/],
+  [{ memory: 2 ** 40, disk: 2 ** 26 }, /of space in .*Choose another --dir/],
 ])("too many machines for %j are refused with the remedy", async (free, message) => {
   await using dir = tempDir();
   expect(() => checkRoom(500, dir.path, free)).toThrow(message);
