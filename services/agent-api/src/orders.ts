@@ -1,6 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { readMachine } from "@ingot/fleet";
+import { systemClock } from "@ingot/kube";
 import { decideOrder, isCurrentSession, recordsOf, type Machine, type Order } from "@ingot/lifecycle";
 import type { WatchOrdersResponseSchema } from "@ingot/proto";
 import type { Part } from "@ingot/service";
@@ -37,9 +38,9 @@ class Listener {
     if (!this.#news) {
       const { promise, resolve } = Promise.withResolvers<undefined>();
       this.#wake = () => resolve(undefined);
-      const timer = setTimeout(this.#wake, Math.max(ms, 0));
+      const cancel = systemClock.after(ms, this.#wake);
       await promise;
-      clearTimeout(timer);
+      cancel();
     }
     this.#news = false;
   }
