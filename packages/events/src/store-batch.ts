@@ -1,8 +1,8 @@
 import { toBinary } from "@bufbuild/protobuf";
-import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
+import { type MachineEvent, MachineEventSchema, Step } from "@ingot/proto";
 import { createInbox, ErrorCode, headers, type Msg, type NatsConnection, NatsError } from "nats";
 import { answerTimeoutMs } from "./connection.ts";
-import { subjectOf } from "./subjects.ts";
+import { installsSubject, subjectOf } from "./subjects.ts";
 
 export interface Outgoing {
   /** Lets NATS and readers drop the repeat when an event is sent again after a lost acknowledgement. */
@@ -68,7 +68,9 @@ export function batchStorer(connection: NatsConnection): (batch: Outgoing[]) => 
           const options = { reply: `${inbox}${++sent}`, headers: headers() };
           options.headers.set("Nats-Msg-Id", outgoing.id);
           unanswered.set(options.reply, outgoing);
-          connection.publish(subjectOf(outgoing.event), toBinary(MachineEventSchema, outgoing.event), options);
+          const bytes = toBinary(MachineEventSchema, outgoing.event);
+          if (outgoing.event.step === Step.INSTALLED) connection.publish(installsSubject, bytes);
+          connection.publish(subjectOf(outgoing.event), bytes, options);
         }
       } catch (error) {
         finish(error as Error);

@@ -13,6 +13,9 @@ export function canonicalMac(text: string): string {
   return /^[0-9a-f]{12}$/.test(digits) ? digits.replace(/..(?!$)/g, "$&:") : "";
 }
 
+/** The end of an install is also announced here, outside every stream, so that a listener need not sift all steps. */
+export const installsSubject = "ingot.installs";
+
 const ofServer = (server: string): string => `server.${token(server)}`;
 const ofMac = (mac: string): string => `mac.${mac.replaceAll(":", "")}`;
 

@@ -85,6 +85,28 @@ test("a step that arrives late is placed by its time, and foreign messages are s
   expect(await details("late", [], new Date(2000))).toEqual(["now"]);
 });
 
+test("installs, and nothing else, are told as they happen, also after NATS has restarted", async () => {
+  const [teller, listener] = [open(), open()];
+  const heard = new Set<string>();
+  listener.onInstall(({ server, allocation }) => heard.add(`${server} ${allocation}`));
+  // Nothing is kept for a listener that has yet to connect.
+  const tell = (allocation: string) =>
+    eventually(() => {
+      teller.publish({ step: Step.CLAIMED, server: "other", allocation });
+      teller.publish({ step: Step.INSTALLED, server: "new", allocation });
+      expect(heard).toContain(`new ${allocation}`);
+    });
+  await tell("a1");
+  await withRawClient((client) => {
+    client.publish("ingot.installs", Uint8Array.of(0xff));
+    return client.flush();
+  });
+  await nats.stop();
+  await nats.start();
+  await tell("a2");
+  expect([...heard]).toEqual(["new a1", "new a2"]);
+});
+
 test("no name can reach another machine's subject", async () => {
   const names = ["a", "a.steps", "a_002esteps", "A", "*", ">", "a b\r\nPUB x 0", "é"];
   const timeline = open();

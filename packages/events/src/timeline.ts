@@ -1,6 +1,7 @@
 import type { MachineEvent } from "@ingot/proto";
 import { explain, isLoginFault, parseEndpoint, withConnection } from "./connection.ts";
 import { eventOf, type StepReport } from "./event.ts";
+import { followInstalls, type InstallHandler } from "./installs.ts";
 import type { NatsLogin } from "./login.ts";
 import { Publisher, type TimelineLog } from "./publisher.ts";
 import { readEvents, type TimelineQuery } from "./read.ts";
@@ -39,6 +40,8 @@ export interface Timeline {
   publish(report: StepReport): void;
   /** One machine's steps, oldest first. Rejects when NATS cannot be reached. */
   read(query: TimelineQuery): Promise<MachineEvent[]>;
+  /** Tells of installs as any service reports them, until the stop. Some are missed, such as all while NATS is away. */
+  onInstall(handler: InstallHandler): void;
   counts(): TimelineCounts;
 }
 
@@ -91,6 +94,9 @@ export function openTimeline(options: TimelineOptions): Timeline {
           cause,
         });
       }
+    },
+    onInstall(handler) {
+      if (endpoint) void followInstalls(endpoint, source, stopped.signal, handler);
     },
     counts: () => ({
       published: total("published"),

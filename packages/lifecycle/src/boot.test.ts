@@ -3,11 +3,12 @@ import { decideBoot, decideConfig, markInstalled } from "./index.ts";
 import { after, machine, sketches, uid } from "./machine.fixture.ts";
 
 const { provisioning, provisioned } = sketches;
-const boot = (sketch, classSpec?, stale = false) =>
+const boot = (sketch, classSpec?, stale = false, heardInstalled?) =>
   decideBoot({
     machine: machine(sketch),
     serverClass: classSpec && { spec: classSpec },
     stale,
+    heardInstalled,
     defaultMethod: "ipxe-exit",
     now: after(0),
   });
@@ -41,6 +42,15 @@ test("a deleted class stops an install, but not a boot from disk", () => {
 test("a stale cache sends an allocated machine to disk, and a free one to the agent", () => {
   expect(boot(provisioning, undefined, true)).toEqual({ kind: "disk", method: "ipxe-exit" });
   expect(boot(sketches.available, undefined, true)).toEqual({ kind: "agent", allocation: "" });
+});
+
+test.each([
+  ["its own ends the install", provisioning, "a1", "disk"],
+  ["an earlier allocation's does not", provisioning, "a0", "environment"],
+  ["pxeBootAlways stands", { ...provisioning, spec: { pxeBootAlways: true } }, "a1", "environment"],
+  ["a wipe goes ahead", sketches.released, "a1", "agent"],
+])("with word of an install that the cache does not show, %s", (_, sketch, allocation, kind) => {
+  expect(boot(sketch, undefined, false, allocation).kind).toBe(kind);
 });
 
 test("the agent of a released machine is tied to the allocation that ended", () => {

@@ -24,6 +24,8 @@ export interface BootFacts {
   serverClass: ServerClass | undefined;
   /** The facts come from a cache that cannot vouch for them. */
   stale: boolean;
+  /** The allocation whose install is said to have ended, which a cache that lags may not show yet. */
+  heardInstalled?: string | undefined;
   defaultMethod: BootFromDiskMethod;
   observeOnly?: boolean;
   now: Date;
@@ -77,7 +79,8 @@ export function environmentName(
 }
 
 /** The one answer to "what does this machine boot next?", for every route and service. */
-export function decideBoot({ machine, serverClass, stale, defaultMethod, observeOnly, now }: BootFacts): Boot {
+export function decideBoot(facts: BootFacts): Boot {
+  const { machine, serverClass, stale, heardInstalled, defaultMethod, observeOnly, now } = facts;
   if (!machine) return { kind: "agent", allocation: "" };
   const { server, binding } = machine;
   const allocation = recordsOf(server).holder?.allocation ?? "";
@@ -85,7 +88,8 @@ export function decideBoot({ machine, serverClass, stale, defaultMethod, observe
   if (target === "agent") return { kind: "agent", allocation };
 
   // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.
-  if (target === "disk" || stale || (observeOnly && isDueToInstall(machine))) {
+  const mayNotInstall = observeOnly || (heardInstalled === allocation && !server.spec.pxeBootAlways);
+  if (target === "disk" || stale || (mayNotInstall && isDueToInstall(machine))) {
     const method = firstSet(server.spec.bootFromDiskMethod, serverClass?.spec.bootFromDiskMethod);
     // Sidero stored any word in a class, and took an unknown one for this.
     const known = bootFromDiskMethods.find((each) => each === (method ?? defaultMethod));

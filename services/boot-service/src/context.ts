@@ -16,6 +16,7 @@ import type { Logger, Part, Service } from "@ingot/service";
 import { AddressBook } from "./address-book.ts";
 import { type Addresses, addressesOf, addressWarnings } from "./addresses.ts";
 import { BootProofs } from "./answer/boot-proofs.ts";
+import { HeardInstalls } from "./answer/heard-installs.ts";
 import { type BootFiles, embedScript, loadBootFiles } from "./boot-files.ts";
 import { Leases } from "./dhcp/leases.ts";
 import { Gate, listedMacs } from "./filter/gate.ts";
@@ -50,6 +51,7 @@ export interface Context {
   offers: OpenOffers;
   tries: Tries;
   bootProofs: BootProofs;
+  installs: HeardInstalls;
   timeline: Timeline;
   publish: (report: StepReport) => void;
   /** Notes on the timeline that the machine at this address has its loader. */
@@ -100,6 +102,10 @@ export async function createContext(service: Service<Settings>): Promise<Context
   };
 
   const fleet = new Fleet(kube, listedMacs);
+  const installs = new HeardInstalls();
+  timeline.onInstall(({ server, allocation }) => {
+    if (fleet.servers.get(server)) installs.note(server, allocation);
+  });
   const networks = new Networks(kube);
   const leases = new Leases(networks, kube, log);
   const gate = new Gate(settings, fleet, networks, leases.ledger);
@@ -134,6 +140,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     offers,
     tries,
     bootProofs: new BootProofs(),
+    installs,
     timeline,
     publish,
     programSent,

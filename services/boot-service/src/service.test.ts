@@ -382,6 +382,15 @@ describe("/ipxe", () => {
     }
   });
 
+  test("sends a machine to its disk on word of its install, ahead of the watch", async () => {
+    const { name, ask } = await site.addMachine({ allocated: {} });
+    const token = /token=([\w.-]+)/.exec(await answers(ask, 200, /env\/default/))![1];
+    const { allocation } = verifyToken(site.ring, token, "config");
+    const timeline = openTimeline({ url: nats.url, source: "test", log: site.kube.log });
+    timeline.publish({ step: Step.INSTALLED, server: name, allocation });
+    await answers(ask, 200, exit).finally(() => timeline.stop());
+  });
+
   test("takes the boot-from-disk method from the Server, then from its class", async () => {
     await site.kube.create(serverClasses, { metadata: { name: "old" }, spec: { bootFromDiskMethod: "ipxe-sanboot" } });
     const allocated = { className: "old", installed: true };

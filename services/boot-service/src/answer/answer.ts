@@ -74,6 +74,7 @@ export function bootOf(context: Context, machine: Machine | undefined): Boot {
     machine,
     serverClass: className ? classes.get(className) : undefined,
     stale: isStale(context),
+    heardInstalled: machine && context.installs.allocationOn(machine.server.metadata.name),
     defaultMethod: settings.bootFromDiskMethod,
     observeOnly: settings.observeOnly,
     now: new Date(),
