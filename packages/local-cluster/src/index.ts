@@ -6,6 +6,7 @@ export { startKubernetes, type KubernetesOptions, type LocalKubernetes } from ".
 export { lock, tryLock } from "./lock.ts";
 export { startNats, type LocalNats } from "./nats.ts";
 export { reservePort } from "./ports.ts";
+export { restartable } from "./restartable.ts";
 export { startProcess, type Exit, type ProcessOptions, type RunningProcess } from "./process.ts";
 export { findClusterApiManifests, findClusterApiPrograms } from "./programs/cluster-api.ts";
 export { fetchDebian } from "./programs/debian.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type RunningProcess, startProcess } from "@ingot/local-cluster";
+import { restartable } from "@ingot/local-cluster";
 import type { Flags, ServiceName } from "./options.ts";
 
 export interface ServiceProcess {
@@ -38,7 +38,6 @@ function environment(): NodeJS.ProcessEnv {
 export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: string): ServiceProcess {
   const log = join(logDir, `${name}.log`);
   let flags = initialFlags;
-  let latest: RunningProcess | undefined;
 
   const health = (): string => String(flags["health-addr"]).replace(/^(?:0\.0\.0\.0)?:/, "127.0.0.1:");
 
@@ -48,31 +47,37 @@ export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: s
     if (!response.ok) throw new Error(text.trim());
   }
 
+  const server = restartable(
+    {
+      name,
+      command: process.execPath,
+      get args() {
+        return [entryOf(name), ...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`)];
+      },
+      get env() {
+        return environment();
+      },
+      log,
+    },
+    isReady,
+  );
+
   return {
     log,
     get health() {
       return health();
     },
     get pid() {
-      if (!latest) throw new Error(`${name} has not been started.`);
-      return latest.pid;
+      return server.pid();
     },
     async start(changes) {
-      if (latest?.state() === "ending") await latest.exited;
-      if (!latest || latest.state() === "ended") {
-        flags = { ...flags, ...changes };
-        const args = [entryOf(name), ...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`)];
-        latest = startProcess({ name, command: process.execPath, args, env: environment(), log });
-      } else if (changes) {
+      if (changes && (await server.isRunning())) {
         throw new Error(`${name} is running. Stop it before changing its flags.`);
       }
-      await latest.ready(isReady);
+      flags = { ...flags, ...changes };
+      await server.start();
     },
-    async stop() {
-      await latest?.stop();
-    },
-    async kill() {
-      await latest?.stop({ grace: 0 });
-    },
+    stop: server.stop,
+    kill: server.kill,
   };
 }
