@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram } from "@ingot/local-cluster";
 import { residentMiB } from "../../measure/usage.ts";
-import { type Benchmark, progress, repeats } from "../benchmark.ts";
+import { type Benchmark, figure, progress, repeats } from "../benchmark.ts";
 import { MiB } from "./files.ts";
 import { largeAsset, memoryByClients, mostMiB } from "./memory.ts";
 import { startRig } from "./rig.ts";
@@ -36,8 +36,8 @@ export const benchmark: Benchmark<"clients" | "threads" | "seconds" | "initrd" |
     for (; rested < sizes.rest && residentMiB(rig.pid) >= under; rested++) await sleep(1000);
     return [
       ...figures,
-      { name: "idle memory afterwards", unit: "MiB", samples: [residentMiB(rig.pid)], target: { under } },
-      { name: "the wait for that", unit: "s", samples: [rested] },
+      figure("idle memory afterwards", residentMiB(rig.pid), { under }, "MiB"),
+      figure("the wait for that", rested, undefined, "s"),
     ];
   },
 };

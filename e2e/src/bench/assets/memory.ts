@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { peakMiB, resetPeak } from "../../measure/usage.ts";
 import { runWrk } from "../../measure/wrk.ts";
-import { type Figure, progress } from "../benchmark.ts";
+import { type Figure, figure, progress } from "../benchmark.ts";
 import { digestOfDownload, readSlowly } from "./curl.ts";
 import { digestOfFile, MiB, writeLargeFile } from "./files.ts";
 import { hugeBytes, type Rig } from "./rig.ts";
@@ -20,12 +20,8 @@ async function peakDuring<Result>(pid: number, work: () => Promise<Result>): Pro
   return { peak: peakMiB(pid), result };
 }
 
-const peakFigure = (name: string, peak: number): Figure => ({
-  name: `peak memory, ${name}`,
-  unit: "MiB",
-  samples: [peak],
-  target: { under: mostMiB },
-});
+const peakFigure = (name: string, peak: number): Figure =>
+  figure(`peak memory, ${name}`, peak, { under: mostMiB }, "MiB");
 
 /** The bytes that the kernel holds for the open connections of a local port. A container is charged for them too. */
 async function queuedKiB(port: number): Promise<number> {
@@ -56,17 +52,16 @@ export async function memoryByClients(rig: Rig, few: number, many: number): Prom
     const high = await peakDuring(rig.pid, () => load(many));
     failures += low.result + high.result;
     const each = ((high.peak - low.peak) * 1024) / (many - few);
-    figures.push(peakFigure(`${few} ${pace} clients`, low.peak), peakFigure(`${many} ${pace} clients`, high.peak), {
-      name: `each further ${pace} client`,
-      unit: "KiB",
-      samples: [each],
-      target: { under: flatKiB },
-    });
+    figures.push(
+      peakFigure(`${few} ${pace} clients`, low.peak),
+      peakFigure(`${many} ${pace} clients`, high.peak),
+      figure(`each further ${pace} client`, each, { under: flatKiB }, "KiB"),
+    );
   }
   return [
     ...figures,
-    { name: "the kernel's queue for a slow client", unit: "KiB", samples: [queued] },
-    { name: "clients not served", unit: "", samples: [failures], target: { atMost: 0 } },
+    figure("the kernel's queue for a slow client", queued, undefined, "KiB"),
+    figure("clients not served", failures, { atMost: 0 }),
   ];
 }
 
@@ -90,6 +85,6 @@ export async function largeAsset(rig: Rig, mebibytes: number): Promise<Figure[]>
   return [
     peakFigure(`fetching ${mebibytes} MiB`, fetched.peak),
     peakFigure(`serving ${mebibytes} MiB`, served.peak),
-    { name: "wrong digests: whole, and ranges past 2^32", unit: "", samples: [wrong], target: { atMost: 0 } },
+    figure("wrong digests: whole, and ranges past 2^32", wrong, { atMost: 0 }),
   ];
 }

@@ -1,6 +1,6 @@
 import { timed } from "../../measure/usage.ts";
 import { runWrk } from "../../measure/wrk.ts";
-import { type Figure, inTurn } from "../benchmark.ts";
+import { type Figure, figure, inTurn } from "../benchmark.ts";
 import { digestOfDownload } from "./curl.ts";
 import { digestOfFile } from "./files.ts";
 import type { Rig } from "./rig.ts";
@@ -47,6 +47,6 @@ export async function throughput(
       target: { atLeast: 1 },
     },
     { name: "the server's CPU", unit: "s/GB", ...beside(agent, "cpuPerGigabyte") },
-    { name: "errors and wrong digests", unit: "", samples: [failures], target: { atMost: 0 } },
+    figure("errors and wrong digests", failures, { atMost: 0 }),
   ];
 }

@@ -5,7 +5,7 @@ import { eventually, findProgram, reservePort, startProcess } from "@ingot/local
 import { type KnownServer, startKnownServers } from "../../measure/known-servers.ts";
 import { timed } from "../../measure/usage.ts";
 import { runWrk } from "../../measure/wrk.ts";
-import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
+import { type Benchmark, type Figure, figure, inTurn, progress, repeats } from "../benchmark.ts";
 import { apiCalls, checkScript, otherAnswers, type Target } from "./checks.ts";
 import { handOutAll } from "./hand-out.ts";
 import { scriptFor } from "./requests.ts";
@@ -91,8 +91,8 @@ export const benchmark: Benchmark<"servers" | "claimed" | "connections" | "secon
     return [
       ...figures,
       ...(await compare("an Environment's script", handedOut, "environment", "keep-alive")),
-      { name: "errors, refusals and other answers", unit: "", samples: [totals.wrong], target: { atMost: 0 } },
-      { name: "API-server calls", unit: "", samples: [totals.apiCalls], target: { atMost: 0 } },
+      figure("errors, refusals and other answers", totals.wrong, { atMost: 0 }),
+      figure("API-server calls", totals.apiCalls, { atMost: 0 }),
     ];
   },
 };
