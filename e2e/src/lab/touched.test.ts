@@ -5,6 +5,9 @@ const suites = ["chart", "disks", "lifecycle", "networks/dhcp", "redfish", "sock
 
 test.each([
   ["README.md", []],
+  ["packages/stack/src/stack.ts", []],
+  ["e2e/src/lab/touched.ts", []],
+  ["e2e/src/lab/run.test.ts", []],
   ["packages/bmc/src/bmc.ts", ["redfish"]],
   ["packages/dhcp/src/codec.ts", ["networks/dhcp", "sockets"]],
   ["e2e/lab/disks.test.ts", ["disks"]],

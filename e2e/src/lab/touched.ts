@@ -2,8 +2,11 @@ import { execFileSync } from "node:child_process";
 
 const ALWAYS = ["lifecycle", "chart"];
 
-/** Paths that every suite stands on. */
-const HARNESS = ["e2e/src/lab/", "e2e/lab/jest.config.js", "packages/local-cluster/", "packages/stack/"];
+/** Paths that every suite stands on. The stack is one too, but `lifecycle` shows it as well as any. */
+const HARNESS = ["e2e/src/lab/", "e2e/lab/jest.config.js"];
+
+/** These choose and report the suites. No suite runs them. */
+const AROUND_SUITES = /^e2e\/src\/lab\/(touched|results|.*\.test)\.ts$/;
 
 const agent = ["services/agent/", "packages/agent-core/"];
 const bootService = ["services/boot-service/"];
@@ -15,14 +18,22 @@ const SUBJECTS: Record<string, string[]> = {
   "cluster-api": [
     ...["services/controller/src/cluster-api/", "services/controller/src/claims/"],
     ...["packages/api/", "packages/images/src/clusterctl/"],
+    ...["packages/local-cluster/src/programs/cluster-api", "packages/local-cluster/src/programs/go-module"],
   ],
   disks: [...agent, "services/agent-api/", "packages/lifecycle/src/wipe", "packages/lifecycle/src/kept"],
   images: ["packages/images/", "packages/bundle/", "pnpm-lock.yaml"],
   initramfs: ["services/agent/src/initramfs/"],
   inventory: [...agent, "services/agent-api/", "packages/smbios/", "packages/expression/"],
-  ipxe: [...bootService, "packages/tftp/"],
+  ipxe: [...bootService, "packages/tftp/", "packages/local-cluster/src/programs/ipxe"],
   "networks/dhcp": [...bootService, "packages/dhcp/", "packages/subnet/", "docs/subnets.md"],
-  "networks/firmware": [...bootService, ...agentsNetwork, "packages/dhcp/", "packages/tftp/", "packages/iso/"],
+  "networks/firmware": [
+    ...bootService,
+    ...agentsNetwork,
+    "packages/dhcp/",
+    "packages/tftp/",
+    "packages/iso/",
+    "packages/local-cluster/src/programs/shim",
+  ],
   "networks/ipv6": [...bootService, ...agentsNetwork, "packages/endpoint/"],
   "networks/media": [...bootService, ...agentsNetwork, "packages/iso/", "services/power-service/src/media"],
   redfish: ["packages/bmc/"],
@@ -31,11 +42,12 @@ const SUBJECTS: Record<string, string[]> = {
 };
 
 export function suitesTouchedBy(paths: readonly string[], suites: readonly string[]): string[] {
+  const changed = paths.filter((path) => !AROUND_SUITES.test(path));
   return suites.filter((suite) => {
     const subjects = SUBJECTS[suite];
     if (ALWAYS.includes(suite) || !subjects) return true;
     const prefixes = [...HARNESS, `e2e/lab/${suite}.test.ts`, ...subjects];
-    return paths.some((path) => prefixes.some((prefix) => path.startsWith(prefix)));
+    return changed.some((path) => prefixes.some((prefix) => path.startsWith(prefix)));
   });
 }
 
