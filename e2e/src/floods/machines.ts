@@ -17,7 +17,8 @@ export const machines: Flood = {
   }),
   stopsDiscovery: true,
   memoryMiB: {
-    "agent-api": 900,
+    // It holds some 9,000 agents' connections by the end.
+    "agent-api": 1100,
     "boot-service": 500,
     controller: 500,
     "power-service": 400,

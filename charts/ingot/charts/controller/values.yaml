@@ -47,7 +47,7 @@ resources:
     cpu: 100m
     memory: 256Mi
   limits:
-    memory: 1Gi
+    memory: 2Gi
 probes:
   startup:
     periodSeconds: 2

@@ -46,7 +46,7 @@ resources:
     cpu: 100m
     memory: 256Mi
   limits:
-    memory: 1Gi
+    memory: 2Gi
 probes:
   startup:
     periodSeconds: 2

@@ -52,7 +52,7 @@ export const ownValues: Record<string, Fields> = {
   },
   nats: {
     image: imageValues("nats", "2.11.8-alpine"),
-    resources: resourceValues("128Mi", "The container's requests and limits."),
+    resources: resourceValues("128Mi", "1Gi", "The container's requests and limits."),
     persistence: group({
       enabled: toggle("Keep timelines on a PersistentVolumeClaim. Otherwise they go with the pod.", false),
       size: text("The claim's size.", "1Gi", { pattern: quantity }),

@@ -41,16 +41,16 @@ export const imageValues = (repository: string, tag: string): Schema =>
     digest: text("Pins the image, as `sha256:…`.", "", { pattern: String.raw`^(sha256:[a-f\d]{64})?$` }),
   });
 
-export const resourceValues = (memory: string, description: string): Schema =>
+export const resourceValues = (memory: string, limit: string, description: string): Schema =>
   group(
     { requests: amounts, limits: amounts },
-    { description, default: { requests: { cpu: "100m", memory }, limits: { memory: "1Gi" } } },
+    { description, default: { requests: { cpu: "100m", memory }, limits: { memory: limit } } },
   );
 
 /** What the services and NATS all take. */
 export const podValues: Fields = {
   enabled: toggle("Whether the umbrella chart installs it.", true),
-  resources: resourceValues("256Mi", "The container's requests and limits. The defaults suit 10,000 Servers."),
+  resources: resourceValues("256Mi", "2Gi", "The container's requests and limits. The defaults suit 10,000 Servers."),
   probes: group({
     startup: probe("Timing of the startup probe.", 2, 90),
     readiness: probe("Timing of the readiness probe.", 3, 3),
