@@ -1,6 +1,6 @@
 import type { Extent } from "./extents.ts";
 
-/** Contents by path, such as "boot/grub/grub.cfg". Both file systems store names in upper case. */
+/** Contents by path, such as "boot/grub/grub.cfg". Short names are stored in upper case. */
 export type Files = Readonly<Record<string, Extent>>;
 
 export interface File {
@@ -24,6 +24,7 @@ export interface Names {
   folder: RegExp;
   /** Ends the sentence "A name must be ...". */
   rule: string;
+  keepsCase?: boolean;
 }
 
 /** ISO 9660 counts the root among its eight levels. */
@@ -33,7 +34,7 @@ const maxDepth = 8;
 export function treeOf(contents: Files, names: Names): { folders: Folder[]; files: File[] } {
   const root: Folder = { name: "", parent: undefined, entries: [] };
   const files = Object.entries(contents).map(([path, content]) => {
-    const folderNames = path.toUpperCase().split("/");
+    const folderNames = (names.keepsCase ? path : path.toUpperCase()).split("/");
     const file = { name: folderNames.pop() ?? "", content };
     const refuse = (why: string): Error => new RangeError(`Cannot store ${JSON.stringify(path)}: ${why}.`);
     if (!names.file.test(file.name) || !folderNames.every((name) => names.folder.test(name))) {
