@@ -255,6 +255,9 @@ catalogs:
     unbzip2-stream:
       specifier: 1.4.3
       version: 1.4.3
+    xz-decompress:
+      specifier: 0.2.3
+      version: 0.2.3
     yaml:
       specifier: 2.9.1
       version: 2.9.1
@@ -345,6 +348,9 @@ importers:
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../packages/dhcp
+      '@ingot/disk-image':
+        specifier: workspace:*
+        version: link:../packages/disk-image
       '@ingot/events':
         specifier: workspace:*
         version: link:../packages/events
@@ -399,9 +405,15 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../bmc
+      '@ingot/disk-image':
+        specifier: workspace:*
+        version: link:../disk-image
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../endpoint
+      '@ingot/iso':
+        specifier: workspace:*
+        version: link:../iso
       '@ingot/pki':
         specifier: workspace:*
         version: link:../pki
@@ -506,6 +518,16 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
+  packages/disk-image:
+    dependencies:
+      xz-decompress:
+        specifier: 'catalog:'
+        version: 0.2.3
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
+
   packages/endpoint: {}
 
   packages/events:
@@ -562,6 +584,16 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+
+  packages/guest-config:
+    dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
 
   packages/images:
     dependencies:
@@ -750,6 +782,9 @@ importers:
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../dhcp
+      '@ingot/disk-image':
+        specifier: workspace:*
+        version: link:../disk-image
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../endpoint
@@ -835,6 +870,9 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../../packages/bmc
+      '@ingot/disk-image':
+        specifier: workspace:*
+        version: link:../../packages/disk-image
       koffi:
         specifier: 'catalog:'
         version: 3.3.6
@@ -860,6 +898,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../../packages/endpoint
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events
@@ -906,6 +947,9 @@ importers:
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../../packages/dhcp
+      '@ingot/disk-image':
+        specifier: workspace:*
+        version: link:../../packages/disk-image
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../../packages/endpoint
@@ -1050,12 +1094,18 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@ingot/endpoint':
+        specifier: workspace:*
+        version: link:../../packages/endpoint
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events
       '@ingot/fleet':
         specifier: workspace:*
         version: link:../../packages/fleet
+      '@ingot/guest-config':
+        specifier: workspace:*
+        version: link:../../packages/guest-config
       '@ingot/kube':
         specifier: workspace:*
         version: link:../../packages/kube
@@ -4408,6 +4458,10 @@ packages:
         optional: true
       utf-8-validate:
         optional: true
+
+  xz-decompress@0.2.3:
+    resolution: {integrity: sha512-O8v6HG8T0PrKBcpyWA13GkSYWFvncwzuzcLx5A7++l3HsE3atmoetXjIxrZ/JV/nbvSZ7WS4+3XvREZuVn+rEA==}
+    engines: {node: '>=16'}
 
   y18n@5.0.8:
     resolution: {integrity: sha512-0pfFzegeDWJHJIAmTLRP2DwHjdF5s7jo9tuztdQxAhINCdvS+3nGINqPd00AphqJR/0LhANUS6/+7SCb98YOfA==}
@@ -7839,6 +7893,8 @@ snapshots:
       signal-exit: 4.1.0
 
   ws@8.23.4: {}
+
+  xz-decompress@0.2.3: {}
 
   y18n@5.0.8: {}
 

@@ -39,5 +39,6 @@ catalog:
   tar-stream: 3.3.0
   tftp2: 0.0.1
   unbzip2-stream: 1.4.3
+  xz-decompress: 0.2.3
   yaml: 2.9.1
   zod: 4.6.7

@@ -64,7 +64,7 @@ export const breaks: Record<Rule, { guard: string; patches: Patch[] }> = {
   },
   "no-convergence": {
     guard: "A server that is in use is switched on again when it is found off.",
-    patches: [{ file: "packages/lifecycle/src/power.ts", remove: "keepOn: true,", put: "keepOn: false," }],
+    patches: [{ file: "packages/lifecycle/src/power.ts", remove: "  keepOn: true,", put: "  keepOn: false," }],
   },
 };
 

@@ -61,6 +61,7 @@ interface MachineOptions {
   /** The bootstrap data. */
   config?: string;
   labels?: Record<string, string>;
+  imageRef?: { name: string };
 }
 
 /** A MetalMachine as it was created. Its Machine and its bootstrap Secret have the same name. */
@@ -125,7 +126,7 @@ export class WorkloadCluster {
     );
   }
 
-  async addMachine({ serverClassRef, serverRef, ...options }: MachineOptions): Promise<ClusterMachine> {
+  async addMachine({ serverClassRef, serverRef, imageRef, ...options }: MachineOptions): Promise<ClusterMachine> {
     const { namespace, name: clusterName } = this.cluster.metadata;
     const { name = `${clusterName}-${randomUUID().slice(0, 8)}` } = options;
     const { config = `version: v1alpha1\nmachine:\n  type: worker\n  network:\n    hostname: ${name}\n` } = options;
@@ -142,7 +143,7 @@ export class WorkloadCluster {
     });
     const metalMachine = await this.#kube.create(metalMachines, {
       metadata: { ...metadata, ownerReferences: ownedBy(machine) },
-      spec: { serverClassRef, serverRef },
+      spec: { serverClassRef, serverRef, imageRef },
     });
     return { ...metalMachine, machine, config };
   }

@@ -4,6 +4,7 @@ export { installClusterApi, kubeconfigOf, WorkloadCluster, type ClusterMachine }
 export { isIn, Site, type Claim } from "./site.ts";
 export { evidenceOf, isBlank, polledAgain, powerLogOf } from "./witness.ts";
 export { httpBalancer, rpcBalancer } from "./balancer.ts";
+export { startOrigin, type Origin } from "./origin.ts";
 export { startOutboundProxy } from "./outbound-proxy.ts";
 export { joinTokenOf, newWireguardKey, provision, type Provisioned } from "./siderolink.ts";
 export { ingot, ingotCommand, ingotSucceeds } from "./command.ts";

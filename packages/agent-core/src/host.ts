@@ -1,4 +1,5 @@
 import type { IpmiTransport } from "@ingot/bmc";
+import type { Files } from "@ingot/disk-image";
 import type { Drive } from "./disks/drive.ts";
 
 /** All that the agent needs from a machine. A host reports facts; what to make of them is the agent's business. */
@@ -19,10 +20,38 @@ export interface Host {
   ipmi(): Promise<IpmiTransport | undefined>;
   /** The address to reach this server from, where it is not for the kernel to choose. */
   sourceAddress?: (server: string) => string | undefined;
+  /** Undefined on a machine with a BIOS. Called only to add a boot entry. */
+  efiVariables?(): Promise<EfiVariables | undefined>;
+  kexec?: Kexec;
   /** Restarts the machine. The agent has stopped using the disks by then, and returns when this does. */
   reboot(): Promise<void>;
   /** Shows one line, free of secrets and control characters, on the console. */
   log(message: string): void;
+}
+
+/** UEFI's global variables, without their attributes. */
+export interface EfiVariables {
+  names(): Promise<string[]>;
+  read(name: string): Promise<Buffer | undefined>;
+  /** In the order given. */
+  write(variables: Record<string, Buffer>): Promise<void>;
+}
+
+export interface Kexec {
+  load(boot: {
+    kernel: AsyncIterable<Uint8Array>;
+    initrds: AsyncIterable<Uint8Array>[];
+    commandLine: string;
+  }): Promise<void>;
+  /** Leaves the machine to what was loaded, as `reboot` leaves it to the firmware. */
+  start(): Promise<void>;
+}
+
+/** A partition. */
+export interface Volume {
+  number: number;
+  /** Mounts it read-only for the length of `use`. Undefined if it holds no file system that the host knows. */
+  browse<T>(use: (files: Files) => Promise<T>): Promise<T | undefined>;
 }
 
 export interface HostInterface {
@@ -83,6 +112,8 @@ export interface HostDisk {
   serial: string;
   wwid: string;
   uuid: string;
+  /** Where it is attached, such as "pci-0000:00:17.0-ata-1". */
+  path?: string;
   firmwareVersion?: string;
   readOnly: boolean;
   /** Attached by USB. With the vendor and model, this tells a BMC's virtual media from a real disk. */
@@ -93,6 +124,8 @@ export interface HostDisk {
   drive?: Drive;
   /** Usually a call of `openBlockDevice`. */
   open(access: "read" | "write"): Promise<BlockDevice>;
+  /** Its partitions as they are now. Called only after an install, when the disk is closed. */
+  volumes?(): Promise<Volume[]>;
 }
 
 /**
@@ -107,6 +140,8 @@ export interface BlockDevice {
   write(data: Uint8Array, offset: number): Promise<void>;
   /** Tells the device that a range is unused. Absent, or rejects, where that is not supported. */
   discard?(offset: number, length: number): Promise<void>;
+  /** Makes a range read as zeros, by the quickest way that the device has. */
+  zeroOut?(offset: number, length: number): Promise<void>;
   /** Resolves once the device has emptied its write cache. */
   flush(): Promise<void>;
   close(): Promise<void>;

@@ -1,5 +1,5 @@
-import { create } from "@bufbuild/protobuf";
-import { DiskType, type Inventory, InventorySchema, SkipReason } from "@ingot/proto";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { type DiskSchema, DiskType, type Inventory, InventorySchema, SkipReason } from "@ingot/proto";
 import { parseSmbios } from "@ingot/smbios";
 import type { Agent } from "./agent.ts";
 import { inspectDisk } from "./disks/inspect.ts";
@@ -58,22 +58,7 @@ export async function takeInventory(
       .map(({ manufacturer, partNumber, serialNumber, type, sizeMb, speedMts }) =>
         cutFields({ manufacturer, productName: partNumber, serialNumber, type, sizeMb, speedMts: plausible(speedMts) }),
       ),
-    disks: disks.map((disk) =>
-      cutFields({
-        deviceName: disk.deviceName,
-        type: DISK_TYPES[disk.type],
-        sizeBytes: BigInt(disk.sizeBytes),
-        model: disk.model,
-        serial: disk.serial,
-        wwid: disk.wwid,
-        uuid: disk.uuid,
-        firmwareVersion: fact(disk.firmwareVersion),
-        skipReason: skipReasonOf(disk),
-        content: contents.get(disk) ?? "",
-        usb: disk.usb,
-        raidVolume: isRaidVolume(disk),
-      }),
-    ),
+    disks: disks.map((disk) => describeDisk(disk, contents.get(disk) ?? "")),
     interfaces: selectInterfaces(await host.interfaces(), bootMac),
     links: links.known,
     ...selectPci(pciDevices),
@@ -88,6 +73,24 @@ export async function takeInventory(
     tpmVersion,
   });
   return { inventory, disks };
+}
+
+export function describeDisk(disk: HostDisk, content: string): MessageInitShape<typeof DiskSchema> {
+  return cutFields({
+    deviceName: disk.deviceName,
+    type: DISK_TYPES[disk.type],
+    sizeBytes: BigInt(disk.sizeBytes),
+    model: disk.model,
+    serial: disk.serial,
+    wwid: disk.wwid,
+    uuid: disk.uuid,
+    path: disk.path ?? "",
+    firmwareVersion: fact(disk.firmwareVersion),
+    skipReason: skipReasonOf(disk),
+    content,
+    usb: disk.usb,
+    raidVolume: isRaidVolume(disk),
+  });
 }
 
 const fact = (text = ""): string => cut(text, LIMITS.fact);

@@ -5,6 +5,11 @@ export interface KernelArgs {
   bootToken: string;
   /** The interface that the machine booted from, or empty. */
   bootMac: string;
+  /** Its tag, or empty. */
+  bootVlan: string;
+  /** Each HOST:PORT, or empty. Only an install and a hand-over need them. */
+  bootService: string;
+  metadata: string;
   /** How long to wait for switches to speak LLDP, if that was given. */
   lldpMs: number | undefined;
 }
@@ -45,5 +50,17 @@ export function readKernelArgs(commandLine: string): KernelArgs {
     throw invalid("ingot.lldp-wait", "1 to 300 seconds");
   }
   const bootMac = (args.get("sidero.mac") ?? "").toLowerCase().replaceAll("-", ":");
-  return { api, pins, bootToken, bootMac, lldpMs: lldpWait === undefined ? undefined : Number(lldpWait) * 1000 };
+  const [bootService = "", metadata = "", tag = ""] = ["sidero.endpoint", "ingot.metadata", "ingot.vlan"].map((key) =>
+    args.get(key),
+  );
+  return {
+    api,
+    pins,
+    bootToken,
+    bootMac,
+    bootVlan: tag === "0" ? "" : tag,
+    bootService,
+    metadata,
+    lldpMs: lldpWait === undefined ? undefined : Number(lldpWait) * 1000,
+  };
 }

@@ -1,5 +1,7 @@
 import type { WatchOrdersResponse } from "@ingot/proto";
 import type { Agent } from "./agent.ts";
+import { handOver } from "./hand-over.ts";
+import { carryOutInstall } from "./install/install-order.ts";
 import { takeInventory } from "./inventory.ts";
 import { messageOf } from "./text.ts";
 import { carryOutWipe } from "./wipe-order.ts";
@@ -64,6 +66,18 @@ async function carryOut(agent: Agent, order: Order, finished: Set<string>, signa
       );
       return;
     }
+    case "confirm": {
+      const request = { allocation: order.value.allocation, agentId: agent.session.agentId };
+      await agent.session.call((client, options) => client.confirmPresence(request, options), signal);
+      return;
+    }
+    case "install":
+      // Not once only: the hints may be changed, and changed back.
+      await carryOutInstall(agent, order.value, signal);
+      return;
+    case "handOver":
+      await handOver(agent, order.value, signal);
+      return;
     case "wait":
       agent.log(`Waiting: ${order.value.reason}`);
       return;

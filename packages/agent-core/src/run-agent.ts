@@ -7,14 +7,14 @@ import { Links } from "./links/links.ts";
 import { reportLinks } from "./links/report.ts";
 import { followOrders } from "./orders.ts";
 import { Session } from "./session.ts";
-import { cut } from "./text.ts";
+import { cut, messageOf } from "./text.ts";
 import { DEFAULT_TIMING, type Timing } from "./timing.ts";
 
 const MAX_LOG_LINE = 1024;
 
 /**
  * Registers the machine and follows agent-api's orders. Resolves when `signal` aborts or the host has been told to
- * reboot. Rejects, having touched nothing, if the machine was not booted into the agent.
+ * reboot or to start another kernel. Rejects, having touched nothing, if the machine was not booted into the agent.
  */
 export async function runAgent(host: Host, signal: AbortSignal, timings: Partial<Timing> = {}): Promise<void> {
   const args = readKernelArgs(await host.commandLine());
@@ -28,6 +28,13 @@ export async function runAgent(host: Host, signal: AbortSignal, timings: Partial
     log(`Rebooting: ${reason}`);
     stopping.abort();
   };
+  const exit = { byKexec: false };
+  const startKernel = (): void => {
+    if (running.aborted) return;
+    log("Handing over by kexec");
+    exit.byKexec = true;
+    stopping.abort();
+  };
   const session = new Session({
     args,
     timing,
@@ -37,7 +44,17 @@ export async function runAgent(host: Host, signal: AbortSignal, timings: Partial
     reboot,
     log,
   });
-  const agent: Agent = { host, session, links: new Links(host, timing), timing, bootMac: args.bootMac, log, reboot };
+  const agent: Agent = {
+    host,
+    args,
+    session,
+    links: new Links(host, timing),
+    timing,
+    bootMac: args.bootMac,
+    log,
+    reboot,
+    startKernel,
+  };
   running.addEventListener("abort", () => session.close());
 
   // No loop ends by itself, so a rejection while still running is a fault.
@@ -51,7 +68,12 @@ export async function runAgent(host: Host, signal: AbortSignal, timings: Partial
     ),
   );
   if (faults.length > 0) throw faults[0];
-  if (!signal.aborted) await host.reboot();
+  if (signal.aborted) return;
+  if (!exit.byKexec) return host.reboot();
+  await host.kexec?.start().catch((error: unknown) => {
+    log(`Rebooting: kexec failed: ${messageOf(error)}`);
+    return host.reboot();
+  });
 }
 
 /** Says a thing once, however long the outage or the wait that repeats it. */

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { type CallOptions, type Client, Code, ConnectError, createClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-node";
 import { AgentService, type Inventory, type WatchOrdersResponse } from "@ingot/proto";
@@ -5,7 +6,8 @@ import type { KernelArgs } from "./kernel-args.ts";
 import { PinnedConnection } from "./pinned-connection.ts";
 import { backOff, type Timing } from "./timing.ts";
 
-const MAX_RESPONSE_BYTES = 64 * 1024;
+/** The largest is a config, which with its patches has up to 4 MiB, and a third more inside an Ignition config. */
+const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
 const SESSION_OVER = [Code.Unauthenticated, Code.NotFound];
 const BOOT_TOKEN_REFUSED = [...SESSION_OVER, Code.PermissionDenied, Code.FailedPrecondition];
 // A broken connection surfaces under many codes, so it is the final answers that are listed.
@@ -27,6 +29,8 @@ interface SessionOptions {
 
 /** The agent's line to agent-api. It registers when it has to, and carries calls through outages. */
 export class Session {
+  /** Known only to agent-api, which can then tell this agent from another that poses as the machine. */
+  readonly agentId = randomUUID();
   readonly #options: SessionOptions;
   readonly #connection: PinnedConnection;
   readonly #client: Client<typeof AgentService>;
@@ -73,7 +77,10 @@ export class Session {
       }, timing.silenceMs);
       try {
         const options = authorized(token, AbortSignal.any([signal, silent.signal]));
-        for await (const { order, sessionToken, tlsPins } of this.#client.watchOrders({}, options)) {
+        for await (const { order, sessionToken, tlsPins } of this.#client.watchOrders(
+          { agentId: this.agentId },
+          options,
+        )) {
           watchdog.refresh();
           failures = 0;
           if (sessionToken !== "") token = this.#token = sessionToken;

@@ -21,6 +21,8 @@ export interface Timing {
   linkMemoryMs: number;
   /** For one read, write, discard or flush. */
   diskMs: number;
+  /** For a download that has broken to go on. */
+  downloadMs: number;
   /** For the whole of creating the BMC user. */
   bmcMs: number;
 }
@@ -36,6 +38,7 @@ export const DEFAULT_TIMING: Timing = {
   lldpMs: 35_000,
   linkMemoryMs: 600_000,
   diskMs: 120_000,
+  downloadMs: 300_000,
   bmcMs: 120_000,
 };
 

@@ -1,7 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { create } from "@bufbuild/protobuf";
-import { Code, ConnectError } from "@connectrpc/connect";
 import {
   type Attempt,
   AttemptSchema,
@@ -15,12 +13,11 @@ import type { Agent } from "./agent.ts";
 import { createBmcLogin, storeBmcLogin } from "./bmc-login.ts";
 import { type EndedDisk, followPlan } from "./disks/follow-plan.ts";
 import { selectDisks, skipReasonOf } from "./disks/scope.ts";
+import { withHeartbeats } from "./heartbeats.ts";
 import type { HostDisk } from "./host.ts";
 import { takeInventory } from "./inventory.ts";
 import { cut } from "./text.ts";
 
-const DEFAULT_HEARTBEAT_MS = 10_000;
-const MAX_HEARTBEAT_MS = 3_600_000;
 const MAX_AGE_MS = 2 ** 32 - 1;
 
 const METHOD_NAMES: Partial<Record<WipeMethod, string>> = {
@@ -70,17 +67,11 @@ export async function carryOutWipe(agent: Agent, order: Wipe, stands: AbortSigna
   if (declines(plan)) return "declined";
   log(`Starting a ${METHOD_NAMES[plan.method] ?? ""} wipe`);
 
-  const ended = new AbortController();
-  const run: Run = { attempt, plan, progress: new Map(), signal: AbortSignal.any([stands, ended.signal]) };
-  const intervalMs = Math.min(leave.heartbeatIntervalMs || DEFAULT_HEARTBEAT_MS, MAX_HEARTBEAT_MS);
-  const heartbeats = keepBeating(agent, run, intervalMs).catch((error: unknown) => ended.abort(error));
-  let results: EndedDisk[];
-  try {
-    results = await work(agent, run, disks, leave.setUpBmc);
-  } finally {
-    ended.abort();
-    await heartbeats;
-  }
+  const run: Omit<Run, "signal"> = { attempt, plan, progress: new Map() };
+  const results = await withHeartbeats(
+    { intervalMs: leave.heartbeatIntervalMs, beat: (signal) => beat(agent, { ...run, signal }, 1), stands },
+    (signal) => work(agent, { ...run, signal }, disks, leave.setUpBmc),
+  );
 
   const aged = ({ endedAt, ...result }: EndedDisk): Omit<EndedDisk, "endedAt"> & { ageMs: number } => ({
     ...result,
@@ -126,16 +117,6 @@ async function requireNoNewDisk({ host }: Agent, wiped: HostDisk[]): Promise<voi
   const known = inScope(wiped);
   const added = inScope(selectDisks(await host.disks())).find((disk) => !known.includes(disk));
   if (added) throw new Error(`${added} appeared during the wipe, which will start again`);
-}
-
-/** Rejects when the run ends, or agent-api says to stop writing. An outage does neither. */
-async function keepBeating(agent: Agent, run: Run, intervalMs: number): Promise<never> {
-  for (;;) {
-    await sleep(intervalMs, undefined, { signal: run.signal });
-    await beat(agent, run, 1).catch((error: unknown) => {
-      if (ConnectError.from(error).code === Code.FailedPrecondition) throw error;
-    });
-  }
 }
 
 async function beat({ session }: Agent, { attempt, progress, signal }: Run, tries: number): Promise<void> {

@@ -3,6 +3,7 @@ import { metalClusters, metalMachines, metalMachineTemplates } from "./cluster-a
 import {
   debuggingConfigurations,
   environments,
+  images,
   serverBindings,
   serverClaims,
   serverClasses,
@@ -15,6 +16,7 @@ import * as provider from "./schemas/cluster-api.ts";
 import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import { rules } from "./schemas/common.ts";
 import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
+import { imageSpec, imageStatus, oneSystemRule } from "./schemas/image.ts";
 import { serverSpec, serverStatus } from "./schemas/server.ts";
 import { virtualMediaRules } from "./schemas/server-boot.ts";
 import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
@@ -75,7 +77,7 @@ export const definitions: Definition[] = [
     kind: serverClasses,
     older: serverClassV1alpha1,
     description: "A set of accepted, uncordoned Servers, chosen by labels and hardware, that claims draw from.",
-    spec: serverClassSpec.default({}),
+    spec: serverClassSpec.meta(rules(oneSystemRule)).default({}),
     status: serverClassStatus,
     columns: [column("Available", ".status.serversAvailable"), column("In Use", ".status.serversInUse")],
   },
@@ -90,6 +92,13 @@ export const definitions: Definition[] = [
       column("Initrd", ".spec.initrd.url"),
       column("Ready", ready("status")),
     ],
+  },
+  {
+    kind: images,
+    description: "A whole disk, such as a distribution's cloud image, that the agent writes to a claimed machine.",
+    spec: imageSpec,
+    status: imageStatus,
+    columns: [column("Format", ".spec.format"), column("Ready", ready("status")), column("Reason", ready("reason"))],
   },
   {
     kind: serverBindings,
@@ -144,7 +153,8 @@ export const definitions: Definition[] = [
   },
   {
     kind: serverClaims,
-    description: "A request for one server, booted into an Environment with a config. Deleting it wipes the server.",
+    description:
+      "A request for one server, with an Image or an Environment, and a config. Deleting it wipes the server.",
     spec: serverClaimSpec,
     status: serverClaimStatus,
     columns: [
@@ -154,6 +164,7 @@ export const definitions: Definition[] = [
       column("Ready", ready("status")),
       column("Reason", ready("reason")),
       wide("Class", ".spec.serverClassRef.name"),
+      wide("Image", ".status.image"),
     ],
   },
   {

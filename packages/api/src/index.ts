@@ -14,6 +14,8 @@ export {
 export { bmcInterfaces } from "./schemas/bmc.ts";
 export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
 export { hardwareLimits, type Hardware } from "./schemas/hardware.ts";
+export type { GuestNetwork } from "./schemas/guest.ts";
+export { imageChoice, type ImageChoice } from "./schemas/image.ts";
 export { releasePolicy, type ReleasePolicy } from "./schemas/release-policy.ts";
 export {
   actionNames,

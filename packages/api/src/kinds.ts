@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Kind, KubeObject } from "./object.ts";
 import type { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import type { environmentSpec, environmentStatus } from "./schemas/environment.ts";
+import type { imageSpec, imageStatus } from "./schemas/image.ts";
 import type { serverSpec, serverStatus } from "./schemas/server.ts";
 import type { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
 import type { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
@@ -26,6 +27,11 @@ export interface ServerClass extends KubeObject {
 export interface Environment extends KubeObject {
   spec: z.infer<typeof environmentSpec>;
   status?: z.infer<typeof environmentStatus>;
+}
+
+export interface Image extends KubeObject {
+  spec: z.infer<typeof imageSpec>;
+  status?: z.infer<typeof imageStatus>;
 }
 
 export interface ServerBinding extends KubeObject {
@@ -86,5 +92,6 @@ export const debuggingConfigurations: Kind<DebuggingConfiguration> = {
 
 const ingot = { group: "ingot.dev", version: "v1alpha1", namespaced: false };
 
+export const images: Kind<Image> = { ...ingot, kind: "Image", plural: "images" };
 export const subnets: Kind<Subnet> = { ...ingot, kind: "Subnet", plural: "subnets" };
 export const subnetAddresses: Kind<SubnetAddress> = { ...ingot, kind: "SubnetAddress", plural: "subnetaddresses" };

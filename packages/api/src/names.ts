@@ -12,6 +12,8 @@ export const annotations = {
   override: "ingot.dev/override",
   /** On a claim, as "true": its machine is installed. */
   installed: "ingot.dev/installed",
+  /** On a ServerClaim: installs its Image anew. The value is its status.reimageCode. */
+  reimage: "ingot.dev/reimage",
   clusterApiPaused: "cluster.x-k8s.io/paused",
   /** clusterctl sets it on what it deletes from the old cluster during a move. */
   deletedForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",

@@ -21,6 +21,7 @@ const ofMac = (mac: string): string => `mac.${mac.replaceAll(":", "")}`;
 
 const lanes: Partial<Record<Step, { stream: Stream; lane: string }>> = {
   [Step.WIPE_PROGRESS]: { stream: streams.progress, lane: "wipe" },
+  [Step.INSTALL_PROGRESS]: { stream: streams.progress, lane: "wipe" },
   [Step.TALOS_EVENT]: { stream: streams.machines, lane: "talos" },
   [Step.MACHINE_LOG]: { stream: streams.machines, lane: "log" },
 };

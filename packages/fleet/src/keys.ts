@@ -17,6 +17,8 @@ export const tokenLifetimes = {
   session: 12 * 60 * minutes,
   /** From the iPXE script to the end of the slowest install. */
   config: 6 * 60 * minutes,
+  /** From the start of writing an Image to the end of its first boot. */
+  report: 24 * 60 * minutes,
 };
 
 export interface WatchedSecret<T> extends Part {

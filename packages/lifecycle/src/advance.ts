@@ -1,5 +1,6 @@
 import { annotations, type Server } from "@ingot/api";
 import { answerActionRequest, watchAction } from "./actions.ts";
+import { watchInstall } from "./install-order.ts";
 import { disksHandedOut } from "./kept-disks.ts";
 import { recordDonors } from "./moved-disks.ts";
 import { checkPurpose, isDone, powerHoldOf } from "./power.ts";
@@ -9,6 +10,7 @@ import { answerReopenRequest, watchReopened } from "./reopen.ts";
 import {
   allocationOf,
   assess,
+  hasOpenInstall,
   hasPowerControl,
   isOccupied,
   isPaused,
@@ -18,11 +20,13 @@ import {
   type Situation,
 } from "./situation.ts";
 import { endBmcSetup } from "./stock-agent.ts";
-import { recordTerms } from "./terms.ts";
+import { recordTerms, termsOf } from "./terms.ts";
 import { change, rest, type Advance, type Moment, type Policy, type Transition } from "./transition.ts";
+import { tendWarmth, watchWarmHandOut } from "./warm.ts";
 import { answerWipeRequest, tightenOrder, orderWipe, watchWipe } from "./wipe-order.ts";
 
-function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined, now: Date): Advance {
+function recordHolder(machine: Machine, mark: CleanMark | undefined, policy: Policy, now: Date): Advance {
+  const { server, binding } = machine;
   if (!binding) return rest;
   const allocation = allocationOf(binding);
   const owner = ownerOf(binding);
@@ -31,14 +35,27 @@ function recordHolder({ server, binding }: Machine, mark: CleanMark | undefined,
   const [since, network] = [now.toISOString(), binding.spec.network];
   const holder = { server: server.metadata.uid, allocation, owner, kind, ...disks, since, restarts: 0, network };
   const voided = { discovered: null, inspection: null, wipe: null, attempt: null, clean: null, doubt: null };
+  const install = binding.spec.install && { ...binding.spec.install, id: allocation, maxAttempts: policy.maxAttempts };
   // Without a clean mark, the binding came with a system that someone else installed.
-  return mark
-    ? change({ ...voided, holder, installed: null }, { kind: "handed-out", owner, allocation })
-    : change({ ...voided, holder, installed: { allocation } });
+  if (!mark) return change({ ...voided, holder: { ...holder, install }, installed: { allocation } });
+
+  const { warm } = recordsOf(server);
+  // A warm agent asks where to install before the next pass, and must be kept off the classes' disks to keep.
+  const classes = install ? termsOf(machine, policy.classes) : {};
+  const records = {
+    ...voided,
+    ...(warm && { warm: null }),
+    ...(Object.keys(classes).length > 0 && { terms: { allocation, classes } }),
+    holder: { ...holder, install, agent: warm?.present?.agent },
+    installed: null,
+  };
+  return change(records, { kind: "handed-out", owner, allocation });
 }
 
-function watchBoot({ server, binding }: Machine, holder: Holder, policy: Policy, now: Date): Advance {
+function watchBoot(machine: Machine, holder: Holder, policy: Policy, now: Date): Advance {
+  const { server, binding } = machine;
   if (holder.suspended) return change({ holder: { ...holder, suspended: undefined, since: now.toISOString() } });
+  if (holder.install) return watchInstall(server, holder, policy, now);
   if (holder.boot || !hasPowerControl(server)) return rest;
   // A restart that stayed on record would be asked for again if the binding, and its status with it, were lost.
   if (binding?.status?.config) return holder.restarts > 0 ? change({ holder: { ...holder, boot: "seen" } }) : rest;
@@ -74,7 +91,7 @@ function forgetClean({ server }: Machine): Transition {
 }
 
 /** Changes that only make Ingot more careful. These are made on a paused Server too. */
-function precaution(machine: Machine, situation: Situation, { now, id }: Moment): Advance | undefined {
+function precaution(machine: Machine, situation: Situation, policy: Policy, { now, id }: Moment): Advance | undefined {
   const { server } = machine;
   const { holder, wipe, clean } = recordsOf(server);
   if (situation.state === "doubted" && situation.id === undefined) {
@@ -84,11 +101,13 @@ function precaution(machine: Machine, situation: Situation, { now, id }: Moment)
     );
   }
   if (isOccupied(machine) && (situation.state === "occupied" || situation.state === "unaccepted")) {
-    if (!holder) return recordHolder(machine, undefined, now);
+    if (!holder) return recordHolder(machine, undefined, policy, now);
     if (wipe) return change({ wipe: null, attempt: null });
   }
   if (situation.state === "unaccepted" && clean) return forgetClean(machine);
   const halted = isPaused(server) || situation.state === "unaccepted";
+  if (halted && holder && !holder.suspended && hasOpenInstall(server))
+    return change({ holder: { ...holder, suspended: true } });
   return halted && wipe && !wipe.suspended ? change({ wipe: { ...wipe, suspended: true } }) : undefined;
 }
 
@@ -122,7 +141,8 @@ export function advance(machine: Machine, policy: Policy, moment: Moment, donors
   const { server } = machine;
   if (server.metadata.deletionTimestamp) return rest;
   const situation = assess(machine);
-  const careful = precaution(machine, situation, moment) ?? noteSurroundings(machine, situation, policy, donors);
+  const careful =
+    precaution(machine, situation, policy, moment) ?? noteSurroundings(machine, situation, policy, donors);
   if (careful) return careful;
 
   const asked = server.metadata.annotations ?? {};
@@ -156,13 +176,15 @@ function proceed(machine: Machine, situation: Situation, policy: Policy, moment:
       return watchWipe(machine, situation, policy, moment.now);
     case "clean": {
       const { bmcUntil } = situation.mark;
-      if (!bmcUntil) return rest;
+      if (!bmcUntil) return tendWarmth(machine, situation, policy, moment);
       const forMs = Date.parse(bmcUntil) - moment.now.getTime();
       return forMs > 0 ? { kind: "wait", forMs } : change(endBmcSetup(machine));
     }
     case "reserved": {
-      const seenOff = !hasPowerControl(server) || isDone(server, checkPurpose(situation.allocation));
-      return seenOff ? recordHolder(machine, situation.mark, moment.now) : rest;
+      const { warm, allocation, mark } = situation;
+      if (warm && warm.present?.allocation !== allocation) return watchWarmHandOut(machine, moment);
+      const isChecked = warm !== undefined || !hasPowerControl(server) || isDone(server, checkPurpose(allocation));
+      return isChecked ? recordHolder(machine, mark, policy, moment.now) : rest;
     }
     case "provisioning":
       return watchBoot(machine, situation.holder, policy, moment.now);
@@ -170,9 +192,10 @@ function proceed(machine: Machine, situation: Situation, policy: Policy, moment:
       return watchReopened(machine, moment.now) ?? rest;
     case "released":
       return watchRelease(machine, situation.release, policy, moment);
+    case "doubted":
+      return recordsOf(server).warm && !policy.warmFor ? change({ warm: null }) : rest;
     case "unaccepted":
     case "occupied":
-    case "doubted":
     case "unverified":
     case "held":
     case "quarantined":

@@ -97,12 +97,13 @@ export function whyNotReleased(claim: Claimant, { namespaceDeleted, crdDeleted }
 }
 
 export const providerIdOf = (server: string): string => `sidero://${server}`;
+export const serverInProviderId = (id: string): string | undefined => /^sidero:\/\/(.+)$/.exec(id)?.[1];
 
 /** The server that a MetalMachine has been running on, by its own spec, which outlives every record. */
 export function runsOn(claim: Claimant): string | undefined {
   const { spec } = claim;
   if (!("providerID" in spec) || !spec.providerID) return undefined;
-  const named = /^sidero:\/\/(.+)$/.exec(spec.providerID)?.[1] ?? spec.serverRef?.name;
+  const named = serverInProviderId(spec.providerID) ?? spec.serverRef?.name;
   const choice = choiceOf(claim);
   return choice?.replaces !== undefined && choice.replaces === named ? choice.server : named;
 }

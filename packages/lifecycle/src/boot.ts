@@ -8,7 +8,7 @@ import {
 import { isDueToInstall } from "./observe.ts";
 import { recordsOf } from "./records.ts";
 import { isReopened } from "./reopen.ts";
-import { assess, isOccupied, type Machine } from "./situation.ts";
+import { assess, awaitsImage, isOccupied, type Machine } from "./situation.ts";
 
 /** `allocation` goes into the token that the machine is given. */
 export type Boot =
@@ -34,6 +34,8 @@ export interface BootFacts {
 /** What the machine should run next, before any name or method is looked up. */
 export function bootTarget(machine: Machine): "agent" | "environment" | "disk" {
   const { state } = assess(machine);
+  const hasImage = recordsOf(machine.server).holder?.install !== undefined;
+  if (hasImage && (state === "provisioning" || state === "provisioned")) return awaitsImage(machine) ? "agent" : "disk";
   switch (state) {
     case "unaccepted": {
       // Withdrawing acceptance must not strand a running system at its next restart.
@@ -85,7 +87,7 @@ export function decideBoot(facts: BootFacts): Boot {
   const { server, binding } = machine;
   const allocation = recordsOf(server).holder?.allocation ?? "";
   const target = isReopened(machine, now) && !observeOnly ? "environment" : bootTarget(machine);
-  if (target === "agent") return { kind: "agent", allocation };
+  if (target === "agent" && !(stale && awaitsImage(machine))) return { kind: "agent", allocation };
 
   // A stale cache may have missed the end of the install, and an installer run twice destroys the first one's work.
   const mayNotInstall = observeOnly || (heardInstalled === allocation && !server.spec.pxeBootAlways);

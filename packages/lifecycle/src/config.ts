@@ -2,7 +2,7 @@ import { annotations } from "@ingot/api";
 import { bootTarget } from "./boot.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
 import { closeReopened, isReopened } from "./reopen.ts";
-import { allocationOf, assess, isHandedOut, isTokenless, type Machine } from "./situation.ts";
+import { allocationOf, assess, awaitsImage, isHandedOut, isTokenless, type Machine } from "./situation.ts";
 
 /** What a config token says. */
 export interface Grant {
@@ -37,8 +37,8 @@ function isCurrent(machine: Machine, grant: Grant): boolean {
 }
 
 /**
- * Whether the machine may have its config. With a token it may exactly while it is due to boot its Environment.
- * `open` serves every bound machine, whatever it shows.
+ * Whether the machine may have its config. With a token it may exactly while it is due to boot its Environment,
+ * or to have its Image written. `open` serves every bound machine, whatever it shows.
  */
 export function decideConfig(
   machine: Machine,
@@ -64,7 +64,7 @@ export function decideConfig(
       message: "This token is for an allocation that has ended. Boot the machine from the network to get a new one.",
     };
   }
-  if (bootTarget(machine) === "environment") return { kind: "open" };
+  if (bootTarget(machine) === "environment" || awaitsImage(machine)) return { kind: "open" };
   return {
     kind: "closed",
     message:
@@ -74,10 +74,23 @@ export function decideConfig(
   };
 }
 
+/** Until an Image is about to be bootable, any word of a running system is about the one that it replaces. */
+export function mayBeRunning(machine: Machine): boolean {
+  return !awaitsImage(machine) || recordsOf(machine.server).installing?.sealing === true;
+}
+
 /** The change that marks the machine installed: empty if it is marked already, undefined if the grant is stale. */
 export function markInstalled(machine: Machine, grant: Grant): RecordChange | undefined {
-  if (!isCurrent(machine, grant)) return undefined;
+  if (!isCurrent(machine, grant) || !mayBeRunning(machine)) return undefined;
   return recordsOf(machine.server).installed ? {} : { installed: { allocation: grant.allocation } };
+}
+
+/** As `markInstalled`, for a report token. `install` names one install of an Image, or else the allocation. */
+export function markBooted(machine: Machine, install: string): RecordChange | undefined {
+  const { holder, installed, wipe } = recordsOf(machine.server);
+  if (!holder || (holder.install?.id ?? holder.allocation) !== install || !isHandedOut(machine) || wipe)
+    return undefined;
+  return { ...(!installed && { installed: { allocation: holder.allocation } }), ...closeReopened(machine) };
 }
 
 /**

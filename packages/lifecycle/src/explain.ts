@@ -1,4 +1,5 @@
 import { annotations, type Server, type ServerPhase, type WipeCause } from "@ingot/api";
+import { explainImage } from "./explain-image.ts";
 import { describeMovedDisks } from "./moved-disks.ts";
 import { identityFault } from "./out-of-band.ts";
 import { powerHoldOf } from "./power.ts";
@@ -95,6 +96,7 @@ function explainRelease(server: Server, { holder, release }: Situation & { state
 function explainInstall({ server, binding }: Machine, holder: Holder): Explanation {
   const config = binding?.status?.config;
   if (config?.error) return notReady("Provisioning", config.error.reason, config.error.message);
+  if (holder.install) return { phase: "Provisioning", ...explainImage(server, holder) };
   if (config?.servedAt) {
     const how = `POST to the URL in its ingot.installed kernel argument, or annotate the claim ${annotations.installed}=true`;
     return ready("Provisioning", "Installing", `The machine has its config. To mark it installed, ${how}.`);
@@ -118,10 +120,37 @@ function explainInstall({ server, binding }: Machine, holder: Holder): Explanati
   );
 }
 
+function explainDoubt(server: Server, orWipe: string): Explanation {
+  const { doubt, warm } = recordsOf(server);
+  const wait = "It is not handed out until its agent has found the disks blank.";
+  if (warm) {
+    const remedy = "If that does not happen, check its console, and boot it from the network.";
+    return notReady(
+      "Available",
+      "Warming",
+      `The machine is being started, to be warm for class ${warm.class}.`,
+      wait,
+      remedy,
+    );
+  }
+  if (doubt?.asked)
+    return notReady("Available", "Inspecting", "The machine is being started, or looked at again.", wait);
+  return notReady(
+    "Held",
+    doubt?.silent ? "WarmAgentSilent" : "PoweredOnUnasked",
+    doubt?.silent
+      ? "The server should be waiting in the agent, but did not answer when it was claimed."
+      : "The server should be clean and off, but was found powered on.",
+    "It keeps its power and disks, and is not handed out.",
+    "Boot it from the network: if the agent finds blank disks, it is available again.",
+    orWipe,
+  );
+}
+
 function explainSituation(machine: Machine): Explanation {
   const { server, binding } = machine;
   const situation = assess(machine);
-  const { movedDisks, doubt, kept } = recordsOf(server);
+  const { movedDisks, kept, warm } = recordsOf(server);
   const orWipe = `To destroy what it holds and free it: ${wipeCommand(server)}`;
   switch (situation.state) {
     case "unaccepted":
@@ -163,29 +192,25 @@ function explainSituation(machine: Machine): Explanation {
           "The disks are clean. The stock agent has a minute to set up the BMC.",
         );
       }
-      if (!situation.resting) return notReady("Wiping", "PoweringOff", "The disks are clean. Powering off.");
+      if (!situation.resting && !warm) return notReady("Wiping", "PoweringOff", "The disks are clean. Powering off.");
       return server.spec.cordoned
         ? ready("Available", "Cordoned", "The server is clean, but no claim gets it while spec.cordoned is set.")
         : ready(
             "Available",
-            "Clean",
-            "The server is clean and free.",
+            warm ? "Warm" : "Clean",
+            warm
+              ? `The server is clean and free, and waits in the agent for class ${warm.class}.`
+              : "The server is clean and free.",
             kept && `It has a kept disk, so only claims in the namespace ${kept.namespace} get it.`,
           );
     case "doubted":
-      if (doubt?.asked) {
-        const wait = "It is not handed out until its agent has found the disks blank.";
-        return notReady("Available", "Inspecting", "The machine is being started at an operator's request.", wait);
-      }
-      return notReady(
-        "Held",
-        "PoweredOnUnasked",
-        "The server should be clean and off, but was found powered on. It keeps its power and disks, and is not handed out.",
-        "Boot it from the network: if the agent finds blank disks, it is available again.",
-        orWipe,
-      );
+      return explainDoubt(server, orWipe);
     case "reserved":
-      return ready("Provisioning", "Reserved", "Checking that the machine is still off before it is handed out.");
+      return ready(
+        "Provisioning",
+        "Reserved",
+        `Checking that the machine is still ${warm ? "in the agent" : "off"} before it is handed out.`,
+      );
     case "provisioning":
       return explainInstall(machine, situation.holder);
     case "provisioned":

@@ -7,7 +7,9 @@ export { expressionFault, isMember, membership, selectorFault } from "./class-ma
 export {
   decideConfig,
   finishInstall,
+  markBooted,
   markInstalled,
+  mayBeRunning,
   type ConfigAccess,
   type Credential,
   type Grant,
@@ -16,6 +18,9 @@ export { environmentFault, withoutLogin } from "./environment.ts";
 export { describeCause, explain } from "./explain.ts";
 export * from "./hardware-labels.ts";
 export * from "./identity.ts";
+export * from "./image-choice.ts";
+export * from "./install.ts";
+export { answerReimageRequest, reimageCodeOf, reviseInstall } from "./install-order.ts";
 export {
   agentCommandLine,
   checkedArgs,
@@ -35,6 +40,7 @@ export { serverConditionTypes, statusOf } from "./status.ts";
 export * from "./stock-agent.ts";
 export * from "./stored-hardware.ts";
 export type { LinkArgs } from "./talos-args.ts";
+export { confirmPresence, isEntrustedAgent, mayBeWarm } from "./warm.ts";
 export * from "./wipe.ts";
 export { disksLeftAlone, type SeenDisk } from "./kept-disks.ts";
 export type { PlannedDisk, WipePlan } from "./wipe-plan-record.ts";

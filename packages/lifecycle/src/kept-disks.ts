@@ -8,6 +8,7 @@ export interface SeenDisk {
   deviceName?: string;
   serialNumber?: string;
   wwid?: string;
+  path?: string;
   productName?: string;
   type?: string;
   size?: number;
@@ -23,17 +24,26 @@ const GIB = 2 ** 30;
 // Tools pad and capitalise these differently, and a selector that misses its disk loses data.
 const plain = (text = ""): string => text.trim().replace(/\s+/g, " ").toLowerCase();
 
+const spellings = {
+  serialNumber: plain,
+  wwid: (text?: string) => plain(text).replace(/^(naa\.|eui\.|0x)/, ""),
+  path: (text?: string) => plain(text).replace("/dev/disk/by-path/", ""),
+  productName: plain,
+  type: plain,
+};
+
 export function isSelected(disk: SeenDisk, selector: DiskSelector): boolean {
   const { size = 0 } = disk;
   const { minSizeGiB = 0, maxSizeGiB = Infinity } = selector;
-  const agrees = (["serialNumber", "wwid", "productName", "type"] as const).every(
-    (fact) => selector[fact] === undefined || plain(selector[fact]) === plain(disk[fact]),
-  );
+  const agrees = Object.entries(spellings).every(([name, spelled]) => {
+    const fact = name as keyof typeof spellings;
+    return selector[fact] === undefined || spelled(selector[fact]) === spelled(disk[fact]);
+  });
   return agrees && size > 0 && size >= minSizeGiB * GIB && size <= maxSizeGiB * GIB;
 }
 
 /** NVMe namespaces and RAID volumes share a serial, so that counts only where a WWID is missing. */
-function isSameDisk(a: SeenDisk, b: SeenDisk): boolean {
+export function isSameDisk(a: SeenDisk, b: SeenDisk): boolean {
   if (a.wwid && b.wwid) return a.wwid === b.wwid;
   return !!a.serialNumber && a.serialNumber === b.serialNumber && a.size === b.size;
 }

@@ -1,5 +1,6 @@
 import { baseKernelArgs, type Environment } from "@ingot/api";
 import { initrdName, kernelName } from "./boot-names.ts";
+import { withConfigUrl } from "./guest-args.ts";
 import {
   afterIpxe,
   fillVariables,
@@ -74,6 +75,8 @@ export interface AgentArgs {
   endpoint: string;
   /** host:port of agent-api. */
   api: string;
+  /** host:port of metadata-service, for a system that the agent installs. */
+  metadata: string;
   pins: readonly string[];
   token: string;
   /** A key here replaces every built-in value of that key. */
@@ -83,7 +86,7 @@ export interface AgentArgs {
 }
 
 export function agentCommandLine(args: AgentArgs): string {
-  const { mac, endpoint, api, pins, token, extra, variables, network = {} } = args;
+  const { mac, endpoint, api, metadata, pins, token, extra, variables, network = {} } = args;
   const extraWords = filledWords(extra, variables);
   const replaced = new Set(extraWords.map(keyOf));
   const builtIn = plainWords([
@@ -92,6 +95,7 @@ export function agentCommandLine(args: AgentArgs): string {
     `sidero.mac=${network.mac ?? mac}`,
     `sidero.endpoint=${endpoint}`,
     `ingot.api=${api}`,
+    `ingot.metadata=${metadata}`,
     `ingot.pins=${pins.join(",")}`,
     `ingot.token=${token}`,
     ...agentNetworkArgs(network),
@@ -111,7 +115,7 @@ export interface EnvironmentArgs extends Services {
 export function environmentCommandLine(environment: EnvironmentArgs): string {
   const { args, hasInitrd, variables, network = {}, config, link, aliases } = environment;
   const services = { config, link, aliases, nic: nicOf(network) };
-  const own = filledWords(args, variables).map((word) => withToken(word, services));
+  const own = filledWords(args, variables).map((word) => withConfigUrl(withToken(word, services), services));
   return commandLine(withNetwork(own, network, plainWords), plainWords(serviceArgs(services)), hasInitrd);
 }
 

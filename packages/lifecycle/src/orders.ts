@@ -1,14 +1,19 @@
 import { bootTarget } from "./boot.ts";
+import { standingInstall } from "./install.ts";
 import { isDueToInstall, observeOnlyNotice } from "./observe.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
-import { assess, isPaused, type Machine } from "./situation.ts";
+import { allocationOf, assess, isPaused, type Machine } from "./situation.ts";
 import { stopsOf } from "./wipe-plan.ts";
 
 export type Order =
   | { kind: "wait"; reason: string }
   | { kind: "inspect"; id: string }
   | { kind: "wipe"; id: string; failures: number; onlyIfBlank: boolean }
-  | { kind: "reboot"; reason: string };
+  | { kind: "reboot"; reason: string }
+  | { kind: "confirm"; allocation: string }
+  | { kind: "install"; id: string; round: string }
+  /** Without `install`, to the Environment. `reason` is for a reboot, where kexec is off. */
+  | { kind: "hand-over"; install: string | undefined; reason: string };
 
 /**
  * Whether an agent whose token names `allocation` speaks for the machine as it is now. One that booted before
@@ -19,14 +24,28 @@ export function isCurrentSession({ server }: Machine, allocation: string): boole
   return !holder || holder.allocation === allocation;
 }
 
+/** For a machine that is due to run something else. Only a warm agent, or the one that installed, may start that itself. */
+function leave(machine: Machine, allocation: string, target: string): Order {
+  const { holder } = recordsOf(machine.server);
+  const reason = `The machine is due to boot its ${target}.`;
+  const isEntrusted = holder?.allocation === allocation && (holder.install ?? holder.agent) !== undefined;
+  const mayKexec = isEntrusted && isDueToInstall(machine) && machine.server.spec.boot?.kexec !== false;
+  return mayKexec ? { kind: "hand-over", install: holder.install?.id, reason } : { kind: "reboot", reason };
+}
+
 /** What the agent on a machine should be doing. */
 export function decideOrder(machine: Machine, allocation: string, observeOnly = false): Order {
   const wait = (reason: string): Order => ({ kind: "wait", reason });
   if (isPaused(machine.server)) return wait("The Server is paused.");
   if (observeOnly && (isDueToInstall(machine) || assess(machine).state === "wiping")) return wait(observeOnlyNotice);
 
+  // The binding's mark of the hand-out can reach a cache before the Server's record of it, and must not cost a reboot.
+  const answeredFor = recordsOf(machine.server).warm?.present?.allocation;
+  if (machine.binding && answeredFor === allocationOf(machine.binding))
+    return wait("The controller has the next move.");
+
   const target = bootTarget(machine);
-  if (target !== "agent") return { kind: "reboot", reason: `The machine is due to boot its ${target}.` };
+  if (target !== "agent") return leave(machine, allocation, target);
   if (!isCurrentSession(machine, allocation)) return { kind: "reboot", reason: "The agent needs a new token." };
 
   const situation = assess(machine);
@@ -53,7 +72,16 @@ export function decideOrder(machine: Machine, allocation: string, observeOnly = 
     case "quarantined":
       return wait("The Server is quarantined.");
     case "clean":
-      return wait("The disks are clean.");
+      return wait(situation.warm ? "The disks are clean, and the machine is kept warm." : "The disks are clean.");
+    case "reserved": {
+      const { warm, allocation: wanted } = situation;
+      return warm && !observeOnly ? { kind: "confirm", allocation: wanted } : wait("The controller has the next move.");
+    }
+    case "provisioning": {
+      const standing = standingInstall(machine.server);
+      if (!standing || standing.attempt?.failure?.final) return wait("The install has failed.");
+      return { kind: "install", id: standing.install.id, round: standing.round };
+    }
     default:
       return wait("The controller has the next move.");
   }

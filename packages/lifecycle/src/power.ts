@@ -1,6 +1,6 @@
 import type { ActionName, PowerRequest, Server } from "@ingot/api";
-import { recordsOf, type Action } from "./records.ts";
-import { assess, hasPowerControl, isPaused, type Machine, type Situation } from "./situation.ts";
+import { recordsOf, type Action, type Holder } from "./records.ts";
+import { assess, awaitsImage, hasPowerControl, isPaused, type Machine, type Situation } from "./situation.ts";
 
 export interface WantedPower {
   action: PowerRequest["action"];
@@ -30,6 +30,20 @@ function forWipe(server: Server, { order, attempt }: Situation & { state: "wipin
   // An agent that has begun needs no restart. A cycle already under way is finished, or the machine would stay off.
   if (attempt?.restarts === order.restarts && !isCycling(server, purpose)) return undefined;
   return once(order.restartFirst || order.restarts > 0 ? "cycle" : "on", purpose);
+}
+
+/** The restart that brings a machine to the agent for its Image, while that is called for. */
+function restartForImage(machine: Machine, holder: Holder): WantedPower | undefined {
+  const { install, restarts, boot } = holder;
+  if (!install || boot || !awaitsImage(machine) || !(install.restartFirst || restarts > 0)) return undefined;
+  const purpose = `install/${install.id}/${restarts}`;
+  const hasBegun = recordsOf(machine.server).installing?.restarts === restarts && !isCycling(machine.server, purpose);
+  return hasBegun ? undefined : { action: "cycle", purpose, keepOn: true };
+}
+
+function keepWarm(server: Server): WantedPower | undefined {
+  const { warm } = recordsOf(server);
+  return warm && { action: "on", purpose: `warm/${warm.id}`, keepOn: true };
 }
 
 /** The stretch of a machine's life within which an operator's word about its power counts. */
@@ -96,17 +110,22 @@ export function ownPower(machine: Machine): WantedPower | undefined {
     case "wiping":
       return forWipe(server, situation);
     case "clean":
-      return situation.resting ? undefined : once("off", restPurpose(situation.since));
+      return keepWarm(server) ?? (situation.resting ? undefined : once("off", restPurpose(situation.since)));
     case "doubted":
-      return recordsOf(server).doubt?.asked ? once("on", `inspection/${situation.id ?? ""}`) : undefined;
+      return (
+        keepWarm(server) ??
+        (recordsOf(server).doubt?.asked ? once("on", `inspection/${situation.id ?? ""}`) : undefined)
+      );
     case "reserved":
-      return once("read", checkPurpose(situation.allocation));
+      return keepWarm(server) ?? once("read", checkPurpose(situation.allocation));
     case "provisioning":
     case "provisioned": {
       const { holder } = situation;
+      const forImage = restartForImage(machine, holder);
+      if (forImage) return forImage;
       // Any sign of life, or any doubt about the records, withdraws a restart that has not happened yet.
       const unheard = situation.state === "provisioning" && !holder.boot && !binding?.status?.config;
-      const mayRestart = unheard && holder.server === server.metadata.uid;
+      const mayRestart = unheard && !holder.install && holder.server === server.metadata.uid;
       const restarts = mayRestart ? holder.restarts : 0;
       return {
         action: restarts ? "cycle" : "on",

@@ -4,6 +4,7 @@ import {
   annotations,
   claimedNetwork,
   diskSelector,
+  imageChoice,
   releasePolicy,
   wipeCause,
   wipedDisk,
@@ -20,6 +21,18 @@ const time = z.iso.datetime();
 
 // Several classes' disks to keep may add up to more than one may list.
 const classWipePolicy = wipePolicy.extend({ keep: z.array(diskSelector).optional() });
+
+const install = z.looseObject({
+  ...imageChoice.shape,
+  id: z.string(),
+  maxAttempts: z.number(),
+  /** The code of the reimage that this is. Only such an install may write over data. */
+  request: z.string().optional(),
+  /** The machine is running something other than the agent. */
+  restartFirst: z.boolean().optional(),
+  /** The disk is complete, and may be running. */
+  writtenAt: time.optional(),
+});
 
 const schemas = {
   /** The agent ran on the machine while it was unaccepted, so accepting it is a cause to wipe. Used up by that wipe. */
@@ -53,6 +66,40 @@ const schemas = {
     replaces: z.string().optional(),
     /** Ingot only observes, so the wait for the machine to boot is not running. */
     suspended: z.boolean().optional(),
+    /** The warm agent that the server was handed out with, as the digest of its id. */
+    agent: z.string().optional(),
+    /** The agent writes this Image, and no Environment is booted. */
+    install: install
+      .extend({
+        /** What a reimage replaces. The holder goes back to it if the reimage ends before a disk is written. */
+        previous: z.looseObject({ install: install.optional(), installed: z.boolean() }).optional(),
+      })
+      .optional(),
+    /** Why the last reimage was called off. */
+    reimageFault: z.string().optional(),
+  }),
+  /** The agent's latest try at the holder's install. */
+  installing: z.looseObject({
+    order: z.string(),
+    /** A digest of the Image, the hints and the disks to keep. A try under other terms is void. */
+    terms: z.string(),
+    run: z.string(),
+    number: z.number(),
+    failures: z.number(),
+    /** The holder's restarts when this try began. */
+    restarts: z.number(),
+    aliveAt: time,
+    /** The root disk, for people. */
+    disk: z.string().optional(),
+    /** The same, as `touched` would name it. */
+    root: z.string().optional(),
+    /** The disks that tries at this install found blank and began on, and so may have left unfinished. */
+    touched: z.array(z.string()),
+    progress: z.string().optional(),
+    /** After a final one, no other try is made under these terms. */
+    failure: z.looseObject({ reason: z.string(), message: z.string(), final: z.boolean() }).optional(),
+    /** The disk was about to become bootable, and so may be running although no report says that it is complete. */
+    sealing: z.boolean().optional(),
   }),
   /** The holder's system is on the disks. */
   installed: z.looseObject({ allocation: z.string() }),
@@ -146,10 +193,23 @@ const schemas = {
     /** That agent is still setting up the BMC, so the machine does not come to rest before this. */
     bmcUntil: time.optional(),
   }),
+  /** A class keeps the machine waiting in the agent. It lapses with the clean mark that `order` names. */
+  warm: z.looseObject({
+    order: z.string(),
+    id: z.string(),
+    class: z.string(),
+    /** The agent that has answered for a binding. */
+    present: z.looseObject({ allocation: z.string(), agent: z.string() }).optional(),
+  }),
   /** A wipe left disks alone that may hold the data of an owner in this namespace. No other gets the server. */
   kept: z.looseObject({ namespace: z.string() }),
   /** The clean machine was found powered on, or an operator asked for that. A later inspection settles it. */
-  doubt: z.looseObject({ id: z.string(), asked: z.boolean().optional() }),
+  doubt: z.looseObject({
+    id: z.string(),
+    asked: z.boolean().optional(),
+    /** It was warm, and did not answer when it was claimed. */
+    silent: z.boolean().optional(),
+  }),
   /** The latest action that an operator asked for and was granted. */
   action: z.looseObject({
     server,
@@ -182,6 +242,9 @@ export type Attempt = NonNullable<Records["attempt"]>;
 export type Release = NonNullable<Records["released"]>;
 export type Terms = NonNullable<Records["terms"]>["classes"];
 export type Action = NonNullable<Records["action"]>;
+export type Install = NonNullable<Holder["install"]>;
+export type InstallAttempt = NonNullable<Records["installing"]>;
+export type Warmth = NonNullable<Records["warm"]>;
 export type CleanMark = NonNullable<Records["clean"]>;
 
 /** Records to write, or with null to remove. The requests are the operator's annotations, which are used up. */
@@ -245,6 +308,8 @@ function read(object: Server): Records {
   const holders = <R extends { allocation: string }>(record: R | null | undefined): R | undefined =>
     record && record.allocation === holder?.allocation ? record : undefined;
   const movedDisks = stored(object, "movedDisks");
+  const clean = holder || wipe ? undefined : own(stored(object, "clean"));
+  const [installing, warm] = [stored(object, "installing"), stored(object, "warm")];
   return {
     discovered: own(stored(object, "discovered")),
     inspection: inspection?.found === undefined ? own(inspection) : inspection,
@@ -263,7 +328,9 @@ function read(object: Server): Records {
     powerHold: stored(object, "powerHold") ?? undefined,
     wipe,
     attempt: wipe && attempt?.order === wipe.id ? attempt : undefined,
-    clean: holder || wipe ? undefined : own(stored(object, "clean")),
+    clean,
+    warm: warm && warm.order === clean?.order ? warm : undefined,
+    installing: installing && installing.order === holder?.install?.id ? installing : undefined,
     kept: kept === null ? { namespace: "an unknown namespace" } : kept,
     doubt: doubt === null ? { id: "unreadable" } : doubt,
   };

@@ -17,6 +17,7 @@ const reopenWindowMs = 60 * 60_000;
 export function reopenCodeOf(machine: Machine): string | undefined {
   if (assess(machine).state !== "provisioned") return undefined;
   const { holder, reopened } = recordsOf(machine.server);
+  if (holder?.install) return undefined;
   return codeOf("r", JSON.stringify([machine.server.metadata.uid, holder?.allocation, reopened?.id]));
 }
 
@@ -44,7 +45,9 @@ export function answerReopenRequest(machine: Machine, request: string, now: Date
   if (!holder || request !== code) {
     const why = code
       ? `${annotations.reopenConfig} must be set to the Server's present status.reopenCode. Each code works once.`
-      : "the server is not Provisioned, so there is no closed config to open.";
+      : holder?.install
+        ? `the server runs an Image, whose config is on its disk. Ask for ${annotations.reimage} on its claim.`
+        : "the server is not Provisioned, so there is no closed config to open.";
     const message = `The request to reopen the config was refused: ${why}`;
     return { kind: "change", change: { reopenRequest: null }, outcome: { kind: "reopen-refused", message } };
   }

@@ -3,7 +3,7 @@ import { revokePermissions, whyNotAdoptable } from "./adoption.ts";
 import { ownerKindIn, whyNotFor } from "./allocation.ts";
 import { diskSerialsOf } from "./moved-disks.ts";
 import { recordsOf, type Holder, type RecordChange } from "./records.ts";
-import { isHandedOut, ownerKindOf, type Machine } from "./situation.ts";
+import { hasOpenInstall, isHandedOut, ownerKindOf, type Machine } from "./situation.ts";
 
 /** Why `next` cannot take over from `old`, whose holder this is. Undefined if it can. */
 export function whyNotReplaceable(old: Machine, next: Machine, holder: Holder): string | undefined {
@@ -33,8 +33,8 @@ export function recordReplacement(old: Machine, next: Server, holder: Holder): R
     movedDisks: null,
     holder: {
       ...holder,
-      // What was in doubt about the old Server's install stays in doubt.
-      server: isCopy ? holder.server : next.metadata.uid,
+      // What was in doubt about the old Server's install stays in doubt, and leave to write its disks does not move.
+      server: hasOpenInstall(old.server) ? "" : isCopy ? holder.server : next.metadata.uid,
       kind: !holder.kind && old.binding && isHandedOut(old) ? ownerKindOf(old.binding) : ownerKindIn(holder),
       replaces: holder.replaces ?? old.server.metadata.name,
       boot: "unknown",

@@ -1,5 +1,6 @@
 import { annotations, type KubeObject, type Server, type ServerBinding } from "@ingot/api";
-import { recordsOf, type Attempt, type CleanMark, type Holder, type Release, type WipeOrder } from "./records.ts";
+import { recordsOf } from "./records.ts";
+import type { Attempt, CleanMark, Holder, Release, Warmth, WipeOrder } from "./records.ts";
 
 /** A Server and the binding of the same name: all that the rules look at. */
 export interface Machine {
@@ -20,12 +21,12 @@ export type Situation =
   | { state: "held"; holder: Holder | undefined; found: string | undefined }
   | { state: "wiping"; order: WipeOrder; attempt: Attempt | undefined }
   | { state: "quarantined"; order: WipeOrder; attempt: Attempt | undefined }
-  /** `since` names the wipe or inspection that it dates from; `resting` is whether the power-off after that is done. */
-  | { state: "clean"; mark: CleanMark; since: string; resting: boolean }
+  /** `since` names the wipe or inspection that it dates from; `resting` is whether the power-off after that is done. A warm one stays on. */
+  | { state: "clean"; mark: CleanMark; since: string; resting: boolean; warm?: Warmth }
   /** Clean on paper, but found powered on. `id` is absent until that is recorded. */
   | { state: "doubted"; id: string | undefined }
   /** Clean and locked by a binding, but not handed out yet. */
-  | { state: "reserved"; mark: CleanMark; allocation: string }
+  | { state: "reserved"; mark: CleanMark; allocation: string; warm?: Warmth }
   | { state: "provisioning"; holder: Holder }
   | { state: "provisioned"; holder: Holder }
   /** A copy made during an install, which may have finished since. */
@@ -83,10 +84,12 @@ export function isOccupied(machine: Machine): boolean {
 }
 
 function assessClean({ server, binding }: Machine, mark: CleanMark): Situation {
-  const { doubt, inspection } = recordsOf(server);
+  const { doubt, inspection, warm } = recordsOf(server);
   if (doubt && !inspection) return { state: "doubted", id: doubt.id };
 
   const since = doubt?.id ?? mark.order;
+  if (warm && binding) return { state: "reserved", mark, allocation: allocationOf(binding), warm };
+  if (warm) return { state: "clean", mark, since, resting: false, warm };
   const resting = server.status?.restingSince === since;
   if (resting && hasPowerControl(server) && server.status?.power === "on") return { state: "doubted", id: undefined };
   if (binding && resting) return { state: "reserved", mark, allocation: allocationOf(binding) };
@@ -103,7 +106,7 @@ export function assess(machine: Machine): Situation {
   if (holder && isHandedOut(machine)) {
     if (wipe) return { state: "releasing" };
     if (installed) return { state: "provisioned", holder };
-    const mayInstall = holder.server === server.metadata.uid || server.spec.pxeBootAlways;
+    const mayInstall = holder.server === server.metadata.uid || (server.spec.pxeBootAlways && !holder.install);
     return { state: mayInstall ? "provisioning" : "restored", holder };
   }
   if (clean && inspection?.found === undefined && !machine.binding?.spec.handedOut) return assessClean(machine, clean);
@@ -114,6 +117,17 @@ export function assess(machine: Machine): Situation {
   if (inspection && inspection.found === undefined) return { state: "blank" };
   if (inspection ?? installed) return { state: "held", holder, found: inspection?.found };
   return { state: "unverified", holder };
+}
+
+/** Whether the holder has an install that has not completed its disk, whatever else the machine's state. */
+export function hasOpenInstall(server: Server): boolean {
+  const { holder, installed } = recordsOf(server);
+  return holder?.install !== undefined && !holder.install.writtenAt && !installed;
+}
+
+/** Whether the machine is due to have an Image written. */
+export function awaitsImage(machine: Machine): boolean {
+  return hasOpenInstall(machine.server) && assess(machine).state === "provisioning";
 }
 
 /** Whether a wipe has been found overdue, with no sign of life since. */

@@ -39,7 +39,7 @@ function lastWipeOf(server: Server): ServerStatus["lastWipe"] {
 function settle(machine: Machine): Machine {
   const { server } = machine;
   const situation = assess(machine);
-  if (situation.state !== "clean" || situation.resting || situation.mark.bmcUntil) return machine;
+  if (situation.state !== "clean" || situation.resting || situation.warm || situation.mark.bmcUntil) return machine;
   if (hasPowerControl(server) && !isDone(server, restPurpose(situation.since))) return machine;
   return { ...machine, server: { ...server, status: { ...server.status, restingSince: situation.since } } };
 }

@@ -16,7 +16,7 @@ export interface Services {
   aliases?: { config: readonly string[]; link: readonly string[] };
 }
 
-const nicParameter = (nic: string | undefined): string => (nic ? `&nic=${nic.replaceAll(":", "-")}` : "");
+export const nicParameter = (nic: string | undefined): string => (nic ? `&nic=${nic.replaceAll(":", "-")}` : "");
 
 /** The arguments that lead a system to Ingot's services, in Sidero's order and then Ingot's own. */
 export function serviceArgs({ config, link, nic }: Services): string[] {

@@ -10,6 +10,8 @@ export interface Policy {
   classes?: readonly ServerClass[];
   /** Set while wipes of released servers are limited: how long it is until the limit allows another. */
   releaseSlotInMs?: number;
+  /** The class that has a place for this machine among its warm servers. */
+  warmFor?: string;
 }
 
 /** The clock and the dice, handed in so that the rules have neither. */
@@ -25,6 +27,7 @@ export type Outcome =
   | { kind: "restarted" | "quarantined" | "doubted" | "refused"; message: string }
   | { kind: "reopened" | "reopen-refused" | "reopen-expired"; message: string }
   | { kind: "action-taken" | "action-failed" | "wipe-deferred" | "taken-back"; message: string }
+  | { kind: "reimage-ordered" | "given-up"; message: string }
   | { kind: "noted" };
 
 export interface Transition {

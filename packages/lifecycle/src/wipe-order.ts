@@ -11,7 +11,7 @@ const isInventoried = ({ spec: { hardware } }: Server): boolean => !!hardware?.s
 export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { now, id }: Moment): Transition {
   // After a reported failure the agent is still up, as it is on a machine that was only ever looked at.
   // One that was refused as unfit has to make way for another.
-  const { attempt, holder, reopened, released, movedDisks } = recordsOf(machine.server);
+  const { attempt, holder, reopened, released, movedDisks, warm } = recordsOf(machine.server);
   const isUp = attempt?.failure !== undefined && attempt.failure.refused !== "agent";
   const inAgent = cause === "Accepted" || cause === "FoundBlank" || isUp;
   const classesPolicy = wipePolicyIn(termsOf(machine, policy.classes));
@@ -33,6 +33,7 @@ export function orderWipe(machine: Machine, cause: WipeCause, policy: Policy, { 
     ...(reopened && { reopened: null }),
     ...(released && { released: null }),
     ...(movedDisks && { movedDisks: null }),
+    ...(warm && { warm: null }),
   };
   return change({ ...used, ...ended, wipe }, { kind: "wipe-ordered", cause });
 }

@@ -22,7 +22,7 @@ const agents = {
 } as const;
 
 /** A class's entries may be meant for other members. One of the Server's own may be a typo for its data disk. */
-function strayEntry(server: Server, disks: SeenDisk[]): Obstacle | undefined {
+export function strayEntry(server: Server, disks: SeenDisk[]): Obstacle | undefined {
   const keep = server.spec.wipePolicy?.keep ?? [];
   const index = keep.findIndex((selector) => !disks.some((disk) => isSelected(disk, selector)));
   if (index < 0) return undefined;

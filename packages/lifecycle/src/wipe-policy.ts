@@ -9,8 +9,11 @@ export interface EffectiveWipePolicy {
 }
 
 /** How the standing order is to be carried out: as the classes asked, under what the Server itself says now. */
-export function wipePolicyOf(server: Server): EffectiveWipePolicy {
-  const [own, classes] = [server.spec.wipePolicy, recordsOf(server).wipe?.policy];
+export function wipePolicyOf(
+  server: Server,
+  classes: WipePolicy | undefined = recordsOf(server).wipe?.policy,
+): EffectiveWipePolicy {
+  const own = server.spec.wipePolicy;
   return {
     method: own?.method ?? classes?.method,
     keep: [...(own?.keep ?? []), ...(classes?.keep ?? [])],

@@ -18,7 +18,7 @@ export interface Refusal {
 /** An empty change means that the records say so already. */
 export type Verdict<Extra = unknown> = Refusal | ({ kind: "allowed"; change: RecordChange } & Extra);
 
-const refused = (message: string): Refusal => ({ kind: "refused", message });
+export const refused = (message: string): Refusal => ({ kind: "refused", message });
 
 function standing(
   machine: Machine,
@@ -138,7 +138,12 @@ export function reportWipe(
   const ended = { holder: null, installed: null, wipe: null, attempt: null, inspection: null, doubt: null };
   return {
     kind: "allowed",
-    change: { ...ended, ...keptAfter(machine.server, disks), clean: mark },
+    change: {
+      ...ended,
+      ...(recordsOf(machine.server).installing && { installing: null }),
+      ...keptAfter(machine.server, disks),
+      clean: mark,
+    },
     failure: undefined,
   };
 }

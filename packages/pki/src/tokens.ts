@@ -12,7 +12,10 @@ export interface BootClaims {
   allocation: string;
 }
 
-export interface ServerClaims<P extends "session" | "config" = "session" | "config"> {
+type ServerPurpose = "session" | "config" | "report";
+
+/** A report token stays on an installed disk. Its `allocation` may be the id of one install, which is all that it can end. */
+export interface ServerClaims<P extends ServerPurpose = ServerPurpose> {
   purpose: P;
   server: string;
   uid: string;
@@ -25,6 +28,7 @@ interface ClaimsByPurpose {
   boot: BootClaims;
   session: ServerClaims<"session">;
   config: ServerClaims<"config">;
+  report: ServerClaims<"report">;
 }
 
 /** `expiresAt` is in milliseconds since the epoch. */
@@ -53,7 +57,13 @@ const maxTokenLength = 1024;
 const tokenPattern = /^([\w-]{1,16})\.([\w-]+)\.([\w-]{43})$/;
 
 // A list rather than an object: three tokens share one kernel command line of 2048 bytes.
-const payloadSchema = z.tuple([z.enum(["boot", "session", "config"]), z.number(), z.string(), z.string(), z.string()]);
+const payloadSchema = z.tuple([
+  z.enum(["boot", "session", "config", "report"]),
+  z.number(),
+  z.string(),
+  z.string(),
+  z.string(),
+]);
 
 export function signToken(ring: KeyRing, claims: Claims, ttlMs: number, now: number = Date.now()): string {
   const [key] = ring;

@@ -1,7 +1,7 @@
 import { parseCommandLine } from "@ingot/agent-core";
 import type { BootContext } from "./boot-context.ts";
 import { runBootProgram } from "./firmware/boot-program.ts";
-import type { Handover } from "./firmware/handover.ts";
+import type { Handover, KernelHandover } from "./firmware/handover.ts";
 import { UnsupportedScript } from "./ipxe/unsupported-script.ts";
 import { bootDisc } from "./media/disc.ts";
 import { driveOf } from "./media/drive.ts";
@@ -9,6 +9,7 @@ import type { MachineQuirks } from "./options.ts";
 import type { BootRequest } from "./power.ts";
 import { type PowerEvent, record } from "./records.ts";
 import { bootAgent } from "./software/agent.ts";
+import { bootImagedSystem, readConfigDrive } from "./software/imaged-system.ts";
 import { runInstaller } from "./software/installer.ts";
 import { checkNetwork } from "./software/network.ts";
 import { bootTalos, installTalos } from "./software/talos.ts";
@@ -36,29 +37,39 @@ async function tryBootDevices(context: BootContext, { device, media, enter }: Bo
     if (handover?.kind === "reboot") return "ipxe";
     if (handover?.kind === "halt") throw new Error(handover.why);
     if (source !== "disk" && halts(quirks.haltsAfter, handover)) throw new Error("The firmware shows its menu");
-    if (handover?.kind === "kernel") {
-      const { commandLine, kernel, initrds } = handover;
-      const what = parseCommandLine(commandLine).has("ingot.api") ? "agent" : "installer";
-      enter(what === "agent" ? "agent" : "installing");
-      record(records.bootLog, { what, commandLine, kernel, initrds, at: new Date() });
-      checkNetwork(context, what, commandLine);
-      const install = quirks.talos ? installTalos : runInstaller;
-      using _turn = await context.gates?.software?.enter(signal);
-      await (what === "agent" ? bootAgent : install)(context, commandLine);
-      return what;
-    }
+    if (handover?.kind === "kernel") return runKernel(context, handover, enter);
 
     const system = await systemOf(context);
     if (system) {
       enter("running");
       record(records.bootLog, { what: "disk", commandLine: "", initrds: [], at: new Date() });
       say("Booted from disk");
-      if (quirks.talos) await bootTalos(context, system.config);
+      if (system.isImage) await bootImagedSystem(context, system.config);
+      else if (quirks.talos) await bootTalos(context, system.config);
       return untilAborted(signal);
     }
     say("No disk holds a system");
     if (source !== "disk") await sleep(timing.retryMs, signal);
   }
+}
+
+async function runKernel(
+  context: BootContext,
+  handover: KernelHandover,
+  enter: BootRequest["enter"],
+): Promise<PowerEvent["by"]> {
+  const { commandLine, kernel, initrds } = handover;
+  const what = parseCommandLine(commandLine).has("ingot.api") ? "agent" : "installer";
+  enter(what === "agent" ? "agent" : "installing");
+  record(context.records.bootLog, { what, commandLine, kernel, initrds, at: new Date() });
+  checkNetwork(context, what, commandLine);
+  let next: KernelHandover | undefined;
+  {
+    using _turn = await context.gates?.software?.enter(context.signal);
+    if (what === "agent") next = await bootAgent(context, commandLine);
+    else await (context.quirks.talos ? installTalos : runInstaller)(context, commandLine);
+  }
+  return next ? runKernel(context, next, enter) : what;
 }
 
 /** Undefined if it failed, after which firmware goes on to the disks. */
@@ -79,9 +90,12 @@ function halts(after: MachineQuirks["haltsAfter"], handover: Handover | undefine
   return handover ? handover.kind === "exit" && after !== "nothing" : after === "exitOrFailure";
 }
 
-async function systemOf({ disks }: BootContext): Promise<{ config: string } | undefined> {
+async function systemOf({ disks }: BootContext): Promise<{ config: string; isImage?: boolean } | undefined> {
   const systems = await Promise.all(disks.map((disk) => disk.installedSystem()));
-  return systems.find((system) => system !== undefined);
+  const installed = systems.find((system) => system !== undefined);
+  if (installed) return installed;
+  const config = (await Promise.all(disks.map(readConfigDrive))).find((drive) => drive !== undefined);
+  return config === undefined ? undefined : { config, isImage: true };
 }
 
 function noteFailure({ records, say, signal }: BootContext, message: string): void {

@@ -43,6 +43,8 @@ export interface MachineQuirks extends FirmwareQuirks {
   lldpEveryMs: number;
   /** The agent dies as it is about to write. The machine stays on, and nothing more is heard from it. */
   agentHangsInWipe: boolean;
+  /** The agent cannot load another kernel, and has to reboot. */
+  kexecFails: boolean;
   /** Every Environment and installed system behaves towards Ingot as Talos does. */
   talos: boolean;
   /** Rejects for a config that Talos should fail to load. */
@@ -112,6 +114,7 @@ export function defaultQuirks(address: string): MachineQuirks {
     cables: [{ speedMbps: 25_000, lldp: { systemName: "sim-switch", portId: "Ethernet1" } }],
     lldpEveryMs: 150,
     agentHangsInWipe: false,
+    kexecFails: false,
     talos: false,
     talosChecksConfig: () => Promise.resolve(),
     ignoresShutdown: false,

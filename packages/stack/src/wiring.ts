@@ -50,7 +50,7 @@ export async function wire(
       "default-environment-kernel-url": around.environmentUrls.kernel,
       "default-environment-initrd-url": around.environmentUrls.initrd,
     },
-    "agent-api": { ...bind, port: agentApi, "legacy-port": legacyAgent },
+    "agent-api": { ...bind, port: agentApi, "legacy-port": legacyAgent, "metadata-upstream": at(metadata) },
     "boot-service": {
       ...bind,
       "api-endpoint": endpoint,

@@ -37,6 +37,14 @@ export const flags = {
     description: "Have the agent create a BMC user during a wipe, if the Server has no spec.bmc.",
     default: true,
   }),
+  kexec: flag.boolean({
+    description: "Have agents start the next kernel themselves. With false, they restart the machine.",
+    default: true,
+  }),
+  metadataUpstream: flag.hostPort({
+    description: "Where this service reaches metadata-service, for the config of an Image.",
+    default: "127.0.0.1:8082",
+  }),
   serverRebootTimeout: serverRebootTimeoutFlag,
   observeOnly: observeOnlyFlag,
   bmcSecretNamespace: flag.string({

@@ -40,17 +40,20 @@ export function hardwareOf(inventory: Inventory): Hardware {
     storage: {
       totalSize: `${Math.floor(sum(disks.map(({ sizeBytes }) => sizeBytes)) / 2 ** 30)} GB`,
       deviceCount: disks.length,
-      devices: disks.map(({ type, sizeBytes, model, serial, deviceName, uuid, wwid, firmwareVersion, skipReason }) => ({
-        type: diskTypes[type] ?? "Unknown",
-        size: sizeBytes,
-        productName: model,
-        serialNumber: serial,
-        deviceName,
-        uuid,
-        wwid,
-        firmwareVersion,
-        unusable: unusable[skipReason],
-      })),
+      devices: disks.map(
+        ({ type, sizeBytes, model, serial, deviceName, uuid, wwid, path, firmwareVersion, skipReason }) => ({
+          type: diskTypes[type] ?? "Unknown",
+          size: sizeBytes,
+          productName: model,
+          serialNumber: serial,
+          deviceName,
+          uuid,
+          wwid,
+          path,
+          firmwareVersion,
+          unusable: unusable[skipReason],
+        }),
+      ),
     },
     network: {
       interfaceCount: interfaces.length,

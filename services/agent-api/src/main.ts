@@ -12,7 +12,7 @@ import { wipedDisksCounter } from "./wipes.ts";
 
 const service = await createService({
   name: "agent-api",
-  description: "Serves the agents on booting machines: registration, orders and wipe reports.",
+  description: "Serves the agents on booting machines: registration, orders, and reports of wipes and installs.",
   flags,
 });
 const fleet = new Fleet(service.kube);

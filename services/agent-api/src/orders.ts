@@ -2,7 +2,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { readMachine } from "@ingot/fleet";
 import { systemClock } from "@ingot/kube";
-import { decideOrder, isCurrentSession, recordsOf, type Machine, type Order } from "@ingot/lifecycle";
+import { decideOrder, isCurrentSession, isEntrustedAgent, recordsOf, type Machine, type Order } from "@ingot/lifecycle";
 import type { WatchOrdersResponseSchema } from "@ingot/proto";
 import type { Part } from "@ingot/service";
 import { Gauge } from "prom-client";
@@ -53,6 +53,14 @@ function messageOf(context: Context, { server }: Machine, order: Order): Respons
       return { case: order.kind, value: { reason: order.reason } };
     case "inspect":
       return { case: "inspect", value: { id: order.id } };
+    case "confirm":
+      return { case: "confirm", value: { allocation: order.allocation } };
+    case "install":
+      return { case: "install", value: { orderId: order.id, round: order.round } };
+    case "hand-over":
+      return context.flags.kexec
+        ? { case: "handOver", value: { installId: order.install } }
+        : { case: "reboot", value: { reason: order.reason } };
     case "wipe": {
       const { id: orderId, failures, onlyIfBlank } = order;
       const method = orderedMethodOf(context, server);
@@ -95,8 +103,9 @@ export class OrderStreams implements Part {
     for (const listeners of this.#listeners.values()) for (const listener of listeners) listener.end();
   }
 
-  async *watch(session: Session, signal: AbortSignal): AsyncGenerator<Response> {
+  async *watch(opened: Session, agentId: string, signal: AbortSignal): AsyncGenerator<Response> {
     const context = this.#context;
+    let session = opened;
     // The agent may have registered with another replica a moment ago.
     if (!isSubject(context.fleet.machine(session.server), session)) {
       await readMachine(context.kube, session.server).catch(() => {
@@ -109,6 +118,8 @@ export class OrderStreams implements Part {
     while (!subscription.listener.ended) {
       const machine = context.fleet.machine(session.server);
       if (!isSubject(machine, session)) throw serverGone(session);
+      if (isEntrustedAgent(machine, agentId))
+        session = { ...session, allocation: recordsOf(machine.server).holder?.allocation ?? "" };
       const order = decideOrder(machine, session.allocation, context.flags.observeOnly);
       // New pins and a new signing key go out at once, so that the whole propagation delay is left for outages.
       const { pins, ring } = context.keys.current();

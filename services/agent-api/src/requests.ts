@@ -1,6 +1,7 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { hardwareLimits } from "@ingot/api";
-import { parseMac, parseUuid, type AttemptRef } from "@ingot/lifecycle";
+import { splitHostPort } from "@ingot/endpoint";
+import { installFaults, parseMac, parseUuid, type AttemptRef, type InstallFault } from "@ingot/lifecycle";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
 
@@ -104,6 +105,7 @@ export const inventory = z.object({
       serial: text,
       wwid: text,
       uuid: text,
+      path: text,
       skipReason: z.number(),
       content: text,
       usb: z.boolean(),
@@ -164,6 +166,36 @@ export const diskResults = disksOf(
   }),
 );
 
+export const presence = z.object({ allocation: z.string().max(limits.text), agentId: id });
+
+export const driveRequest = z.object({
+  metadataAddress: z
+    .string()
+    .max(limits.text)
+    .refine((value) => !!splitHostPort(value)?.host, "is not HOST:PORT"),
+  nic: z.string().max(32),
+});
+
+export const installProgress = z.object({ doneBytes: bytes, totalBytes: bytes, sealing: z.boolean() });
+
+export const installOutcome = z.discriminatedUnion(
+  "case",
+  [
+    z.object({
+      case: z.literal("written"),
+      value: z.object({ imageBytes: bytes, warning: printable(limits.failure) }),
+    }),
+    z.object({
+      case: z.literal("failed"),
+      value: z.object({
+        reason: z.enum(Object.keys(installFaults) as InstallFault[]),
+        message: printable(limits.failure),
+      }),
+    }),
+  ],
+  "must be written or failed",
+);
+
 const unusableRanges = ["unspecified", "broadcast", "multicast"];
 const login = (max: number): z.ZodString =>
   z.string().regex(new RegExp(`^[!-~]{1,${max}}$`), `must be 1 to ${max} printable ASCII characters`);
@@ -182,6 +214,7 @@ export const bmc = z.object({
 });
 
 export type Inventory = z.infer<typeof inventory>;
+export type InstallOutcome = z.infer<typeof installOutcome>;
 export type LinkReport = z.infer<typeof linkReport>;
 export type DiskResult = z.infer<typeof diskResults>[number];
 

@@ -2,7 +2,9 @@ import type { ConnectRouter } from "@connectrpc/connect";
 import type { AttemptRef } from "@ingot/lifecycle";
 import { AgentService } from "@ingot/proto";
 import { setBmc } from "./bmc.ts";
+import { getConfigDrive } from "./config-drive.ts";
 import type { Context } from "./context.ts";
+import { beginInstall, confirmPresence, installHeartbeat, reportInstall } from "./installs.ts";
 import { refreshInventory, reportAddresses } from "./inventory.ts";
 import { reportLinks } from "./links.ts";
 import type { OrderStreams } from "./orders.ts";
@@ -35,7 +37,7 @@ export function routes(context: Context, streams: OrderStreams): (router: Connec
         ).then(empty),
       reportLinks: (request, call) =>
         reportLinks(context, gate.session(call), checked("request", requests.linkReport, request)).then(empty),
-      watchOrders: (_, call) => streams.watch(gate.session(call), call.signal),
+      watchOrders: ({ agentId }, call) => streams.watch(gate.session(call), agentId, call.signal),
       beginWipe: (request, call) =>
         beginWipe(
           context,
@@ -59,5 +61,35 @@ export function routes(context: Context, streams: OrderStreams): (router: Connec
         ),
       setBmc: (request, call) =>
         setBmc(context, gate.session(call), attemptOf(request), checked("request", requests.bmc, request)).then(empty),
+      confirmPresence: (request, call) =>
+        confirmPresence(context, gate.session(call), checked("request", requests.presence, request)).then(empty),
+      beginInstall: (request, call) =>
+        beginInstall(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          checked("disks", requests.inventory.shape.disks, request.disks),
+        ),
+      getConfigDrive: (request, call) =>
+        getConfigDrive(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          checked("request", requests.driveRequest, request),
+        ),
+      installHeartbeat: (request, call) =>
+        installHeartbeat(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          checked("request", requests.installProgress, request),
+        ).then(empty),
+      reportInstall: (request, call) =>
+        reportInstall(
+          context,
+          gate.session(call),
+          attemptOf(request),
+          checked("outcome", requests.installOutcome, request.outcome),
+        ).then(empty),
     });
 }

@@ -13,10 +13,12 @@ export const skipReasons: Record<number, string> = {
 
 /** An agent's disks in the terms of a wipe policy. */
 export function seenDisksOf(disks: Inventory["disks"]): SeenDisk[] {
-  return disks.map(({ deviceName, serial, wwid, model, type, sizeBytes, usb, raidVolume, skipReason, content }) => ({
-    ...{ deviceName, serialNumber: serial, wwid, productName: model, type: diskTypes[type], size: sizeBytes },
-    ...{ usb, raidVolume, skipReason: skipReasons[skipReason], blank: content === "" },
-  }));
+  return disks.map(
+    ({ deviceName, serial, wwid, path, model, type, sizeBytes, usb, raidVolume, skipReason, content }) => ({
+      ...{ deviceName, serialNumber: serial, wwid, path, productName: model, type: diskTypes[type], size: sizeBytes },
+      ...{ usb, raidVolume, skipReason: skipReasons[skipReason], blank: content === "" },
+    }),
+  );
 }
 
 /** What the disks that a wipe of this Server covers hold. Undefined if all are blank. */

@@ -72,6 +72,9 @@ function requireListed(server: Server, disks: Inventory["disks"]): void {
   throw invalid("These disks are not those of the inventory. Call RefreshInventory first.");
 }
 
+export const heartbeatIntervalOf = ({ flags }: Context): number =>
+  Math.ceil(Math.min(slowestHeartbeatMs, flags.serverRebootTimeout / 6));
+
 interface Leave {
   setUpBmc: boolean;
   heartbeatIntervalMs: number;
@@ -101,10 +104,25 @@ export function beginWipe(
     const wipe = plan?.disks?.flatMap(({ deviceName, fate }) => (fate === "Wiped" ? deviceName : []));
     return {
       setUpBmc: flags.autoBmcSetup && !server.spec.bmc,
-      heartbeatIntervalMs: Math.ceil(Math.min(slowestHeartbeatMs, flags.serverRebootTimeout / 6)),
+      heartbeatIntervalMs: heartbeatIntervalOf(context),
       plan: plan && wipe && { method: wireMethods[plan.method], wipe },
     };
   });
+}
+
+/** Most heartbeats need no write, and the cache can tell. A refusal stops the work, so it is never the cache's word. */
+export async function beat(
+  context: Context,
+  session: Session,
+  decide: (machine: rules.Machine) => rules.Verdict,
+): Promise<void> {
+  refuseIfObserving(context);
+  const cached = context.fleet.machine(session.server);
+  const routine = isSubject(cached, session) && rules.isCurrentSession(cached, session.allocation) && decide(cached);
+  if (routine && routine.kind === "allowed" && Object.keys(routine.change).length === 0) return;
+  await withMachine(context, session, (machine) =>
+    writeRecords(context.kube, machine.server, unlessRefused(decide(machine)).change),
+  );
 }
 
 export async function heartbeat(
@@ -113,21 +131,11 @@ export async function heartbeat(
   attempt: AttemptRef,
   disks: DiskProgress[],
 ): Promise<void> {
-  const { kube, fleet, flags, timeline } = context;
-  refuseIfObserving(context);
+  const { flags, timeline } = context;
   const progress = describeProgress(disks);
-  const decide = (machine: rules.Machine): rules.Verdict =>
-    rules.heartbeat(machine, attempt, flags.serverRebootTimeout, new Date(), progress);
-
-  // Most heartbeats need no write, and the cache can tell. A refusal stops a wipe, so it is never the cache's word.
-  const cached = fleet.machine(session.server);
-  const routine = isSubject(cached, session) && rules.isCurrentSession(cached, session.allocation) && decide(cached);
-  if (!routine || routine.kind === "refused" || routine.change.attempt) {
-    await withMachine(context, session, (machine) =>
-      writeRecords(kube, machine.server, unlessRefused(decide(machine)).change),
-    );
-  }
-
+  await beat(context, session, (machine) =>
+    rules.heartbeat(machine, attempt, flags.serverRebootTimeout, new Date(), progress),
+  );
   if (progress && progressEvents.allow(session.server)) {
     timeline.publish({ server: session.server, step: Step.WIPE_PROGRESS, detail: `${progress}.` });
   }

@@ -4,11 +4,14 @@ import type { IpmiTransport } from "@ingot/bmc";
 import { modprobe } from "./boot/programs.ts";
 import { listDisks } from "./hardware/disks.ts";
 import { drivePorts } from "./hardware/drive-ports.ts";
-import { discard } from "./hardware/ioctl.ts";
+import { efiVariables } from "./hardware/efi-variables.ts";
+import { discard, zeroOut } from "./hardware/ioctl.ts";
 import { openIpmi } from "./hardware/ipmi.ts";
+import { kexec } from "./hardware/kexec.ts";
 import { readPlatform } from "./hardware/platform.ts";
 import { listenOnPorts } from "./hardware/ports.ts";
 import { readSmbios } from "./hardware/smbios.ts";
+import { has } from "./hardware/sysfs.ts";
 
 interface Machine {
   commandLine: string;
@@ -23,6 +26,8 @@ export function linuxHost({ commandLine, log, settle, reboot }: Machine): Host {
   return {
     log,
     reboot,
+    kexec,
+    efiVariables: () => Promise.resolve(has("/sys/firmware/efi") ? efiVariables : undefined),
     commandLine: () => Promise.resolve(commandLine),
     smbios: () => readSmbios("/sys"),
     // The kernel's name for a machine that DHCP did not name.
@@ -33,7 +38,7 @@ export function linuxHost({ commandLine, log, settle, reboot }: Machine): Host {
       await settle();
       return listDisks(
         "/sys",
-        (path, options) => openBlockDevice(path, { ...options, kind: "block-device", discard }),
+        (path, options) => openBlockDevice(path, { ...options, kind: "block-device", discard, zeroOut }),
         drivePorts,
       );
     },

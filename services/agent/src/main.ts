@@ -3,13 +3,15 @@ import { observeSurroundings, whyNotBooted } from "./boot/guard.ts";
 
 const USAGE = `Usage: ingot-agent [--help]
 
-Registers the machine that it runs on with Ingot, and wipes its disks when ordered to.
+Registers the machine that it runs on with Ingot, and wipes its disks or installs an image when ordered to.
 It is started by its own initramfs (npm run initramfs) and refuses to run anywhere else.
 
 It has no options. It reads these kernel arguments:
   ingot.api=HOST:PORT    where agent-api listens
   ingot.pins=PIN[,PIN]   the TLS keys that agent-api may present
   ingot.token=TOKEN      the machine's boot token
+  ingot.metadata=HOST:PORT  where an installed image reports in
+  sidero.endpoint=HOST:PORT where boot-service serves images and kernels
   sidero.mac=MAC         the interface on the boot network (default: the one that reaches agent-api)
   ingot.vlan=TAG         the boot network's VLAN on that interface
   ingot.mtu=BYTES        that interface's MTU

@@ -1,4 +1,4 @@
-import { type Environment, environments, type ServerClass, serverClasses } from "@ingot/api";
+import { type Environment, environments, type Image, images, type ServerClass, serverClasses } from "@ingot/api";
 import type { StepReport, Timeline } from "@ingot/events";
 import {
   type BootKeys,
@@ -44,6 +44,7 @@ export interface Context {
   gate: Gate;
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
+  images: Cache<Image>;
   keys: WatchedSecret<BootKeys>;
   /** With --siderolink. */
   link: WatchedSecret<Link> | undefined;
@@ -109,7 +110,11 @@ export async function createContext(service: Service<Settings>): Promise<Context
   const networks = new Networks(kube);
   const leases = new Leases(networks, kube, log);
   const gate = new Gate(settings, fleet, networks, leases.ledger);
-  const caches = { classes: kube.cache(serverClasses), environments: kube.cache(environments) };
+  const caches = {
+    classes: kube.cache(serverClasses),
+    environments: kube.cache(environments),
+    images: kube.cache(images),
+  };
   const keys = watchBootKeys(service);
   const link = settings.siderolink ? watchLink(service) : undefined;
   const parts = [
@@ -119,6 +124,7 @@ export async function createContext(service: Service<Settings>): Promise<Context
     leases,
     caches.classes,
     caches.environments,
+    caches.images,
     keys,
     ...(link ? [link] : []),
   ];

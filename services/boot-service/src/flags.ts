@@ -26,7 +26,7 @@ const upstreamFlags = {
   agentApiPort: flag.port({ description: "Port that is relayed to --agent-api-upstream.", default: 8083 }),
   metadataUpstream: flag.hostPort({
     description:
-      "Where this service reaches metadata-service. With it, /configdata and /installed are forwarded there.",
+      "Where this service reaches metadata-service. With it, the config routes and /installed are forwarded there.",
   }),
   legacyAgentUpstream: flag.hostPort({
     description: "Where this service reaches agent-api's --legacy-port. With it, api.Agent calls are forwarded there.",
@@ -141,7 +141,9 @@ export const flags = {
   }),
   ...upstreamFlags,
   siderolink: siderolinkFlag,
-  assetMirror: flag.url({ description: "Fetch an Environment's http(s)://HOST/PATH from this URL plus /HOST/PATH." }),
+  assetMirror: flag.url({
+    description: "Fetch an Environment's or Image's http(s)://HOST/PATH from this URL plus /HOST/PATH.",
+  }),
   ipxeDir: flag.string({
     description: "Folder with iPXE's undionly.kpxe, snponly.efi and ipxe.efi, and the Arm builds in arm64/.",
     default: "/usr/lib/ipxe",
@@ -164,7 +166,7 @@ export const flags = {
     default: "/usr/lib/ingot/agent",
   }),
   cacheDir: flag.string({
-    description: "Folder in which this replica keeps the Environments' files.",
+    description: "Folder in which this replica keeps the files of Environments and Images.",
     default: "/var/cache/ingot",
   }),
 };

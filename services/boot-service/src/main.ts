@@ -1,8 +1,8 @@
 import { messageOf } from "@ingot/kube";
 import { createService } from "@ingot/service";
 import { httpBindAddresses } from "./addresses.ts";
-import { environmentAssets } from "./assets/environment-assets.ts";
 import { outbound } from "./assets/outbound.ts";
+import { assetUpkeep } from "./assets/upkeep.ts";
 import { createContext } from "./context.ts";
 import { endpointCheck } from "./endpoint-check.ts";
 import { flags } from "./flags.ts";
@@ -15,7 +15,8 @@ import { wireguardService } from "./udp/wireguard.ts";
 
 const service = await createService({
   name: "boot-service",
-  description: "Boots machines over the network: DHCP, TFTP, iPXE scripts, and the files of each Environment.",
+  description:
+    "Boots machines over the network: DHCP, TFTP, iPXE scripts, and the files of each Environment and Image.",
   flags,
   elects: true,
 });
@@ -25,7 +26,7 @@ const context = await createContext(service);
 const wayOut = await Promise.resolve()
   .then(() => outbound(process.env, service.flags.assetMirror))
   .catch(refuseToStart);
-const assets = environmentAssets(service, context, wayOut);
+const assets = assetUpkeep(service, context, wayOut);
 const dhcp = context.addresses.pxeHost ? await dhcpListeners(context).catch(refuseToStart) : [];
 const { agentApiUpstream: upstream, bindAddress: host, agentApiPort: port } = service.flags;
 const onDrop = (reason: string): void => context.metrics.drops.inc({ protocol: "relay", reason });
@@ -35,7 +36,7 @@ const relay = upstream ? [agentApiRelay({ listen: { host, port }, upstream, log:
 await service.run([
   ...context.parts,
   assets.fetcher,
-  service.elected("ingot-boot-service", [assets.statusWriter]),
+  service.elected("ingot-boot-service", assets.statusWriters),
   ...relay,
   ...httpBindAddresses(service.flags).map((address) => bootHttpServer(context, assets.store, address)),
   ...(service.flags.wireguardUpstream ? [wireguardService(context, service.flags.wireguardUpstream)] : []),

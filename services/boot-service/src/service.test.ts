@@ -353,7 +353,7 @@ describe("/ipxe", () => {
     expect(script.split("\n")).toEqual([
       "#!ipxe",
       `kernel /env/agent-${agent}/vmlinuz ${baseKernelArgs.join(" ")} panic=30 sidero.mac=52:54:00:ab:cd:ef ` +
-        `sidero.endpoint=${host}:${replica.ports.http} ingot.api=${host}:8083 ingot.pins=${pin} ingot.token=${token}`,
+        `sidero.endpoint=${host}:${replica.ports.http} ingot.api=${host}:8083 ingot.metadata=${host}:8082 ingot.pins=${pin} ingot.token=${token}`,
       `initrd /env/agent-${agent}/initramfs.xz`,
       "boot",
       "",
@@ -493,7 +493,7 @@ describe("Environments", () => {
     await answers(ask, 200, /env\/slow/, fresh);
     const kernel = fresh.get("/env/slow/vmlinuz");
     await eventually(async () =>
-      expect(await (await fresh.health("/readyz")).text()).toBe("not ready: the Environment files\n"),
+      expect(await (await fresh.health("/readyz")).text()).toBe("not ready: the files of Environments and Images\n"),
     );
     arrives.resolve(undefined);
     expect(await (await kernel).text()).toBe("slow");

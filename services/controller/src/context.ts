@@ -1,12 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { capiOwnerOf, clusterNameLabel, environments, metalMachines, serverClaims, serverClasses } from "@ingot/api";
-import type { Environment, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
+import {
+  capiOwnerOf,
+  clusterNameLabel,
+  environments,
+  images,
+  metalMachines,
+  serverClaims,
+  serverClasses,
+} from "@ingot/api";
+import type { Environment, Image, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
 import type { Timeline } from "@ingot/events";
 import { Fleet, Networks, timelineOf } from "@ingot/fleet";
 import { Locks, type Cache } from "@ingot/kube";
 import { choiceOf, runsOn, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
 import { ClassIndex } from "./classes/class-index.ts";
+import { WarmPlaces } from "./classes/warm-places.ts";
 import { fleetMetrics, type Metrics } from "./metrics.ts";
 import { lookupKeysOf } from "./servers/lookups.ts";
 import { ReleaseLimit } from "./servers/release-limit.ts";
@@ -19,9 +28,11 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   fleet: Fleet;
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
+  images: Cache<Image>;
   claims: Cache<ServerClaim, "server">;
   metalMachines: Cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">;
   members: ClassIndex;
+  warm: WarmPlaces;
   networks: Networks;
   ledger: Ledger;
   /** By Server, so that a hand-out and a withdrawal cannot cross. */
@@ -51,6 +62,7 @@ export function createContext(service: Service, policy: Policy, releaseWipesPerH
       machine: (each) => inNamespace(each, capiOwnerOf(each, "Machine")?.name),
     },
   });
+  const members = new ClassIndex(fleet, classes);
   return {
     kube,
     log,
@@ -61,9 +73,11 @@ export function createContext(service: Service, policy: Policy, releaseWipesPerH
     fleet,
     classes,
     environments: kube.cache(environments),
+    images: kube.cache(images),
     claims,
     metalMachines: machines,
-    members: new ClassIndex(fleet, classes),
+    members,
+    warm: new WarmPlaces(fleet, classes, members),
     networks,
     ledger: new Ledger(fleet, networks),
     locks: new Locks(),

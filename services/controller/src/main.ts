@@ -45,6 +45,7 @@ await service.run([
   ...context.networks.parts,
   context.classes,
   context.environments,
+  context.images,
   context.claims,
   context.metalMachines,
   ...capi.caches,

@@ -1,17 +1,20 @@
 import type { StepReport, Timeline } from "@ingot/events";
 import { ApiError, messageOf } from "@ingot/kube";
+import type { KeyRing } from "@ingot/pki/tokens";
 import { Step } from "@ingot/proto";
 import { RateLimiter, type Service } from "@ingot/service";
-import express, { type Express, type Response } from "express";
+import express, { type Express, type NextFunction, type Request, type Response } from "express";
 import { Counter, Histogram } from "prom-client";
-import { configFor, type ConfigOptions } from "./config-data.ts";
+import { configFor, type ConfigOptions, type Gathered } from "./config-data.ts";
+import { forms } from "./forms.ts";
 import { type Caller, gate, type GateOptions } from "./gate.ts";
+import { addressAskedAt, guestOf } from "./guest.ts";
 import { recordInstalled } from "./installed.ts";
 import { Refusal, sideroStatus } from "./refusal.ts";
 
 const deadlineMs = 15_000;
 
-const shown = { token: "", "old-token": ", for an old token", uuid: ", for its UUID alone" };
+const shown = { token: "", report: "", "old-token": ", for an old token", uuid: ", for its UUID alone" };
 
 function refuse(response: Response, { status, message }: Pick<Refusal, "status" | "message">): void {
   if (status === 401) response.set("WWW-Authenticate", "Bearer");
@@ -103,25 +106,44 @@ export function metadataApp(
     });
   }
 
-  route("GET", "/configdata", "any", async (caller, response, signal) => {
-    const { config, patches } = await configFor(kube, caller, options, signal);
-    const { kind } = caller.credential;
-    served.inc({ credential: kind });
-    const detail = `Served ${config.length} bytes of config, with ${patches} ${patches === 1 ? "patch" : "patches"}${shown[kind]}`;
-    tell(caller, { step: Step.CONFIG_SERVED, detail });
-    response.type("application/octet-stream").set("Content-Length", String(config.length)).end(config);
-  });
+  for (const form of forms) {
+    route("GET", form.path, form.needs, async (caller, response, signal) => {
+      const asked = (): { address: string; ring: KeyRing } => ({
+        address: addressAskedAt(response.req),
+        ring: options.ring(),
+      });
+      const render = (gathered: Gathered): Uint8Array => form.render(gathered, () => guestOf(gathered, asked()));
+      const { config, patches } = await configFor(
+        kube,
+        caller,
+        { ...options, open: options.open && form.needs === "any" },
+        render,
+        signal,
+      );
+      const { kind } = caller.credential;
+      served.inc({ credential: kind });
+      const what = form.needs === "any" ? "config" : (form.path.split("/").at(-1) ?? "");
+      const detail = `Served ${config.length} bytes of ${what}, with ${patches} ${patches === 1 ? "patch" : "patches"}${shown[kind]}`;
+      tell(caller, { step: Step.CONFIG_SERVED, detail });
+      response.type("application/octet-stream").set("Content-Length", String(config.length)).end(config);
+    });
+  }
 
   route("POST", "/installed", "token", async (caller, response, signal) => {
-    if (await recordInstalled(kube, caller, signal)) {
-      tell(caller, { step: Step.INSTALLED, detail: "The machine reported that it is installed" });
+    const allocation = await recordInstalled(kube, caller, signal);
+    if (allocation !== undefined) {
+      tell({ ...caller, allocation }, { step: Step.INSTALLED, detail: "The machine reported that it is installed" });
     }
     response.type("text/plain").send("This machine is marked installed.\n");
   });
 
-  app.use((_, response) => {
+  function noSuchRoute(response: Response): void {
     requests.inc({ route: "other", result: "UnknownRoute" });
-    refuse(response, new Refusal("UnknownRoute", "No such route. Use GET /configdata or POST /installed."));
-  });
+    const known = "GET /configdata, /ignition or /nocloud/TOKEN/FILE, or POST /installed";
+    refuse(response, new Refusal("UnknownRoute", `No such route. Use ${known}.`));
+  }
+  app.use((_, response) => noSuchRoute(response));
+  // For a path that cannot be decoded. Express would log it, token and all, and knows this handler by its four parameters.
+  app.use((_error: unknown, _request: Request, response: Response, _next: NextFunction) => noSuchRoute(response));
   return app;
 }

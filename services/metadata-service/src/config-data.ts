@@ -1,12 +1,12 @@
 import { nodeServerLabel, type Server, type ServerBinding, serverBindings, serverClasses } from "@ingot/api";
 import { type Link, linkApiUrl } from "@ingot/fleet";
-import { type Client, keyOf, messageOf, secretBytes, secrets, timestamp } from "@ingot/kube";
+import { type Client, keyOf, messageOf, type Secret, secretBytes, secrets, timestamp } from "@ingot/kube";
 import { allocationOf, decideConfig, isDueToInstall, observeOnlyNotice } from "@ingot/lifecycle";
-import { renderConfig } from "@ingot/machine-config";
+import { type BootInterface, renderConfig } from "@ingot/machine-config";
 import { type Caller, tokenMissing } from "./gate.ts";
 import { machineOf } from "./machine.ts";
-import { bootInterfaceOf } from "./network.ts";
-import { configSourceOf } from "./owner.ts";
+import { bootInterfaceOf, parseNic } from "./network.ts";
+import { type ConfigSource, type Owner, ownerOf } from "./owner.ts";
 import { Refusal } from "./refusal.ts";
 
 export interface ConfigOptions {
@@ -22,25 +22,48 @@ export interface ServedConfig {
   patches: number;
 }
 
-async function assemble(
-  kube: Client,
-  { server, binding, link, nic }: { server: Server; binding: ServerBinding; link: Link | undefined; nic?: string },
-  signal: AbortSignal,
-): Promise<ServedConfig | Refusal> {
-  const source = await configSourceOf(kube, binding, signal);
-  if (source instanceof Refusal) return source;
-  const { ref, key, remedy } = source;
-  const label = `Secret ${keyOf(ref)}`;
-  const className = binding.spec.serverClassRef?.name;
-  const [secret, serverClass] = await Promise.all([
-    kube.get(secrets, ref, { signal }),
-    className ? kube.getShared(serverClasses, className) : undefined,
-  ]);
+/** All that any form of a config is made from. */
+export interface Gathered {
+  server: Server;
+  binding: ServerBinding;
+  owner: Owner;
+  network: BootInterface | undefined;
+  bootedMac: string | undefined;
+  /** With its patches. Undefined if the owner names no Secret. */
+  config: Uint8Array | undefined;
+}
 
+type Render = (gathered: Gathered) => Uint8Array;
+
+function bytesIn(
+  secret: Secret | undefined,
+  { ref, key, remedy }: ConfigSource,
+): { label: string; bytes: Uint8Array } | Refusal {
+  const label = `Secret ${keyOf(ref)}`;
   const bytes = secretBytes(secret, key);
   if (!secret)
     return new Refusal("SecretMissing", `${label} does not exist. Create it, with the config in key "${key}".`);
-  if (!bytes) return new Refusal("SecretMissing", `${label} has no key "${key}". ${remedy}`);
+  return bytes ? { label, bytes } : new Refusal("SecretMissing", `${label} has no key "${key}". ${remedy}`);
+}
+
+async function assemble(
+  kube: Client,
+  { server, binding, link, nic }: { server: Server; binding: ServerBinding; link: Link | undefined; nic?: string },
+  render: Render,
+  signal: AbortSignal,
+): Promise<ServedConfig | Refusal> {
+  const owner = await ownerOf(kube, binding, signal);
+  if (owner instanceof Refusal) return owner;
+  const { source } = owner;
+  const className = binding.spec.serverClassRef?.name;
+  const [secret, serverClass, network] = await Promise.all([
+    source && kube.get(secrets, source.ref, { signal }),
+    className ? kube.getShared(serverClasses, className) : undefined,
+    bootInterfaceOf(kube, server, nic, signal),
+  ]);
+
+  const given = source && bytesIn(secret, source);
+  if (given instanceof Refusal) return given;
   if (className && !serverClass) {
     const message = `ServerClass ${className} does not exist, and the config is not served without its patches.`;
     return new Refusal("ClassMissing", `${message} Create it again.`);
@@ -52,12 +75,21 @@ async function assemble(
     strategicPatches: spec.strategicPatches,
   }));
   const { name } = server.metadata;
-  const rendering = renderConfig({ label, bytes }, sources, {
-    nodeLabel: `${nodeServerLabel}=${name}`,
-    link: link && { apiUrl: linkApiUrl(link, name, allocationOf(binding)), events: link.events, logs: link.logs },
-    network: await bootInterfaceOf(kube, server, nic, signal),
-  });
-  return rendering.ok ? rendering : new Refusal(rendering.reason, rendering.message);
+  const patched =
+    given &&
+    renderConfig(given, sources, {
+      nodeLabel: `${nodeServerLabel}=${name}`,
+      link: link && { apiUrl: linkApiUrl(link, name, allocationOf(binding)), events: link.events, logs: link.logs },
+      network,
+    });
+  if (patched && !patched.ok) return new Refusal(patched.reason, patched.message);
+  try {
+    const gathered = { server, binding, owner, network, bootedMac: parseNic(nic).mac, config: patched?.config };
+    return { config: render(gathered), patches: patched?.patches ?? 0 };
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
 }
 
 /** Notes the outcome on the binding, if it is news. A machine that keeps asking causes no more writes. */
@@ -87,8 +119,11 @@ export async function configFor(
   kube: Client,
   caller: Caller,
   { open, observeOnly, link }: ConfigOptions,
+  render: Render,
   signal: AbortSignal,
 ): Promise<ServedConfig> {
+  if (caller.credential.kind === "report")
+    throw new Refusal("TokenInvalid", "The token was issued for another purpose.");
   const machine = await machineOf(kube, caller, signal);
   const access = decideConfig(machine, caller.credential, { now: new Date(), open });
   if (access.kind === "needs-token") throw tokenMissing();
@@ -97,7 +132,7 @@ export async function configFor(
   const { server, binding } = machine;
   if (!binding) throw new Error(`The config of Server ${caller.server} is open, but it has no binding.`);
 
-  const outcome = await assemble(kube, { server, binding, link: link?.(), nic: caller.nic }, signal);
+  const outcome = await assemble(kube, { server, binding, link: link?.(), nic: caller.nic }, render, signal);
   await report(kube, binding, outcome, signal);
   if (outcome instanceof Refusal) throw outcome;
   return outcome;

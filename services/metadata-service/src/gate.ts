@@ -11,7 +11,7 @@ export interface Caller {
   server: string;
   /** For the timeline. Without a token it is the cache's word. */
   allocation: string;
-  credential: Credential;
+  credential: Credential | { kind: "report"; install: string };
   /** What the caller says its UUID is, if it does. */
   uuids: string[];
   /** MAC[.VLAN] of the interface that its kernel arguments gave an address or a VLAN. */
@@ -43,6 +43,10 @@ function valuesOf(request: Request, name: string): string[] {
 function byToken(ring: KeyRing, token: string | undefined, uuids: string[]): Caller | Refusal {
   if (!token) return tokenMissing();
   try {
+    if (unverifiedClaims(token)?.purpose === "report") {
+      const { server, allocation: install } = verifyToken(ring, token, "report");
+      return { server, allocation: install, credential: { kind: "report", install }, uuids };
+    }
     const { server, uid, allocation } = verifyToken(ring, token, "config");
     return { server, allocation, credential: { kind: "token", uid, allocation }, uuids };
   } catch (error) {
@@ -90,7 +94,8 @@ function byUuid({ directory, open }: GateOptions, uuids: string[]): Caller | und
 
 function identify(request: Request, options: GateOptions, needs: "token" | "any"): Caller {
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.slice(1) ?? [];
-  const [token, other] = new Set([...valuesOf(request, "token"), ...bearer]);
+  const inPath = [request.params.token ?? []].flat();
+  const [token, other] = new Set([...valuesOf(request, "token"), ...bearer, ...inPath]);
   if (other) throw new Refusal("TokenInvalid", "This request has two different tokens. Send one.");
   const uuids = valuesOf(request, "uuid");
 

@@ -1,15 +1,20 @@
 import { writeRecords } from "@ingot/fleet";
 import { type Client, retryingConflicts } from "@ingot/kube";
-import { finishInstall } from "@ingot/lifecycle";
+import { finishInstall, type Machine, markBooted, type RecordChange, recordsOf } from "@ingot/lifecycle";
 import type { Caller } from "./gate.ts";
 import { machineOf } from "./machine.ts";
 import { Refusal } from "./refusal.ts";
 
-/** Records that the caller's machine is installed. Returns whether that was news. */
-export function recordInstalled(kube: Client, caller: Caller, signal: AbortSignal): Promise<boolean> {
+function changeFor(machine: Machine, { credential }: Caller): RecordChange | undefined {
+  if (credential.kind === "report") return markBooted(machine, credential.install);
+  return credential.kind === "token" ? finishInstall(machine, credential) : undefined;
+}
+
+/** Records that the caller's machine is installed. Returns its allocation if that was news. */
+export function recordInstalled(kube: Client, caller: Caller, signal: AbortSignal): Promise<string | undefined> {
   return retryingConflicts(async () => {
     const machine = await machineOf(kube, caller, signal);
-    const change = caller.credential.kind === "token" && finishInstall(machine, caller.credential);
+    const change = changeFor(machine, caller);
     if (!change) {
       throw new Refusal(
         "TokenStale",
@@ -17,6 +22,6 @@ export function recordInstalled(kube: Client, caller: Caller, signal: AbortSigna
       );
     }
     await writeRecords(kube, machine.server, change);
-    return Object.keys(change).length > 0;
+    return Object.keys(change).length > 0 ? recordsOf(machine.server).holder?.allocation : undefined;
   });
 }

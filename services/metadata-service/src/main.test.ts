@@ -225,7 +225,10 @@ test("bad tokens that boot-service forwards count against the machine that sent 
 });
 
 test("other paths are refused without an echo", async () => {
-  expect(await ask("/%ff/<b>?token=x")).toEqual([404, "No such route. Use GET /configdata or POST /installed.\n"]);
+  expect(await ask("/%ff/<b>?token=x")).toEqual([
+    404,
+    "No such route. Use GET /configdata, /ignition or /nocloud/TOKEN/FILE, or POST /installed.\n",
+  ]);
 });
 
 test("without the API server nothing is served from memory, and service resumes after", async () => {

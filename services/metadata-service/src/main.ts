@@ -9,7 +9,7 @@ const service = await createService({
   description: "Serves each machine its config, and hears from it when it is installed.",
   flags: {
     bindAddress: bindAddressFlag,
-    port: flag.port({ description: "TCP port of /configdata and /installed.", default: 8082 }),
+    port: flag.port({ description: "TCP port of the config routes and /installed.", default: 8082 }),
     configAuth: flag.enum({
       description:
         "What /configdata asks of a machine. With none, as in Sidero, anyone who knows the UUID of a bound machine gets its config.",

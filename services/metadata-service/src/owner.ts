@@ -1,5 +1,5 @@
 import { type CapiMachine, capiMachines, capiOwnerOf, capiVersions, type KubeObject } from "@ingot/api";
-import { type MetalMachine, metalMachines, type ServerBinding, serverClaims } from "@ingot/api";
+import { type MetalMachine, metalMachines, type ServerBinding, type ServerClaim, serverClaims } from "@ingot/api";
 import { type Client, keyOf } from "@ingot/kube";
 import { Refusal } from "./refusal.ts";
 
@@ -9,6 +9,12 @@ export interface ConfigSource {
   key: string;
   /** What to do if the Secret lacks the key. */
   remedy: string;
+}
+
+/** What a claim or MetalMachine says about its system. */
+export interface Owner extends Pick<ServerClaim["spec"], "sshAuthorizedKeys" | "network"> {
+  hostname: string;
+  source: ConfigSource | undefined;
 }
 
 /** Sidero's bindings name no UID. */
@@ -34,11 +40,7 @@ async function machineOwning(
 }
 
 /** Throws if the binding's owner is gone. Returns the Refusal for anything that its owner can mend. */
-export async function configSourceOf(
-  kube: Client,
-  binding: ServerBinding,
-  signal: AbortSignal,
-): Promise<ConfigSource | Refusal> {
+export async function ownerOf(kube: Client, binding: ServerBinding, signal: AbortSignal): Promise<Owner | Refusal> {
   const { kind = "", namespace, name, uid } = binding.spec.metalMachineRef;
   // Sidero leaves the kind empty at times.
   if (![serverClaims.kind, metalMachines.kind, ""].includes(kind) || !namespace || !name) {
@@ -54,9 +56,10 @@ export async function configSourceOf(
     if (!isLiving(claim, uid ?? "")) {
       throw new Refusal("TokenStale", "The claim that held this server is deleted. Claim the server again.");
     }
-    const secret = claim.spec.configSecretRef;
+    const { configSecretRef: secret, hostname = name, sshAuthorizedKeys, network } = claim.spec;
     const remedy = "Add it, or change the claim's configSecretRef.key.";
-    return { ref: { namespace, name: secret.name }, key: secret.key, remedy };
+    const source = secret && { ref: { namespace, name: secret.name }, key: secret.key, remedy };
+    return { hostname, sshAuthorizedKeys, network, source };
   }
 
   const metalMachine = await kube.get(metalMachines, ref, { signal });
@@ -77,5 +80,11 @@ export async function configSourceOf(
       `Machine ${keyOf(machine.metadata)} has no spec.bootstrap.dataSecretName yet. Check its bootstrap provider.`,
     );
   }
-  return { ref: { namespace, name: secretName }, key: "value", remedy: "Check the Machine's bootstrap provider." };
+  const source = {
+    ref: { namespace, name: secretName },
+    key: "value",
+    remedy: "Check the Machine's bootstrap provider.",
+  };
+  const { sshAuthorizedKeys, network } = metalMachine.spec;
+  return { hostname: name, sshAuthorizedKeys, network, source };
 }

@@ -1,4 +1,5 @@
 const statuses = {
+  HostInvalid: 400,
   TokenMissing: 401,
   TokenInvalid: 401,
   TokenStale: 403,
@@ -17,6 +18,8 @@ const statuses = {
   PatchFailed: 422,
   ConfigNotPatchable: 422,
   StrategicPatchesUnsupported: 422,
+  NetworkInvalid: 422,
+  NotIgnition: 422,
   RateLimited: 429,
   // Only with --config-auth=none, so it has Sidero's status.
   UuidMissing: 500,

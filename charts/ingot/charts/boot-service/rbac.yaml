@@ -3,6 +3,8 @@ cluster:
   - { apiGroups: [metal.sidero.dev], resources: [servers, serverclasses], verbs: [list, watch] }
   - { apiGroups: [metal.sidero.dev], resources: [environments], verbs: [get, list, watch] }
   - { apiGroups: [metal.sidero.dev], resources: [environments/status], verbs: [patch] }
+  - { apiGroups: [ingot.dev], resources: [images], verbs: [get, list, watch] }
+  - { apiGroups: [ingot.dev], resources: [images/status], verbs: [patch] }
   - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings], verbs: [list, watch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations, subnets, subnetaddresses], verbs: [list, watch] }
   - { apiGroups: [ingot.dev], resources: [subnetaddresses], verbs: [get, create, patch, delete] }

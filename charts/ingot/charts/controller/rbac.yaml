@@ -18,7 +18,7 @@ cluster:
   - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, patch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims/status, debuggingconfigurations/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
-  - { apiGroups: [ingot.dev], resources: [subnets], verbs: [list, watch] }
+  - { apiGroups: [ingot.dev], resources: [images, subnets], verbs: [list, watch] }
   - { apiGroups: [ingot.dev], resources: [subnetaddresses], verbs: [list, watch, create, patch, delete] }
   - { apiGroups: [ingot.dev], resources: [subnets/status, subnetaddresses/status], verbs: [patch] }
   # To see that a claim's config exists, before a server is tied up for it, and to reach workload clusters.

@@ -15,7 +15,7 @@ type Transfer = (this: FileHandle, buffer: Uint8Array, at: number, length: numbe
 
 /** Stands between the device and the kernel, to play file systems and drivers that this machine does not have. */
 async function intercept(method: "read" | "write", replace: (real: Transfer) => Transfer) {
-  const handle = await open(fileDisk(folder.path).path);
+  const handle = await open(fileDisk(folder.path).file);
   const prototype = Object.getPrototypeOf(handle);
   await handle.close();
   const replacement = replace(prototype[method]);
@@ -45,7 +45,7 @@ test.each([512, 4096])("moves more than a buffer's worth, up to the last %d-byte
 });
 
 test("bypasses the page cache wherever the file system can", async () => {
-  const { path, sizeBytes } = fileDisk(folder.path);
+  const { file: path, sizeBytes } = fileDisk(folder.path);
   const supported = await open(path, constants.O_DIRECT).then(
     (handle) => handle.close().then(() => true),
     () => false,
@@ -87,7 +87,7 @@ test("carries on after short reads and writes", async () => {
 test("does not take the end of a device that has shrunk for zeros", async () => {
   const disk = fileDisk(folder.path);
   const device = await disk.open("read");
-  truncateSync(disk.path, MIB);
+  truncateSync(disk.file, MIB);
   await expect(device.read(Buffer.alloc(2 * MIB), 0)).rejects.toThrow("ends at byte 1048576 of 8388608");
   await device.close();
 });
@@ -103,7 +103,7 @@ test("refuses a write when opened to read, and anything but whole sectors of the
 });
 
 test("refuses a path that is not what it was said to be", async () => {
-  const { path, sizeBytes } = fileDisk(folder.path);
+  const { file: path, sizeBytes } = fileDisk(folder.path);
   const link = join(folder.path, "link");
   symlinkSync(path, link);
   const file = { kind: "file", access: "write", sizeBytes } as const;

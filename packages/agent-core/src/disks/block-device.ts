@@ -13,11 +13,13 @@ export interface BlockDeviceOptions {
   sectorSize?: number;
   /** BLKDISCARD, which Node cannot issue by itself. */
   discard?: (fd: number, offset: number, length: number) => Promise<void>;
+  /** BLKZEROOUT, likewise. */
+  zeroOut?: BlockDeviceOptions["discard"];
 }
 
 /** Opens a disk, or a file that stands for one, for I/O that bypasses the page cache. */
 export async function openBlockDevice(path: string, options: BlockDeviceOptions): Promise<BlockDevice> {
-  const { kind, sizeBytes, sectorSize = 512, discard } = options;
+  const { kind, sizeBytes, sectorSize = 512, discard, zeroOut } = options;
   if (sizeBytes % sectorSize !== 0) {
     throw new Error(`${path} has ${sizeBytes} bytes, which is not a whole number of ${sectorSize}-byte sectors`);
   }
@@ -42,6 +44,11 @@ export async function openBlockDevice(path: string, options: BlockDeviceOptions)
     });
   }
 
+  // Node closes a file once its own calls have ended, but knows nothing of an ioctl.
+  let lastIoctl: Promise<unknown> = Promise.resolve();
+  const onRange = (call: BlockDeviceOptions["discard"]): BlockDevice["discard"] =>
+    call && ((offset, length) => (lastIoctl = call(handle.fd, offset, length)));
+
   return {
     sizeBytes,
     sectorSize,
@@ -56,9 +63,10 @@ export async function openBlockDevice(path: string, options: BlockDeviceOptions)
         bounce.set(data.subarray(done, done + wanted));
         return (await handle.write(bounce, 0, wanted, offset + done)).bytesWritten;
       }),
-    discard: discard && ((offset, length) => discard(handle.fd, offset, length)),
+    discard: onRange(discard),
+    zeroOut: onRange(zeroOut),
     flush: () => handle.datasync(),
-    close: () => handle.close(),
+    close: () => Promise.allSettled([lastIoctl]).then(() => handle.close()),
   };
 }
 

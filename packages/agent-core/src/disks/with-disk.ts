@@ -31,12 +31,14 @@ export async function withDisk<T>(
   try {
     const device = await guard("open it", () => opening);
     const discard = device.discard?.bind(device);
+    const zeroOut = device.zeroOut?.bind(device);
     return await use({
       sizeBytes: device.sizeBytes,
       sectorSize: device.sectorSize,
       read: (target, offset) => guard(`read at byte ${offset}`, () => device.read(target, offset)),
       write: (data, offset) => guard(`write at byte ${offset}`, () => device.write(data, offset)),
       discard: discard && ((offset, length) => guard(`discard at byte ${offset}`, () => discard(offset, length))),
+      zeroOut: zeroOut && ((offset, length) => guard(`write zeros at byte ${offset}`, () => zeroOut(offset, length))),
       flush: () => guard("flush it", () => device.flush()),
       close,
     });

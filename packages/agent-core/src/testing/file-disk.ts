@@ -7,7 +7,7 @@ import type { BlockDevice, HostDisk } from "../host.ts";
 export const MIB = 1024 * 1024;
 
 export interface FileDisk extends HostDisk {
-  path: string;
+  file: string;
   /** The access of each open so far. */
   opened: string[];
   /** Replaces some of the device's methods, from the next open on. */
@@ -31,7 +31,7 @@ export function fileDisk(dir: string, facts: Partial<HostDisk> & { sectorSize?: 
 
   const disk: FileDisk = {
     ...{ deviceName: "/dev/sda", type: "ssd", vendor: "", model: "Disk", serial: "S1", wwid: "", uuid: "" },
-    ...{ path, sizeBytes, readOnly: false, usb: false, opened: [], tamper: () => ({}) },
+    ...{ file: path, sizeBytes, readOnly: false, usb: false, opened: [], tamper: () => ({}) },
     async open(access) {
       disk.opened.push(access);
       const device = await openBlockDevice(path, { kind: "file", access, sizeBytes, sectorSize });

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { conditions, flag, objectName, objectReference, text } from "./common.ts";
+import { guestSettings } from "./guest.ts";
+import { imageRef, rootDevice } from "./image.ts";
 
 const initialization = z
   .object({ provisioned: flag("The same as ready, where Cluster API's contract v1beta2 looks for it.") })
@@ -30,6 +32,9 @@ export const metalMachineSpec = z.object({
     .object({ name: objectName.describe("The Subnet's name.") })
     .optional()
     .describe("Gives the machine an address of this Subnet's staticPools. It is read when the server is taken."),
+  imageRef: imageRef.optional().describe("The Image to install, in the place of booting an Environment."),
+  rootDevice,
+  ...guestSettings,
 });
 
 export const metalMachineStatus = z.object({

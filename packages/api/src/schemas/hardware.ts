@@ -61,6 +61,7 @@ const storage = z.object({
         deviceName: text("Such as /dev/sda. It may change between boots."),
         uuid: text("The disk's UUID."),
         wwid: text("The disk's world-wide identifier."),
+        path: text("Where it is attached. It lasts as long as the cabling does."),
         firmwareVersion: short("The version of its firmware."),
         unusable: short("Why nothing can be installed on it: Empty, ReadOnly, Optical or VirtualMedia."),
       }),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { rules } from "./common.ts";
+import { flag, rules } from "./common.ts";
 import { ipAddress, macAddress, vlanId } from "./network.ts";
 
 export const uefiPrograms = ["snp", "ipxe", "shim"] as const;
@@ -16,6 +16,7 @@ export const serverBoot = z
       .describe(
         "What UEFI firmware is given: iPXE on the firmware's NIC driver (snp) or its own (ipxe), or shim and GRUB for Secure Boot.",
       ),
+    kexec: flag("False makes the agent restart the machine, in the place of starting the next kernel itself."),
     mac: macAddress
       .optional()
       .describe("The interface on the boot network. Unset is the one that the machine boots from."),

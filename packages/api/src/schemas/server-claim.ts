@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { addresses, conditions, objectName, rules, text } from "./common.ts";
+import { guestSettings, hostname } from "./guest.ts";
+import { imageRef, oneSystemRule, rootDevice } from "./image.ts";
 
 const reference = (kind: string): z.ZodObject<{ name: z.ZodString }> =>
   z.object({ name: objectName.describe(`The ${kind}'s name.`) });
@@ -16,6 +18,12 @@ export const serverClaimSpec = z
     environmentRef: reference("Environment")
       .optional()
       .describe("What the machine boots. Unset takes the Server's, then the class's, then the one named default."),
+    imageRef: imageRef
+      .optional()
+      .describe("The Image to install, in the place of an Environment. Once it is written, a change takes a reimage."),
+    rootDevice,
+    hostname,
+    ...guestSettings,
     subnetRef: reference("Subnet").optional().describe("Gives the machine an address of this Subnet's staticPools."),
     configSecretRef: z
       .object({
@@ -27,11 +35,17 @@ export const serverClaimSpec = z
           .default("value")
           .describe("The key that holds the config."),
       })
+      .optional()
       .describe("The machine's config, in a Secret of the claim's own namespace."),
   })
   .meta(
     rules(
       ["has(self.serverClassRef) != has(self.serverRef)", "set exactly one of serverClassRef and serverRef"],
+      [
+        "has(self.configSecretRef) || has(self.imageRef) || has(self.sshAuthorizedKeys)",
+        "set configSecretRef. Only a claim with imageRef or sshAuthorizedKeys can do without",
+      ],
+      oneSystemRule,
       unchanged("serverClassRef"),
       unchanged("serverRef"),
       unchanged("subnetRef"),
@@ -44,6 +58,10 @@ export const serverClaimStatus = z.object({
   phase: z.enum(claimPhases).optional().describe("How far the claim has got."),
   serverName: text("The Server that was handed to the claim."),
   addresses: addresses.describe("The server's addresses."),
-  conditions: conditions.describe("Allocated, ConfigServed, and Ready, which is True once the machine is installed."),
+  image: text("The Image that is installed, or being installed."),
+  reimageCode: text("The value of the annotation ingot.dev/reimage that asks for a new install. Good for once."),
+  conditions: conditions.describe(
+    "Allocated, ConfigServed, ImageCurrent, and Ready, which is True once the machine is installed.",
+  ),
   observedGeneration: z.int().optional().describe("The generation that the controller last saw."),
 });

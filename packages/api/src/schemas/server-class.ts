@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { bootSettings, conditions } from "./common.ts";
 import { hardware } from "./hardware.ts";
+import { imageRef, rootDevice } from "./image.ts";
 import { releasePolicy } from "./release-policy.ts";
 import { wipePolicy } from "./wipe.ts";
 
@@ -46,6 +47,12 @@ export const serverClassSpec = z.object({
     .describe("Further tests that members must pass."),
   wipePolicy: wipePolicy.optional().describe("How members are wiped."),
   releasePolicy: releasePolicy.optional().describe("What must happen before a released member is wiped."),
+  imageRef: imageRef.optional().describe("The Image to install, unless the claim or the Server names something else."),
+  rootDevice,
+  warmServers: z.int32().min(0).max(100_000).optional().meta({
+    description: "How many clean members are kept powered and waiting in the agent.",
+    format: "int32",
+  }),
   ...bootSettings,
 });
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { bmc, outOfBand } from "./bmc.ts";
 import { addresses, bootSettings, conditions, failure, flag, text, timestamp } from "./common.ts";
 import { hardware } from "./hardware.ts";
+import { rootDevice } from "./image.ts";
 import { serverBoot } from "./server-boot.ts";
 import { wipeCause, wipedDisk, wipePolicy } from "./wipe.ts";
 
@@ -25,6 +26,7 @@ export const serverSpec = z.object({
     .describe("The firmware mode that IPMI asks for with a network boot. Unset takes power-service's flag."),
   boot: serverBoot.optional().describe("How this machine is booted, where that is not the usual way."),
   wipePolicy: wipePolicy.optional().describe("Its method and usb beat a class's. Its disks to keep add to a class's."),
+  rootDevice,
   ...bootSettings,
 });
 

@@ -10,7 +10,8 @@ const fact = (description: string): z.ZodOptional<z.ZodString> =>
 export const diskSelector = z
   .object({
     serialNumber: fact("Its serial number."),
-    wwid: fact("Its world-wide identifier."),
+    wwid: fact("Its world-wide identifier. A leading naa., eui. or 0x may be left out."),
+    path: fact("Where it is attached, such as pci-0000:00:17.0-ata-1."),
     productName: fact("Its model."),
     type: z.enum(["SSD", "HDD", "NVMe", "SD"]).optional().describe("Its type."),
     minSizeGiB: z.int().min(1).optional().describe("It is at least this large."),
@@ -20,7 +21,7 @@ export const diskSelector = z
     minProperties: 1,
     ...rules([
       "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB",
-      "minSizeGiB is above maxSizeGiB, so no disk would be kept",
+      "minSizeGiB is above maxSizeGiB, so no disk would match",
     ]),
     ...sharedAs("DiskSelector"),
   });

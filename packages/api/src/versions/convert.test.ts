@@ -8,7 +8,7 @@ import { convert, withNewerFields } from "./convert.ts";
 const runs = { seed: 20_261_225, numRuns: 200 };
 const [v1alpha1, v1alpha2] = ["metal.sidero.dev/v1alpha1", "metal.sidero.dev/v1alpha2"];
 
-const samples = ["", "a", "52:54:00:00:00:01", "ab".repeat(32)];
+const samples = ["", "a", "bond0", "52:54:00:00:00:01", "ab".repeat(32)];
 
 /** Few distinct values, so that items of a list are often alike. */
 function valuesOf(schema: JsonSchema): fc.Arbitrary<unknown> {
@@ -18,7 +18,7 @@ function valuesOf(schema: JsonSchema): fc.Arbitrary<unknown> {
   if (schema.type === "string") return fc.constantFrom("", "a", "b", 'é"\n');
   if (schema.type === "integer") return fc.constantFrom(...[0, 1, 623].filter((n) => n >= (schema.minimum ?? 0)));
   if (schema.type === "boolean") return fc.boolean();
-  if (schema.type === "array") return fc.array(valuesOf(schema.items), { maxLength: 3 });
+  if (schema.type === "array") return fc.array(valuesOf(schema.items), { minLength: schema.minItems, maxLength: 3 });
   if (schema.type !== "object") return fc.constantFrom(null, 1, "x", { a: [1] });
   if (schema.additionalProperties) return fc.dictionary(fc.constantFrom("k", "l"), fc.constant("v"));
   const fields = Object.entries(schema.properties ?? {}).map(([name, field]) => [name, valuesOf(field)]);

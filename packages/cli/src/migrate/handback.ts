@@ -13,7 +13,12 @@ export interface Handback {
 function pxeBootedOf({ server, binding }: Machine, now: Date): Condition | undefined {
   const { holder, installed } = recordsOf(server);
   const isDoubtful = holder && binding && (holder.server !== server.metadata.uid || holder.owner !== ownerOf(binding));
-  const staysOnDisk = [installed, isDoubtful, binding?.spec.metalMachineRef.kind === serverClaims.kind].some(Boolean);
+  const staysOnDisk = [
+    installed,
+    holder?.install,
+    isDoubtful,
+    binding?.spec.metalMachineRef.kind === serverClaims.kind,
+  ].some(Boolean);
   const marked = { type: "PXEBooted", status: "True", lastTransitionTime: timestamp(now) } as const;
   return findCondition(server.status?.conditions, marked.type) ?? (staysOnDisk ? marked : undefined);
 }

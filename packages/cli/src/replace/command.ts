@@ -11,7 +11,14 @@ export interface ReplaceOptions extends ClusterOptions {
 }
 
 /** What an operator said about the machine's job. The rest of a spec is about the board. */
-const inherited = ["wipePolicy", "environmentRef", "configPatches", "strategicPatches", "pxeBootAlways"] as const;
+const inherited = [
+  "wipePolicy",
+  "rootDevice",
+  "environmentRef",
+  "configPatches",
+  "strategicPatches",
+  "pxeBootAlways",
+] as const;
 
 async function read(kube: Client, name: string): Promise<Machine> {
   const machine = await readMachine(kube, name);

@@ -22,11 +22,11 @@ function withDurations(events: readonly MachineEvent[]): { event: MachineEvent; 
   });
 }
 
+const progressSteps: Step[] = [Step.WIPE_PROGRESS, Step.INSTALL_PROGRESS];
+
 export function formatTable(events: readonly MachineEvent[]): string {
   // Of a run of progress reports, only the last says anything new.
-  const shown = events.filter(
-    ({ step }, index) => step !== Step.WIPE_PROGRESS || events[index + 1]?.step !== Step.WIPE_PROGRESS,
-  );
+  const shown = events.filter(({ step }, index) => !progressSteps.includes(step) || events[index + 1]?.step !== step);
   const rows = withDurations(shown).map(({ event, took, elapsed }) => [
     new Date(timeOf(event)).toISOString().replace("T", " ").replace("Z", ""),
     `+${formatDuration(took)}`,

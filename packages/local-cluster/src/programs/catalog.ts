@@ -60,6 +60,12 @@ export const catalog = {
   actionlint: { probe: ["-version"], prints: /^v?1\.7\.\d/m, sources: [conda("actionlint", "1.7.12")] },
   talosctl: { probe: ["version", "--client"], prints: /\bv?1\.12\./, sources: [conda("talosctl", "1.12.6")] },
   grpcurl: { probe: ["-version"], prints: /^grpcurl/m, sources: [conda("grpcurl", "1.9.3")] },
+  "qemu-img": { probe: ["--version"], prints: /^qemu-img version/m, sources: [debian("qemu-utils")] },
+  xz: { probe: ["--version"], prints: /^xz \(XZ Utils\)/m, sources: [debian("xz-utils")] },
+  zstd: { probe: ["--version"], prints: /Zstandard CLI|zstd command line/, sources: [debian("zstd")] },
+  sfdisk: { probe: ["--version"], prints: /^sfdisk from util-linux/m, sources: [debian("fdisk")] },
+  mtools: { probe: ["--version"], prints: /\(GNU mtools\)/, sources: [debian("mtools")] },
+  "ignition-validate": { probe: ["-version"], prints: /^Ignition/m, sources: [debian("ignition")] },
   promtool: {
     probe: ["--version"],
     prints: /^promtool, version [23]\./m,

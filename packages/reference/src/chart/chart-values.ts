@@ -26,7 +26,7 @@ export const ownValues: Record<string, Fields> = {
     }),
     cache: group(
       { sizeLimit: { type: "string", pattern: quantity }, medium: { enum: ["", "Memory"] } },
-      { description: "The emptyDir for the Environments' files: `sizeLimit` and `medium`.", default: {} },
+      { description: "The emptyDir for the files of Environments and Images: `sizeLimit` and `medium`.", default: {} },
     ),
     service: group({
       annotations: stringMap("For the Service, such as those that ask a load balancer for an address."),

@@ -30,6 +30,8 @@ test("describes a SATA disk", () => {
   expect(list()).toEqual([
     {
       deviceName: "/dev/sda",
+      path: "",
+      volumes: expect.any(Function),
       type: "hdd",
       firmwareVersion: "",
       sizeBytes: 18_000_207_937_536,

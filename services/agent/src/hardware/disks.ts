@@ -3,7 +3,9 @@ import { dirname, join } from "node:path";
 import type { BlockDevice, Drive, HostDisk } from "@ingot/agent-core";
 import type { OpenPorts } from "./drive-ports.ts";
 import { diskFirmware } from "./disk-firmware.ts";
+import { diskPath } from "./disk-path.ts";
 import { attribute, binaryAttribute, entries, has, isOnUsb } from "./sysfs.ts";
+import { volumesOf } from "./volumes.ts";
 
 /** Names what is not a disk, rather than what is, so that the disk of an unfamiliar driver is still wiped. */
 const NOT_A_DISK = /^(loop|ram|zram|nbd|dm-|md)\d+$/;
@@ -76,11 +78,13 @@ function describe(sys: string, name: string, openDevice: OpenDevice, ports: Open
     serial,
     wwid: attribute(disk, "wwid") || attribute(disk, "device/wwid"),
     uuid: attribute(disk, "uuid"),
+    path: diskPath(disk),
     firmwareVersion: diskFirmware(disk),
     readOnly: attribute(disk, "ro") === "1",
     usb: isOnUsb(sys, disk),
     driver: scsiDriverOf(sys, disk),
     drive: driveOf(),
+    volumes: () => volumesOf(deviceName, disk),
     open: (access) =>
       stillListed(openDevice(deviceName, { access, sizeBytes, sectorSize }), (device) => device.close()),
   };

@@ -2,6 +2,7 @@ import { getSystemErrorName } from "node:util";
 import koffi, { type KoffiFunc } from "koffi";
 
 const BLKDISCARD = 0x1277;
+const BLKZEROOUT = 0x127f;
 
 // ioctl is variadic, which koffi cannot call off the main thread. On Linux a fixed third argument is passed alike.
 const libcIoctl = koffi.load("libc.so.6").func("int ioctl(int fd, unsigned long request, void *argument)") as KoffiFunc<
@@ -30,6 +31,11 @@ export function addressOf(buffer: Buffer): bigint {
   return koffi.address(buffer);
 }
 
-export async function discard(fd: number, offset: number, length: number): Promise<void> {
-  await ioctl(fd, BLKDISCARD, Buffer.from(BigUint64Array.of(BigInt(offset), BigInt(length)).buffer));
-}
+const onRange =
+  (request: number) =>
+  async (fd: number, offset: number, length: number): Promise<void> => {
+    await ioctl(fd, request, Buffer.from(BigUint64Array.of(BigInt(offset), BigInt(length)).buffer));
+  };
+
+export const discard = onRange(BLKDISCARD);
+export const zeroOut = onRange(BLKZEROOUT);

@@ -77,6 +77,8 @@ async function bundleAgent(): Promise<{ code: string; packageDirs: string[] }> {
     platform: "node",
     format: "esm",
     target: "node24",
+    // A CommonJS dependency asks for Node's own modules with it.
+    banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
     metafile: true,
     write: false,
     logLevel: "error",

@@ -31,6 +31,8 @@ const COMMON = {
   persistentMemory: "nfit nd_pmem",
   usb: "xhci-pci ehci-pci ohci-pci uhci-hcd usb-storage uas",
   mmc: "mmc_block sdhci-pci sdhci-acpi rtsx_pci_sdmmc",
+  // To find the loader and the kernel of an installed image.
+  fileSystems: "ext4 xfs btrfs vfat nls_cp437 nls_ascii nls_utf8",
   uefiVariables: "efivarfs",
   ipmi: "ipmi_si ipmi_ssif ipmi_devintf",
 };

@@ -141,6 +141,7 @@ function bootAgent(
     mac,
     endpoint: addresses.endpoint,
     api: addresses.agentApi,
+    metadata: addresses.metadata,
     pins,
     token: signToken(ring, { purpose: "boot", uuid, mac, allocation }, tokenLifetimes.boot, at),
     extra: settings.extraAgentKernelArgs,

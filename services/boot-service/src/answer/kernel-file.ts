@@ -1,7 +1,7 @@
 import { access } from "node:fs/promises";
 import { join } from "node:path";
 import { initrdName, isAgentName, kernelName } from "@ingot/lifecycle";
-import { assetsOf } from "../assets/asset.ts";
+import { type Asset, assetsOf } from "../assets/asset.ts";
 import type { AssetStore } from "../assets/store.ts";
 import type { Context } from "../context.ts";
 
@@ -31,8 +31,10 @@ export async function findKernelFile(
   }
   const environment = /^[a-z\d.-]+$/.test(name) ? environments.get(name) : undefined;
   const asset = environment && assetsOf(environment)[file === kernelName ? "kernel" : "initrd"];
-  if (!asset) return { state: "missing" };
+  return asset ? findAsset(store, asset, patience) : { state: "missing" };
+}
 
+export async function findAsset(store: AssetStore, asset: Asset, patience: AbortSignal): Promise<KernelFile> {
   let found = await store.awaited(asset, patience);
   if (found.state === "ready" && !(await exists(found.path))) {
     store.lost(asset);

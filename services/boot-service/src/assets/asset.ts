@@ -1,10 +1,25 @@
-import type { Environment } from "@ingot/api";
+import type { Environment, Image } from "@ingot/api";
+import type { ImageFormat } from "@ingot/disk-image/formats";
 import { isAgentName } from "@ingot/lifecycle";
 
-/** A file that an Environment names. An empty `sha512` skips the check. */
+/** A file that an Environment or an Image names. With no checksum, the check is skipped. */
 export interface Asset {
   readonly url: string;
   readonly sha512: string;
+  readonly sha256?: string;
+  /** Set for an Image. */
+  readonly format?: ImageFormat;
+}
+
+export function checksumOf({ sha256, sha512 }: Asset): { algorithm: "sha256" | "sha512"; hex: string } {
+  return sha256
+    ? { algorithm: "sha256", hex: sha256.toLowerCase() }
+    : { algorithm: "sha512", hex: sha512.toLowerCase() };
+}
+
+export function imageAsset({ spec: { url, checksum, format } }: Image): Asset {
+  const [algorithm, hex = ""] = checksum.split(":");
+  return algorithm === "sha256" ? { url, sha512: "", sha256: hex, format } : { url, sha512: hex, format };
 }
 
 export type AssetState =

@@ -5,7 +5,7 @@ import { rename, rm } from "node:fs/promises";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { pipeline } from "node:stream/promises";
-import type { Asset } from "./asset.ts";
+import { type Asset, checksumOf } from "./asset.ts";
 import { type Outbound, outbound } from "./outbound.ts";
 
 export interface DownloadLimits {
@@ -22,6 +22,8 @@ export const downloadLimits: DownloadLimits = {
   idleMs: 30_000,
   totalMs: 30 * 60_000,
 };
+
+export const imageLimits: DownloadLimits = { ...downloadLimits, maxBytes: 64 * 2 ** 30, totalMs: 6 * 60 * 60_000 };
 
 /** Its message goes into status, so it has no login or query string, and stays the same from one try to the next. */
 export class DownloadError extends Error {
@@ -110,7 +112,7 @@ async function follow(
     // Only a relative location inherits the login, so it never reaches another host.
     const next = webUrl(headers.location, url);
     if (!next) throw failed("the server redirects to something other than http or https. Check the URL.");
-    if (url.protocol === "https:" && next.protocol === "http:" && !asset.sha512) {
+    if (url.protocol === "https:" && next.protocol === "http:" && !checksumOf(asset).hex) {
       throw failed("the server redirects from https to http. Set sha512 to allow that.");
     }
     url = next;
@@ -140,13 +142,14 @@ function get(url: URL, agent: http.Agent, signal: AbortSignal, idleMs: number): 
 
 async function save(response: IncomingMessage, asset: Asset, path: string, limits: DownloadLimits): Promise<void> {
   const { "content-length": length, "transfer-encoding": encoding = "" } = response.headers;
+  const { algorithm, hex } = checksumOf(asset);
   const tooLarge = new DownloadError("TooLarge", `it is larger than ${limits.maxBytes} bytes. Use a smaller file.`);
   if (Number(length) > limits.maxBytes) throw tooLarge;
-  if (length === undefined && !/chunked$/i.test(encoding) && !asset.sha512) {
+  if (length === undefined && !/chunked$/i.test(encoding) && !hex) {
     throw failed("the server does not say where the file ends, so a broken download would go unnoticed. Set sha512.");
   }
 
-  const hash = createHash("sha512");
+  const hash = createHash(algorithm);
   let bytes = 0;
   await pipeline(
     response,
@@ -162,7 +165,8 @@ async function save(response: IncomingMessage, asset: Asset, path: string, limit
   );
   if (bytes === 0) throw failed("the file is empty. Check the URL.");
   const actual = hash.digest("hex");
-  if (asset.sha512 && actual !== asset.sha512.toLowerCase()) {
-    throw new DownloadError("ChecksumMismatch", `its SHA-512 is ${actual}. Correct sha512, or replace the file.`);
+  if (hex && actual !== hex) {
+    const remedy = `Correct ${asset.format ? "spec.checksum" : "sha512"}, or replace the file.`;
+    throw new DownloadError("ChecksumMismatch", `its SHA-${algorithm.slice(3)} is ${actual}. ${remedy}`);
   }
 }

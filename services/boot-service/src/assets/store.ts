@@ -3,14 +3,19 @@ import { EventEmitter, once } from "node:events";
 import { createReadStream } from "node:fs";
 import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Asset, AssetState } from "./asset.ts";
-import { download, DownloadError, downloadLimits } from "./download.ts";
+import { formatFault, headBytes } from "@ingot/disk-image/formats";
+import { type Asset, type AssetState, checksumOf } from "./asset.ts";
+import { download, DownloadError, downloadLimits, imageLimits } from "./download.ts";
 import type { Outbound } from "./outbound.ts";
 
 const maxDownloads = 8;
 const firstRetryMs = 1000;
 const lastRetryMs = 300_000;
+/** An Image is large, and its checksum is as a rule corrected by an edit, which starts afresh. */
+const mismatchRetryMs = 3_600_000;
+const wrongFormat = "FormatMismatch";
 /** Nothing else in the folder is ever removed. */
 const ownFile = /^([0-9a-f]{64})\.asset(\..+\.partial)?$/;
 
@@ -33,7 +38,10 @@ const keys = new WeakMap<Asset, string>();
 /** A file is named after its URL and checksum, so a change to either can never be answered with the old file. */
 function keyOf(asset: Asset): string {
   const key =
-    keys.get(asset) ?? createHash("sha256").update(`${asset.sha512.toLowerCase()} ${asset.url}`).digest("hex");
+    keys.get(asset) ??
+    createHash("sha256")
+      .update(`${checksumOf(asset).hex}${asset.format ?? ""} ${asset.url}`)
+      .digest("hex");
   keys.set(asset, key);
   return key;
 }
@@ -125,7 +133,10 @@ export class AssetStore {
       entry.state = state;
       this.#options.onChange(asset, state);
       this.#attempts.emit(keyOf(asset));
-      if (state.state === "ready") return;
+      // The same bytes would fail in the same way.
+      if (state.state === "ready" || (state.state === "failed" && state.reason === wrongFormat)) return;
+      if (asset.format && state.state === "failed" && state.reason === "ChecksumMismatch")
+        await pause(mismatchRetryMs, signal);
       entry.hurry = new AbortController();
       // However many machines ask, the server is spared the first second.
       await pause(firstRetryMs, signal);
@@ -134,14 +145,14 @@ export class AssetStore {
   }
 
   async #attempt(asset: Asset, path: string, signal: AbortSignal): Promise<AssetState> {
-    if (await isIntact(path, asset)) return { state: "ready", path };
+    if (await isIntact(path, asset)) return judged(path, asset);
     if (this.#downloads < maxDownloads) this.#downloads++;
     else await new Promise<void>((resolve) => this.#waitingForSlot.push(resolve));
     try {
       // If this fails, so does the download, with the better message.
       await mkdir(this.#options.dir, { recursive: true }).catch(() => undefined);
-      await download(asset, path, signal, downloadLimits, this.#options.wayOut);
-      return { state: "ready", path };
+      await download(asset, path, signal, asset.format ? imageLimits : downloadLimits, this.#options.wayOut);
+      return await judged(path, asset);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       return { state: "failed", reason: error.reason, message: error.message };
@@ -164,13 +175,19 @@ export class AssetStore {
   }
 }
 
+async function judged(path: string, { format }: Asset): Promise<AssetState> {
+  const fault = format && formatFault(await buffer(createReadStream(path, { end: headBytes - 1 })), format);
+  return fault ? { state: "failed", reason: wrongFormat, message: fault } : { state: "ready", path };
+}
+
 /** Whether an earlier run left the file, and it still matches its checksum. */
-async function isIntact(path: string, { sha512 }: Asset): Promise<boolean> {
+async function isIntact(path: string, asset: Asset): Promise<boolean> {
+  const { algorithm, hex } = checksumOf(asset);
   try {
-    if (!sha512) return (await stat(path)).size > 0;
-    const hash = createHash("sha512");
+    if (!hex) return (await stat(path)).size > 0;
+    const hash = createHash(algorithm);
     for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
-    return hash.digest("hex") === sha512.toLowerCase();
+    return hash.digest("hex") === hex;
   } catch {
     return false;
   }

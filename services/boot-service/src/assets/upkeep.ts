@@ -1,8 +1,9 @@
-import { environments } from "@ingot/api";
+import { environments, type KubeObject } from "@ingot/api";
 import { messageOf } from "@ingot/kube";
 import type { Part, Service } from "@ingot/service";
 import type { Context } from "../context.ts";
-import { assetsToFetch } from "./asset.ts";
+import { assetsToFetch, imageAsset } from "./asset.ts";
+import { writeImageStatus } from "./image-status.ts";
 import type { Outbound } from "./outbound.ts";
 import { conditionsOf, conditionsToWrite } from "./readiness.ts";
 import { AssetStore } from "./store.ts";
@@ -10,12 +11,12 @@ import { AssetStore } from "./store.ts";
 /** How long its first downloads may keep a new replica unready. */
 const warmUpMs = 20_000;
 
-/** Every replica runs `fetcher`. Only the elected one runs `statusWriter`. */
-export function environmentAssets(
+/** Every replica runs `fetcher`. Only the elected one runs `statusWriters`. */
+export function assetUpkeep(
   service: Service,
-  { environments: cache, settings, addresses, link, log, metrics }: Context,
+  { environments: cache, images, settings, addresses, link, log, metrics }: Context,
   wayOut: Outbound,
-): { store: AssetStore; fetcher: Part; statusWriter: Part } {
+): { store: AssetStore; fetcher: Part; statusWriters: Part[] } {
   const statusWriter = service.controller({
     name: "environment-status",
     async reconcile(name) {
@@ -26,7 +27,17 @@ export function environmentAssets(
       await service.kube.updateStatus(environments, environment, { conditions });
     },
   });
-  const enqueueAll = (): void => cache.values().forEach(({ metadata }) => statusWriter.enqueue(metadata.name));
+  const imageWriter = service.controller({
+    name: "image-status",
+    async reconcile(name) {
+      const image = images.get(name);
+      if (image) await writeImageStatus(service.kube, image, store.stateOf(imageAsset(image)));
+    },
+  });
+  const kinds = [
+    [cache, statusWriter],
+    [images, imageWriter],
+  ] as const;
 
   const store = new AssetStore({
     dir: settings.cacheDir,
@@ -39,22 +50,29 @@ export function environmentAssets(
         if (state.state === "failed") log.warn({ environment: name, reason: state.reason }, state.message);
         statusWriter.enqueue(name);
       }
+      for (const { metadata } of images.values().filter(({ spec }) => spec.url === asset.url)) {
+        if (state.state === "failed") log.warn({ image: metadata.name, reason: state.reason }, state.message);
+        imageWriter.enqueue(metadata.name);
+      }
     },
     onError: (error) => log.error(`Cannot use --cache-dir ${settings.cacheDir}: ${messageOf(error)}`),
   });
-  const wantAll = (): void => store.want(cache.values().flatMap(assetsToFetch));
+  const wantAll = (): void =>
+    store.want([...cache.values().flatMap(assetsToFetch), ...images.values().map(imageAsset)]);
   let warmAt = Infinity;
 
   return {
     store,
     fetcher: {
-      name: "the Environment files",
+      name: "the files of Environments and Images",
       // Not before the cache is full: what a part of it does not name would be removed from the disk.
       start() {
-        cache.onChange((now, before) => {
-          if (now?.metadata.generation !== before?.metadata.generation) wantAll();
-          if (now) statusWriter.enqueue(now.metadata.name);
-        });
+        for (const [objects, writer] of kinds) {
+          objects.onChange((now: KubeObject | undefined, before: KubeObject | undefined) => {
+            if (now?.metadata.generation !== before?.metadata.generation) wantAll();
+            if (now) writer.enqueue(now.metadata.name);
+          });
+        }
         wantAll();
         warmAt = performance.now() + warmUpMs;
       },
@@ -65,13 +83,13 @@ export function environmentAssets(
       },
       stop: () => store.close(),
     },
-    statusWriter: {
-      name: statusWriter.name,
+    statusWriters: kinds.map(([objects, writer]) => ({
+      name: writer.name,
       start() {
-        enqueueAll();
-        return statusWriter.start();
+        for (const { metadata } of objects.values()) writer.enqueue(metadata.name);
+        return writer.start();
       },
-      stop: () => statusWriter.stop(),
-    },
+      stop: () => writer.stop(),
+    })),
   };
 }

@@ -19,7 +19,13 @@ async function forwarding(handler?: Parameters<Origin["serve"]>[1], limits = {})
   const route = metadataForwarder({ host: "127.0.0.1", port }, log, all)("/configdata");
   const url = front.serve("/configdata", (request, response) => {
     const parameters = new URL(request.url!, url).searchParams;
-    void route({ request, response, parameters, refuse: (status, _, text) => sendText(response, status, text) });
+    void route({
+      request,
+      response,
+      segments: [],
+      parameters,
+      refuse: (status, _, text) => sendText(response, status, text),
+    });
   });
   return { logged, ask: (init?: RequestInit) => fetch(`${url}?token=hunter2&uuid=`, init) };
 }

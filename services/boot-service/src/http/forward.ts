@@ -29,18 +29,22 @@ export function metadataForwarder(upstream: HostPort, log: Logger, limits = forw
   const warnings = new RateLimiter({ perSecond: 0.1, burst: 1 });
   let open = 0;
 
-  function ask(path: string, { request, response, parameters }: Exchange): Promise<IncomingMessage> {
+  function ask(path: string, { request, response, segments, parameters }: Exchange): Promise<IncomingMessage> {
     const outgoing = send({
       ...upstream,
       agent,
       method: request.method,
-      path: `${path}?${parameters.toString()}`,
+      path: `${[path, ...segments.map(encodeURIComponent)].join("/")}?${parameters.toString()}`,
       timeout: limits.silenceMs,
-      headers: { ...pick(request.headers, requestHeaders), "x-forwarded-for": peerOf(request.socket) },
+      headers: {
+        ...pick(request.headers, requestHeaders),
+        "x-forwarded-for": peerOf(request.socket),
+        "x-forwarded-host": request.headers.host ?? "",
+      },
     });
     response.once("close", () => outgoing.destroy());
     outgoing.on("timeout", () => outgoing.destroy(Object.assign(new Error("Silence"), { code: "ETIMEDOUT" })));
-    // Neither route reads a body, so one of unknown length, which no limit could refuse up front, is left out.
+    // No route reads a body, so one of unknown length, which no limit could refuse up front, is left out.
     if (request.headers["content-length"]) request.pipe(outgoing);
     else outgoing.end();
     return new Promise((resolve, reject) => outgoing.on("response", resolve).on("error", reject));

@@ -7,9 +7,10 @@ import { grpcGateway } from "../grpc/gateway.ts";
 import { bootstrapScript } from "../ipxe/scripts.ts";
 import { mediaRoute } from "../media/route.ts";
 import { discRoute } from "../uefi/disc-route.ts";
-import { environmentRoute, programRoute } from "./file-routes.ts";
+import { environmentRoute, imageRoute, programRoute } from "./file-routes.ts";
 import { metadataForwarder } from "./forward.ts";
 import { ipxeRoute } from "./ipxe-route.ts";
+import { kexecRoute } from "./kexec-route.ts";
 import type { Exchange, Route } from "./route.ts";
 import { sendText } from "./send.ts";
 import { sharePort } from "./share-port.ts";
@@ -28,11 +29,13 @@ export function bootHttpServer(context: Context, store: AssetStore, host: string
     [mediaFolder, { depth: 1, serve: mediaRoute(context, store) }],
     ["shim", { depth: 3, serve: discRoute(context, store) }],
     ["env", { depth: 2, serve: environmentRoute(context, store) }],
+    ["image", { depth: 2, serve: imageRoute(context, store) }],
+    ["kexec", { depth: 0, serve: kexecRoute(context, store) }],
   ]);
   if (settings.metadataUpstream) {
     const forward = metadataForwarder(settings.metadataUpstream, log);
-    for (const name of ["configdata", "installed"]) {
-      routes.set(name, { depth: 0, serve: forward(`/${name}`), anyMethod: true });
+    for (const [name, depth] of Object.entries({ configdata: 0, ignition: 0, nocloud: 2, installed: 0 })) {
+      routes.set(name, { depth, serve: forward(`/${name}`), anyMethod: true });
     }
   }
 

@@ -1,41 +1,33 @@
 import { randomUUID } from "node:crypto";
 import type { Server, ServerClass } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import { keyOf, secretBytes, secrets } from "@ingot/kube";
+import { keyOf } from "@ingot/kube";
 import { environmentFault, environmentName, isMember, whyNotAllocatable } from "@ingot/lifecycle";
-import { whyNotFor, type Claimant } from "@ingot/lifecycle";
+import { whyNoRootDisk, whyNotFor, type Claimant } from "@ingot/lifecycle";
 import { classFault } from "../classes/fault.ts";
 import type { Context } from "../context.ts";
 import { takeAddress, whyNoAddress } from "../subnets/take-address.ts";
 import { createBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
+import { wantedImage } from "./images.ts";
 import { environmentRefOf, type ClaimKind, type Obstacle } from "./kind.ts";
 import { takeBack } from "./take-back.ts";
 
 export const noServerFree = "NoServerAvailable";
 
-/** The controller does not watch everybody's Secrets, so it looks again. */
-const secretRecheckMs = 5000;
-
-export async function checkSecret(
-  { kube }: Context,
-  { metadata }: Claimant,
-  { name, key }: { name: string; key: string },
-): Promise<Obstacle | undefined> {
-  const secret = await kube.get(secrets, { namespace: metadata.namespace, name });
-  if (secretBytes(secret, key)) return undefined;
-  const message = secret
-    ? `Secret ${name} has no key ${key}. Put the machine's config under that key.`
-    : `There is no Secret ${name} in this namespace. Create it, with the machine's config under the key ${key}.`;
-  return { reason: "ConfigMissing", message, recheckMs: secretRecheckMs };
-}
-
-function checkEnvironment(
+/** Why the claim's Image or Environment could not be put on this server. */
+function checkSystem(
   context: Context,
   claim: Claimant,
   server: Server,
   serverClass?: ServerClass,
 ): Obstacle | undefined {
+  const image = wantedImage(context, claim, server, serverClass);
+  if (typeof image === "string") return { reason: "ImageNotReady", message: image };
+  if (image) {
+    const message = whyNoRootDisk(server, image);
+    return message === undefined ? undefined : { reason: "NoRootDisk", message, recheckMs: 10_000 };
+  }
   const name = environmentName(environmentRefOf(claim)?.name, server, serverClass);
   const fault = environmentFault(name, context.environments.get(name));
   return fault === undefined ? undefined : { reason: "EnvironmentNotReady", message: fault, recheckMs: 60_000 };
@@ -59,11 +51,13 @@ function take<T extends Claimant>(
     const machine = await readMachine(context.kube, name);
     if (!machine || whyNotAllocatable(machine) || (serverClass && !isMember(machine.server, serverClass))) return false;
     if (whyNotFor(machine, claim.metadata.namespace) ?? whyPromised(context, name)) return false;
+    const install = wantedImage(context, claim, machine.server, serverClass);
+    if (typeof install === "string") return false;
     const named = !serverClass && claim.spec.serverClassRef ? true : undefined;
     const choice = { server: name, allocation: randomUUID(), named };
     const network = await takeAddress(context, claim, choice);
     const chosen = await recordChoice(context, claims, claim, choice, { fresh: true });
-    await createBinding(context.kube, chosen, machine.server, choice, network);
+    await createBinding(context.kube, chosen, machine.server, choice, { network, install });
     return true;
   });
 }
@@ -80,10 +74,17 @@ async function takeNamed<T extends Claimant>(
   }
   const why = whyNotAllocatable(machine) ?? whyNotFor(machine, claim.metadata.namespace) ?? whyPromised(context, name);
   if (why) return { reason: "ServerNotAvailable", message: `Server ${name} is not available. ${why}` };
-  const obstacle = checkEnvironment(context, claim, machine.server);
+  const obstacle = checkSystem(context, claim, machine.server);
   // If the server turns out to be taken, that read has changed the cache and brings the claim round again.
   if (!obstacle) await take(context, claims, claim, name);
   return obstacle;
+}
+
+function* warmFirst({ members, warm }: Context, className: string): Generator<string> {
+  const free = members.free(className);
+  const waiting = new Set([...warm.servers].filter((name) => free.has(name)));
+  yield* waiting;
+  for (const name of free) if (!waiting.has(name)) yield name;
 }
 
 /** `picking` holds the servers that other claims are taking at this moment. */
@@ -107,14 +108,14 @@ async function takeFromClass<T extends Claimant>(
 
   let obstacle: Obstacle | undefined;
   let keptForOthers = 0;
-  for (const name of context.members.free(className)) {
+  for (const name of warmFirst(context, className)) {
     const machine = context.fleet.machine(name);
     if (!machine || picking.has(name) || whyPromised(context, name)) continue;
     if (whyNotFor(machine, claim.metadata.namespace)) {
       keptForOthers++;
       continue;
     }
-    const unbootable = checkEnvironment(context, claim, machine.server, serverClass);
+    const unbootable = checkSystem(context, claim, machine.server, serverClass);
     obstacle ??= unbootable;
     if (unbootable) continue;
 

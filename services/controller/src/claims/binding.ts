@@ -1,5 +1,5 @@
 import { metalMachines, serverBindings, serverClasses } from "@ingot/api";
-import type { ClaimedNetwork, Server, ServerBinding } from "@ingot/api";
+import type { Server, ServerBinding } from "@ingot/api";
 import type { Fleet } from "@ingot/fleet";
 import type { Client } from "@ingot/kube";
 import { allocationOf, claimKey, ownerKindOf, ownerOf, runsOn, type Choice, type Claimant } from "@ingot/lifecycle";
@@ -23,7 +23,7 @@ export async function createBinding(
   claim: Claimant,
   server: Server,
   choice: Choice,
-  network?: ClaimedNetwork,
+  given: Pick<ServerBinding["spec"], "network" | "install"> = {},
 ): Promise<void> {
   const className = choice.named ? undefined : claim.spec.serverClassRef?.name;
   await kube.create(serverBindings, {
@@ -33,7 +33,7 @@ export async function createBinding(
       serverClassRef: className ? { kind: serverClasses.kind, name: className } : undefined,
       allocation: choice.allocation,
       serverUID: server.metadata.uid,
-      network,
+      ...given,
     },
   });
 }

@@ -2,11 +2,13 @@ import { annotations, serverBindings } from "@ingot/api";
 import { readMachine, writeRecords } from "@ingot/fleet";
 import { sameJson } from "@ingot/kube";
 import { assess, explain, holdsDataOf, isOccupied, markInstalled, ownerOf, recordsOf, runsOn } from "@ingot/lifecycle";
+import { reviseInstall } from "@ingot/lifecycle";
 import type { Choice, Claimant, Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "../context.ts";
 import { claimFields, claimLabels, createBinding, isBindingOf } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
+import { wantedOn } from "./images.ts";
 import { type ClaimKind, type Obstacle } from "./kind.ts";
 
 type Standing =
@@ -65,6 +67,13 @@ async function follow<T extends Claimant>(
   const labels = claimLabels(claim);
   if (binding && (lacks(binding.spec, spec) || lacks(binding.metadata.labels, labels))) {
     await kube.patch(serverBindings, binding, { metadata: { labels }, spec });
+  }
+
+  const wanted = wantedOn(context, claim, machine);
+  const revision = typeof wanted === "object" && reviseInstall(machine, wanted, new Date());
+  if (revision) {
+    await writeRecords(kube, server, revision);
+    return;
   }
 
   const marked = claim.metadata.annotations?.[annotations.installed] === "true";

@@ -94,9 +94,13 @@ export class Allocator {
     const wakePending = (): void => {
       for (const claim of cache.values()) if (!choiceOf(claim)) controller.enqueue(keyOf(claim));
     };
+    const wakeAll = (): void => cache.values().forEach((claim) => controller.enqueue(keyOf(claim)));
     context.environments.onChange(wakePending);
+    context.images.onChange(wakeAll);
     context.classes.onChange((now, before) => {
-      if (now?.metadata.generation !== before?.metadata.generation) wakePending();
+      if (now?.metadata.generation === before?.metadata.generation) return;
+      if ([now, before].some((each) => each?.spec.imageRef ?? each?.spec.rootDevice)) wakeAll();
+      else wakePending();
     });
     return controller;
   }

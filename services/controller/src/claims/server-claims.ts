@@ -1,7 +1,8 @@
 import { annotations, finalizers, serverClaims, type ServerClaim } from "@ingot/api";
-import { choiceOf, isPaused } from "@ingot/lifecycle";
+import { choiceOf, isPaused, recordsOf, reimageCodeOf } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
-import { checkSecret } from "./allocate.ts";
+import { checkConfig } from "./config.ts";
+import { answerReimage, imageCurrent } from "./images.ts";
 import type { ClaimKind, Obstacle } from "./kind.ts";
 import { allocated, pending, report } from "./status.ts";
 
@@ -19,8 +20,20 @@ export function serverClaimKind(context: Context): ClaimKind<ServerClaim> {
       if (isPaused(claim) && !choiceOf(claim)) await report(context, claim, pending(paused));
       return isPaused(claim);
     },
-    whyNotReady: (claim) => checkSecret(context, claim, claim.spec.configSecretRef),
+    whyNotReady: (claim) => checkConfig(context, claim),
     waits: (claim, obstacle) => report(context, claim, pending(obstacle)),
-    holds: (claim, machine) => report(context, claim, allocated(machine)),
+    holds(claim, machine) {
+      const { server } = machine;
+      if (annotations.reimage in (claim.metadata.annotations ?? {}))
+        return answerReimage(context, claim, server.metadata.name);
+      const progress = allocated(machine);
+      const current = imageCurrent(context, claim, machine);
+      return report(context, claim, {
+        ...progress,
+        conditions: [...progress.conditions, ...(current ? [current] : [])],
+        image: recordsOf(server).holder?.install?.image,
+        reimageCode: current && reimageCodeOf(machine, claim.metadata.uid),
+      });
+    },
   };
 }

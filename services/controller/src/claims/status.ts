@@ -49,6 +49,8 @@ export function allocated(machine: Machine): Progress {
 export async function report({ kube }: Context, claim: ServerClaim, progress: Progress): Promise<void> {
   const observedGeneration = claim.metadata.generation;
   const wanted = progress.conditions.map((each) => ({ ...each, observedGeneration }));
-  const conditions = setConditions(claim.status?.conditions, wanted);
+  const conditions = setConditions(claim.status?.conditions, wanted).filter(
+    ({ type }) => type !== "ImageCurrent" || wanted.some((each) => each.type === type),
+  );
   await kube.updateStatus(serverClaims, claim, { ...progress, conditions, observedGeneration });
 }

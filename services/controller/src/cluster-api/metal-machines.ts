@@ -1,7 +1,7 @@
 import { capiOwnerOf, finalizers, metalMachines, servers, type MetalMachine } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import { choiceOf, ownedAnnotation, providerIdOf, recordsOf, runsOn, type Machine } from "@ingot/lifecycle";
-import { checkSecret } from "../claims/allocate.ts";
+import { checkSecret } from "../claims/config.ts";
 import { type ClaimKind, type Obstacle } from "../claims/kind.ts";
 import { isCrdDeleted } from "../claims/release.ts";
 import type { Context } from "../context.ts";
@@ -92,7 +92,7 @@ export function metalMachineKind(context: Context, core: Core, workloads: Worklo
       return;
     }
     const object = await writeSpec(context, seen, machine.server.metadata.name);
-    const providerSet = await linkNode(context, workloads.of(object), machine);
+    const providerSet = await linkNode(context, workloads.of(object), machine, object.metadata.name);
     const confirmed = providerSet?.status === "True" ? await confirmCopy(context, core, object) : object;
     await report(kube, confirmed, holding(machine, providerSet));
   }

@@ -1,7 +1,7 @@
 import { nodeServerLabel } from "@ingot/api";
 import { writeRecords } from "@ingot/fleet";
 import type { Node, WantedCondition } from "@ingot/kube";
-import { markInstalled, providerIdOf, recordsOf, type Holder, type Machine } from "@ingot/lifecycle";
+import { markInstalled, mayBeRunning, providerIdOf, recordsOf, type Holder, type Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "../context.ts";
 import type { Workload } from "./workload.ts";
@@ -27,6 +27,7 @@ export async function linkNode(
   { kube, timeline }: Context,
   workload: Workload | string | undefined,
   machine: Machine,
+  hostname: string,
 ): Promise<WantedCondition | undefined> {
   if (typeof workload === "string") return unset(workload);
   // Nothing is known yet, so what the last leader found stands.
@@ -36,13 +37,15 @@ export async function linkNode(
   // A Node that moved here with its disks has the label and the providerID of the Server that it joined from.
   const firstName = holder?.replaces ?? name;
   const label = `${nodeServerLabel}=${firstName}`;
-  const [node, ...others] = [...new Set([firstName, name])].flatMap((each) => workload.nodesOf(each));
-  if (!node) return unset(workload.fault ?? `No Node has the label ${label} yet. It appears when the machine joins.`);
-  if (others.length > 0)
-    return unset(`${others.length + 1} Nodes have the label ${label}. Delete those that are stale.`);
+  const marked = [...new Set([firstName, name])].flatMap((each) => workload.nodesOf(each));
+  // kubeadm names a Node after its host, and an Image gets its host name from Ingot.
+  const [node, ...others] = [...marked, (holder?.install && workload.unmarkedNode(hostname)) ?? []].flat();
+  const sign = holder?.install ? `the name ${hostname}, or its providerID` : `the label ${label}`;
+  if (!node) return unset(workload.fault ?? `No Node has ${sign} yet. It appears when the machine joins.`);
+  if (others.length > 0) return unset(`${others.length + 1} Nodes have ${sign}. Delete those that are stale.`);
 
   if (holder && !installed) {
-    if (!livedSince(node, holder)) {
+    if (!mayBeRunning(machine) || !livedSince(node, holder)) {
       return unset(`The Node with the label ${label} has shown no life since the server was handed out.`);
     }
     // This comes first: the providerID lets clusterctl move the cluster, and the record must go along.

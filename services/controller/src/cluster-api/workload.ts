@@ -1,30 +1,32 @@
 import { nodeServerLabel } from "@ingot/api";
 import { connectForeign, messageOf, nodes, type Cache, type Client, type Node } from "@ingot/kube";
+import { serverInProviderId } from "@ingot/lifecycle";
 
-const serverOf = ({ metadata }: Node): string => metadata.labels?.[nodeServerLabel] ?? "";
+/** A Talos node gets the label. Any other has it only if its config says so, but may have been given its providerID. */
+const serverOf = ({ metadata, spec }: Node): string =>
+  metadata.labels?.[nodeServerLabel] ?? serverInProviderId(spec?.providerID ?? "") ?? "";
 
 /** One workload cluster's Nodes. Nothing here makes its caller wait for that cluster. */
 export class Workload {
   readonly kubeconfig: string;
   readonly #client: Client;
   readonly #nodes: Cache<Node, "server">;
-  readonly #onChange: (server?: string) => void;
+  readonly #onChange: (server?: string, node?: string) => void;
   /** By server: the write that is under way, or that failed and why. */
   readonly #writes = new Map<string, string | undefined>();
 
-  /** `onChange` names a server whose Node changed, or none if any may have. Throws a KubeconfigError. */
-  constructor(kubeconfig: string, onChange: (server?: string) => void) {
+  /** `onChange` names a Node that changed and its server, or none if any may have. Throws a KubeconfigError. */
+  constructor(kubeconfig: string, onChange: (server?: string, node?: string) => void) {
     this.kubeconfig = kubeconfig;
     this.#onChange = onChange;
     this.#client = connectForeign(kubeconfig, { name: "ingot-controller", qps: 20, burst: 50 });
     this.#nodes = this.#client.cache(nodes, {
-      labelSelector: nodeServerLabel,
       optional: true,
       pageSize: 100,
       indexes: { server: (node) => [serverOf(node)] },
     });
     this.#nodes.onChange((now, before) => {
-      for (const node of [now, before]) if (node) onChange(serverOf(node));
+      for (const node of [now, before]) if (node) onChange(serverOf(node), node.metadata.name);
     });
     this.#nodes.start().then(
       () => onChange(),
@@ -48,6 +50,12 @@ export class Workload {
 
   nodesOf(server: string): Node[] {
     return this.#nodes.byIndex("server", server);
+  }
+
+  /** The Node of this name, unless it says whose it is. */
+  unmarkedNode(name: string): Node | undefined {
+    const node = this.#nodes.get(name);
+    return node && !serverOf(node) ? node : undefined;
   }
 
   /** Starts the write, unless it is under way or has failed since the last `retry`. Returns why it failed. */

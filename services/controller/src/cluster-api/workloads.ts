@@ -70,10 +70,12 @@ export class Workloads implements Part {
     const present = this.#byCluster.get(key);
     if (present instanceof Workload && present.kubeconfig === kubeconfig) return present;
     try {
-      return new Workload(kubeconfig, (server) => {
+      return new Workload(kubeconfig, (server, node) => {
         const { metalMachines } = this.#context;
         const affected = server === undefined ? this.#machinesOf(key) : metalMachines.byIndex("server", server);
         affected.forEach(this.#wake);
+        const namesake = node && metalMachines.get({ namespace: key.replace(/\/.*/, ""), name: node });
+        if (namesake) this.#wake(namesake);
       });
     } catch (error) {
       if (error instanceof KubeconfigError) return `The kubeconfig in ${secret} ${error.message}. Replace it.`;

@@ -27,6 +27,11 @@ export async function commit(context: Context, seen: Server, { change, outcome }
     case "refused":
       recorder.warning(seen, "Server Wipe", outcome.message);
       return;
+    case "reimage-ordered":
+      timeline.publish({ server, step: Step.REIMAGE_ORDERED, detail: outcome.message });
+      recorder.normal(seen, "Server Wipe", outcome.message);
+      return;
+    case "given-up":
     case "restarted":
     case "doubted":
       recorder.warning(seen, "Server Management", outcome.message);

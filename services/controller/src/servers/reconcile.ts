@@ -11,11 +11,12 @@ import { donorsIn } from "./lookups.ts";
 import { cachedPolicy, freshPolicy } from "./policy.ts";
 
 /** Decides again on an uncached read, since a record can lead to a wipe, a restart or a hand-out. */
-async function changeRecords(context: Context, name: string): Promise<void> {
+async function changeRecords(context: Context, name: string, warmFor: string | undefined): Promise<void> {
   const machine = await readMachine(context.kube, name);
   if (!machine) return;
   const { server } = machine;
-  const decide = (policy: Policy): Advance => advance(machine, policy, moment(), donorsIn(context.fleet, server));
+  const decide = (policy: Policy): Advance =>
+    advance(machine, { ...policy, warmFor }, moment(), donorsIn(context.fleet, server));
   const step = decide(cachedPolicy(context));
   if (step.kind === "check-boot") {
     const booted = await bootedEnvironment(context, server, step.holder);
@@ -77,9 +78,10 @@ async function reconcile(context: Context, name: string): Promise<Outcome> {
     return done;
   }
 
-  const step = advance(machine, cachedPolicy(context), moment(), donorsIn(fleet, server));
+  const warmFor = context.warm.placeOf(name);
+  const step = advance(machine, { ...cachedPolicy(context), warmFor }, moment(), donorsIn(fleet, server));
   if (step.kind === "change" || step.kind === "check-boot") {
-    await changeRecords(context, name);
+    await changeRecords(context, name, warmFor);
     return done;
   }
   await writeStatus(context, machine);
@@ -94,6 +96,7 @@ export function serverController(context: Context): Controller {
     reconcile: (name) => locks.run(name, () => reconcile(context, name)),
   });
   fleet.onChange((name) => controller.enqueue(name));
+  context.warm.onWanted((name) => controller.enqueue(name));
   // A Server that comes or goes changes what its twins' conditions say.
   fleet.servers.onChange((now, before) => {
     if (now && before && now.metadata.generation === before.metadata.generation) return;

@@ -208,6 +208,187 @@ spec:
                       description: The Subnet's name.
                   required:
                     - name
+                imageRef:
+                  description: The Image to install, in the place of booting an Environment.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      description: The Image's name.
+                  required:
+                    - name
+                rootDevice:
+                  description: The disk that an Image is written to. Exactly one must match. A claim's beats the Server's, which beats the
+                    class's.
+                  type: object
+                  properties:
+                    serialNumber:
+                      description: Its serial number.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    wwid:
+                      description: Its world-wide identifier. A leading naa., eui. or 0x may be left out.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    path:
+                      description: Where it is attached, such as pci-0000:00:17.0-ata-1.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    productName:
+                      description: Its model.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    type:
+                      description: Its type.
+                      type: string
+                      enum:
+                        - SSD
+                        - HDD
+                        - NVMe
+                        - SD
+                    minSizeGiB:
+                      description: It is at least this large.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                    maxSizeGiB:
+                      description: It is at most this large.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                  minProperties: 1
+                  x-kubernetes-validations:
+                    - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
+                      message: minSizeGiB is above maxSizeGiB, so no disk would match
+                sshAuthorizedKeys:
+                  description: Public keys for the system's default user, through cloud-init or Ignition.
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 8192
+                    x-kubernetes-validations:
+                      - rule: self.matches('^[ -~]*(ssh|ecdsa|sk)-[!-~]+ AAAA[ -~]+\\s*$')
+                        message: must be one public key, as on a line of authorized_keys, in ASCII
+                network:
+                  description: Bonds and VLANs, through cloud-init or Ignition.
+                  type: object
+                  properties:
+                    bonds:
+                      description: Interfaces that are joined into one.
+                      maxItems: 8
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 8
+                            pattern: ^bond\d+$
+                            description: Such as bond0.
+                          mode:
+                            type: string
+                            enum:
+                              - 802.3ad
+                              - active-backup
+                              - balance-rr
+                              - balance-xor
+                              - balance-tlb
+                              - balance-alb
+                              - broadcast
+                            description: Linux's bonding mode. 802.3ad is LACP.
+                          interfaces:
+                            description: Its members, by MAC or by name in the Server's inventory. Unset is every interface that had a link.
+                            minItems: 1
+                            maxItems: 16
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 17
+                              pattern: ^[\w:.-]+$
+                          primary:
+                            description: It gets the claim's address and the default route, or asks DHCP for them.
+                            type: boolean
+                          addresses:
+                            description: Further static addresses, each with its prefix length.
+                            maxItems: 8
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 49
+                              x-kubernetes-validations:
+                                - rule: isCIDR(self)
+                                  message: must be an address with its prefix length, such as 10.0.0.5/24
+                          dhcp:
+                            description: It asks DHCP for an address.
+                            type: boolean
+                          mtu:
+                            description: In bytes.
+                            format: int32
+                            type: integer
+                            minimum: 576
+                            maximum: 65535
+                        required:
+                          - name
+                          - mode
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                    vlans:
+                      description: Tagged networks.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: integer
+                            minimum: 1
+                            maximum: 4094
+                            format: int32
+                            description: The tag. The interface is named after it, as in vlan100.
+                          link:
+                            description: The bond or interface under it. Unset is the boot interface, or that one's bond.
+                            type: string
+                            maxLength: 17
+                            pattern: ^[\w:.-]+$
+                          primary:
+                            description: It gets the claim's address and the default route, or asks DHCP for them.
+                            type: boolean
+                          addresses:
+                            description: Further static addresses, each with its prefix length.
+                            maxItems: 8
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 49
+                              x-kubernetes-validations:
+                                - rule: isCIDR(self)
+                                  message: must be an address with its prefix length, such as 10.0.0.5/24
+                          dhcp:
+                            description: It asks DHCP for an address.
+                            type: boolean
+                          mtu:
+                            description: In bytes.
+                            format: int32
+                            type: integer
+                            minimum: 576
+                            maximum: 65535
+                        required:
+                          - id
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - id
+                  x-kubernetes-validations:
+                    - rule: "(has(self.bonds) ? size(self.bonds.filter(each, has(each.primary) && each.primary)) : 0) + (has(self.vlans) ?
+                        size(self.vlans.filter(each, has(each.primary) && each.primary)) : 0) <= 1"
+                      message: only one bond or VLAN can be primary
             status:
               type: object
               properties:

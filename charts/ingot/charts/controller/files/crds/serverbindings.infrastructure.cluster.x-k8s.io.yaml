@@ -142,6 +142,75 @@ spec:
                       description: Ignored.
                       type: string
                   x-kubernetes-map-type: atomic
+                install:
+                  description: The Image to hand out with the server, in the place of an Environment.
+                  type: object
+                  properties:
+                    image:
+                      type: string
+                      description: The Image's name.
+                    checksum:
+                      type: string
+                      description: Its checksum.
+                    format:
+                      type: string
+                      enum:
+                        - raw
+                        - gzip
+                        - xz
+                        - zstd
+                        - qcow2
+                      description: Its format.
+                    rootDevice:
+                      description: The disk that it goes to.
+                      type: object
+                      properties:
+                        serialNumber:
+                          description: Its serial number.
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        wwid:
+                          description: Its world-wide identifier. A leading naa., eui. or 0x may be left out.
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        path:
+                          description: Where it is attached, such as pci-0000:00:17.0-ata-1.
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        productName:
+                          description: Its model.
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        type:
+                          description: Its type.
+                          type: string
+                          enum:
+                            - SSD
+                            - HDD
+                            - NVMe
+                            - SD
+                        minSizeGiB:
+                          description: It is at least this large.
+                          type: integer
+                          minimum: 1
+                          maximum: 9007199254740991
+                        maxSizeGiB:
+                          description: It is at most this large.
+                          type: integer
+                          minimum: 1
+                          maximum: 9007199254740991
+                      minProperties: 1
+                      x-kubernetes-validations:
+                        - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
+                          message: minSizeGiB is above maxSizeGiB, so no disk would match
+                  required:
+                    - image
+                    - checksum
+                    - format
                 allocation:
                   description: Names this use of the server in tokens, orders and records. Unset is the binding's UID.
                   type: string

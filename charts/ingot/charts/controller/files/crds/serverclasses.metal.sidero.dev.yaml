@@ -449,6 +449,9 @@ spec:
                                     wwid:
                                       description: The disk's world-wide identifier.
                                       type: string
+                                    path:
+                                      description: Where it is attached. It lasts as long as the cabling does.
+                                      type: string
                                     firmwareVersion:
                                       description: The version of its firmware.
                                       type: string
@@ -652,7 +655,12 @@ spec:
                             minLength: 1
                             maxLength: 256
                           wwid:
-                            description: Its world-wide identifier.
+                            description: Its world-wide identifier. A leading naa., eui. or 0x may be left out.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          path:
+                            description: Where it is attached, such as pci-0000:00:17.0-ata-1.
                             type: string
                             minLength: 1
                             maxLength: 256
@@ -682,7 +690,7 @@ spec:
                         minProperties: 1
                         x-kubernetes-validations:
                           - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
-                            message: minSizeGiB is above maxSizeGiB, so no disk would be kept
+                            message: minSizeGiB is above maxSizeGiB, so no disk would match
                     usb:
                       description: Wipes USB disks too.
                       type: boolean
@@ -698,6 +706,70 @@ spec:
                     requireApproval:
                       description: A released server keeps running until an operator asks for its wipe.
                       type: boolean
+                imageRef:
+                  description: The Image to install, unless the claim or the Server names something else.
+                  type: object
+                  properties:
+                    name:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      description: The Image's name.
+                  required:
+                    - name
+                rootDevice:
+                  description: The disk that an Image is written to. Exactly one must match. A claim's beats the Server's, which beats the
+                    class's.
+                  type: object
+                  properties:
+                    serialNumber:
+                      description: Its serial number.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    wwid:
+                      description: Its world-wide identifier. A leading naa., eui. or 0x may be left out.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    path:
+                      description: Where it is attached, such as pci-0000:00:17.0-ata-1.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    productName:
+                      description: Its model.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    type:
+                      description: Its type.
+                      type: string
+                      enum:
+                        - SSD
+                        - HDD
+                        - NVMe
+                        - SD
+                    minSizeGiB:
+                      description: It is at least this large.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                    maxSizeGiB:
+                      description: It is at most this large.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                  minProperties: 1
+                  x-kubernetes-validations:
+                    - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
+                      message: minSizeGiB is above maxSizeGiB, so no disk would match
+                warmServers:
+                  description: How many clean members are kept powered and waiting in the agent.
+                  format: int32
+                  type: integer
+                  minimum: 0
+                  maximum: 100000
                 environmentRef:
                   description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
                   type: object
@@ -767,6 +839,10 @@ spec:
                     - ipxe-exit
                     - http-404
                     - ipxe-sanboot
+              x-kubernetes-validations:
+                - rule: "!has(self.imageRef) || !has(self.environmentRef) || !has(self.environmentRef.name) || self.environmentRef.name ==
+                    ''"
+                  message: set imageRef or environmentRef, not both
             status:
               type: object
               properties:

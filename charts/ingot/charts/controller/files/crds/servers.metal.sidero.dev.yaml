@@ -565,6 +565,9 @@ spec:
                               wwid:
                                 description: The disk's world-wide identifier.
                                 type: string
+                              path:
+                                description: Where it is attached. It lasts as long as the cabling does.
+                                type: string
                               firmwareVersion:
                                 description: The version of its firmware.
                                 type: string
@@ -879,6 +882,9 @@ spec:
                         - snp
                         - ipxe
                         - shim
+                    kexec:
+                      description: False makes the agent restart the machine, in the place of starting the next kernel itself.
+                      type: boolean
                     mac:
                       description: The interface on the boot network. Unset is the one that the machine boots from.
                       type: string
@@ -943,7 +949,12 @@ spec:
                             minLength: 1
                             maxLength: 256
                           wwid:
-                            description: Its world-wide identifier.
+                            description: Its world-wide identifier. A leading naa., eui. or 0x may be left out.
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          path:
+                            description: Where it is attached, such as pci-0000:00:17.0-ata-1.
                             type: string
                             minLength: 1
                             maxLength: 256
@@ -973,10 +984,57 @@ spec:
                         minProperties: 1
                         x-kubernetes-validations:
                           - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
-                            message: minSizeGiB is above maxSizeGiB, so no disk would be kept
+                            message: minSizeGiB is above maxSizeGiB, so no disk would match
                     usb:
                       description: Wipes USB disks too.
                       type: boolean
+                rootDevice:
+                  description: The disk that an Image is written to. Exactly one must match. A claim's beats the Server's, which beats the
+                    class's.
+                  type: object
+                  properties:
+                    serialNumber:
+                      description: Its serial number.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    wwid:
+                      description: Its world-wide identifier. A leading naa., eui. or 0x may be left out.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    path:
+                      description: Where it is attached, such as pci-0000:00:17.0-ata-1.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    productName:
+                      description: Its model.
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    type:
+                      description: Its type.
+                      type: string
+                      enum:
+                        - SSD
+                        - HDD
+                        - NVMe
+                        - SD
+                    minSizeGiB:
+                      description: It is at least this large.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                    maxSizeGiB:
+                      description: It is at most this large.
+                      type: integer
+                      minimum: 1
+                      maximum: 9007199254740991
+                  minProperties: 1
+                  x-kubernetes-validations:
+                    - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
+                      message: minSizeGiB is above maxSizeGiB, so no disk would match
                 environmentRef:
                   description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
                   type: object
@@ -1461,6 +1519,9 @@ spec:
                                     type: string
                                   wwid:
                                     description: The disk's world-wide identifier.
+                                    type: string
+                                  path:
+                                    description: Where it is attached. It lasts as long as the cabling does.
                                     type: string
                                   firmwareVersion:
                                     description: The version of its firmware.

@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { ImageWritten, InstallFailure, InstallPlan } from "./install_pb.ts";
+import { file_ingot_agent_v1_install } from "./install_pb.ts";
 import type { Disk, Inventory, Link, SkipReason } from "./inventory_pb.ts";
 import { file_ingot_agent_v1_inventory } from "./inventory_pb.ts";
 import type { Message, UnknownEnum } from "@bufbuild/protobuf";
@@ -12,7 +14,7 @@ import type { Message, UnknownEnum } from "@bufbuild/protobuf";
  * Describes the file ingot/agent/v1/agent.proto.
  */
 export const file_ingot_agent_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChppbmdvdC9hZ2VudC92MS9hZ2VudC5wcm90bxIOaW5nb3QuYWdlbnQudjEiPwoPUmVnaXN0ZXJSZXF1ZXN0EiwKCWludmVudG9yeRgBIAEoCzIZLmluZ290LmFnZW50LnYxLkludmVudG9yeSI+ChBSZWdpc3RlclJlc3BvbnNlEhMKC3NlcnZlcl9uYW1lGAEgASgJEhUKDXNlc3Npb25fdG9rZW4YAiABKAkiXgoXUmVmcmVzaEludmVudG9yeVJlcXVlc3QSLAoJaW52ZW50b3J5GAEgASgLMhkuaW5nb3QuYWdlbnQudjEuSW52ZW50b3J5EhUKDWluc3BlY3Rpb25faWQYAiABKAkiGgoYUmVmcmVzaEludmVudG9yeVJlc3BvbnNlIosBChZSZXBvcnRBZGRyZXNzZXNSZXF1ZXN0EkQKCmludGVyZmFjZXMYASADKAsyMC5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0LkludGVyZmFjZRorCglJbnRlcmZhY2USCwoDbWFjGAEgASgJEhEKCWFkZHJlc3NlcxgCIAMoCSIZChdSZXBvcnRBZGRyZXNzZXNSZXNwb25zZSJLChJSZXBvcnRMaW5rc1JlcXVlc3QSIwoFbGlua3MYASADKAsyFC5pbmdvdC5hZ2VudC52MS5MaW5rEhAKCGNvbXBsZXRlGAIgASgIIhUKE1JlcG9ydExpbmtzUmVzcG9uc2UiFAoSV2F0Y2hPcmRlcnNSZXF1ZXN0IukBChNXYXRjaE9yZGVyc1Jlc3BvbnNlEiQKBHdhaXQYASABKAsyFC5pbmdvdC5hZ2VudC52MS5XYWl0SAASKgoHaW5zcGVjdBgCIAEoCzIXLmluZ290LmFnZW50LnYxLkluc3BlY3RIABIkCgR3aXBlGAMgASgLMhQuaW5nb3QuYWdlbnQudjEuV2lwZUgAEigKBnJlYm9vdBgEIAEoCzIWLmluZ290LmFnZW50LnYxLlJlYm9vdEgAEhUKDXNlc3Npb25fdG9rZW4YBSABKAkSEAoIdGxzX3BpbnMYBiADKAlCBwoFb3JkZXIiFgoEV2FpdBIOCgZyZWFzb24YASABKAkiFQoHSW5zcGVjdBIKCgJpZBgBIAEoCSJ+CgRXaXBlEhAKCG9yZGVyX2lkGAEgASgJEhAKCGZhaWx1cmVzGAIgASgNEioKBm1ldGhvZBgDIAEoDjIaLmluZ290LmFnZW50LnYxLldpcGVNZXRob2QSFQoNb25seV9pZl9ibGFuaxgEIAEoCBIPCgdwbGFubmVkGAUgASgIIhgKBlJlYm9vdBIOCgZyZWFzb24YASABKAkiKwoHQXR0ZW1wdBIQCghvcmRlcl9pZBgBIAEoCRIOCgZydW5faWQYAiABKAkidwoQQmVnaW5XaXBlUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIUCgxmb2xsb3dzX3BsYW4YAiABKAgSIwoFZGlza3MYAyADKAsyFC5pbmdvdC5hZ2VudC52MS5EaXNrIkAKBFBsYW4SKgoGbWV0aG9kGAEgASgOMhouaW5nb3QuYWdlbnQudjEuV2lwZU1ldGhvZBIMCgR3aXBlGAIgAygJImoKEUJlZ2luV2lwZVJlc3BvbnNlEhIKCnNldF91cF9ibWMYASABKAgSHQoVaGVhcnRiZWF0X2ludGVydmFsX21zGAIgASgNEiIKBHBsYW4YAyABKAsyFC5pbmdvdC5hZ2VudC52MS5QbGFuIsABChBIZWFydGJlYXRSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0EjgKBWRpc2tzGAIgAygLMikuaW5nb3QuYWdlbnQudjEuSGVhcnRiZWF0UmVxdWVzdC5Qcm9ncmVzcxpICghQcm9ncmVzcxITCgtkZXZpY2VfbmFtZRgBIAEoCRISCgpkb25lX2J5dGVzGAIgASgEEhMKC3RvdGFsX2J5dGVzGAMgASgEIhMKEUhlYXJ0YmVhdFJlc3BvbnNlIuQCCgpEaXNrUmVzdWx0EhMKC2RldmljZV9uYW1lGAEgASgJEg4KBnNlcmlhbBgCIAEoCRIxCgV3aXBlZBgDIAEoCzIgLmluZ290LmFnZW50LnYxLkRpc2tSZXN1bHQuV2lwZWRIABItCgdza2lwcGVkGAQgASgOMhouaW5nb3QuYWdlbnQudjEuU2tpcFJlYXNvbkgAEhAKBmZhaWxlZBgFIAEoCUgAEjMKBnNwYXJlZBgGIAEoCzIhLmluZ290LmFnZW50LnYxLkRpc2tSZXN1bHQuU3BhcmVkSAASDgoGYWdlX21zGAcgASgNGmMKBVdpcGVkEioKBm1ldGhvZBgBIAEoDjIaLmluZ290LmFnZW50LnYxLldpcGVNZXRob2QSFgoOdmVyaWZpZWRfYnl0ZXMYAiABKAQSFgoObmFtZXNwYWNlX29ubHkYAyABKAgaCAoGU3BhcmVkQgkKB291dGNvbWUiaAoRUmVwb3J0V2lwZVJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSKQoFZGlza3MYAiADKAsyGi5pbmdvdC5hZ2VudC52MS5EaXNrUmVzdWx0IiMKElJlcG9ydFdpcGVSZXNwb25zZRINCgVjbGVhbhgBIAEoCCKSAQoNU2V0Qm1jUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIPCgdhZGRyZXNzGAIgASgJEgwKBHBvcnQYAyABKA0SDAoEdXNlchgEIAEoCRIQCghwYXNzd29yZBgFIAEoCRIYChBmaXJtd2FyZV92ZXJzaW9uGAYgASgJIhAKDlNldEJtY1Jlc3BvbnNlKuoCCgpXaXBlTWV0aG9kEhsKF1dJUEVfTUVUSE9EX1VOU1BFQ0lGSUVEEAASFQoRV0lQRV9NRVRIT0RfUVVJQ0sQARIUChBXSVBFX01FVEhPRF9GVUxMEAISFgoSV0lQRV9NRVRIT0RfU0VDVVJFEAMSHQoZV0lQRV9NRVRIT0RfTlZNRV9TQU5JVElaRRAEEiQKIFdJUEVfTUVUSE9EX05WTUVfU0FOSVRJWkVfQ1JZUFRPEAUSJwojV0lQRV9NRVRIT0RfTlZNRV9TQU5JVElaRV9PVkVSV1JJVEUQBhIbChdXSVBFX01FVEhPRF9OVk1FX0ZPUk1BVBAHEiIKHldJUEVfTUVUSE9EX05WTUVfRk9STUFUX0NSWVBUTxAIEiAKHFdJUEVfTUVUSE9EX0FUQV9TRUNVUkVfRVJBU0UQCRIpCiVXSVBFX01FVEhPRF9BVEFfU0VDVVJFX0VSQVNFX0VOSEFOQ0VEEAoynAYKDEFnZW50U2VydmljZRJNCghSZWdpc3RlchIfLmluZ290LmFnZW50LnYxLlJlZ2lzdGVyUmVxdWVzdBogLmluZ290LmFnZW50LnYxLlJlZ2lzdGVyUmVzcG9uc2USZQoQUmVmcmVzaEludmVudG9yeRInLmluZ290LmFnZW50LnYxLlJlZnJlc2hJbnZlbnRvcnlSZXF1ZXN0GiguaW5nb3QuYWdlbnQudjEuUmVmcmVzaEludmVudG9yeVJlc3BvbnNlEmIKD1JlcG9ydEFkZHJlc3NlcxImLmluZ290LmFnZW50LnYxLlJlcG9ydEFkZHJlc3Nlc1JlcXVlc3QaJy5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXNwb25zZRJWCgtSZXBvcnRMaW5rcxIiLmluZ290LmFnZW50LnYxLlJlcG9ydExpbmtzUmVxdWVzdBojLmluZ290LmFnZW50LnYxLlJlcG9ydExpbmtzUmVzcG9uc2USWAoLV2F0Y2hPcmRlcnMSIi5pbmdvdC5hZ2VudC52MS5XYXRjaE9yZGVyc1JlcXVlc3QaIy5pbmdvdC5hZ2VudC52MS5XYXRjaE9yZGVyc1Jlc3BvbnNlMAESUAoJQmVnaW5XaXBlEiAuaW5nb3QuYWdlbnQudjEuQmVnaW5XaXBlUmVxdWVzdBohLmluZ290LmFnZW50LnYxLkJlZ2luV2lwZVJlc3BvbnNlElAKCUhlYXJ0YmVhdBIgLmluZ290LmFnZW50LnYxLkhlYXJ0YmVhdFJlcXVlc3QaIS5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXNwb25zZRJTCgpSZXBvcnRXaXBlEiEuaW5nb3QuYWdlbnQudjEuUmVwb3J0V2lwZVJlcXVlc3QaIi5pbmdvdC5hZ2VudC52MS5SZXBvcnRXaXBlUmVzcG9uc2USRwoGU2V0Qm1jEh0uaW5nb3QuYWdlbnQudjEuU2V0Qm1jUmVxdWVzdBoeLmluZ290LmFnZW50LnYxLlNldEJtY1Jlc3BvbnNlYgZwcm90bzM", [file_ingot_agent_v1_inventory]);
+  fileDesc("ChppbmdvdC9hZ2VudC92MS9hZ2VudC5wcm90bxIOaW5nb3QuYWdlbnQudjEiPwoPUmVnaXN0ZXJSZXF1ZXN0EiwKCWludmVudG9yeRgBIAEoCzIZLmluZ290LmFnZW50LnYxLkludmVudG9yeSI+ChBSZWdpc3RlclJlc3BvbnNlEhMKC3NlcnZlcl9uYW1lGAEgASgJEhUKDXNlc3Npb25fdG9rZW4YAiABKAkiXgoXUmVmcmVzaEludmVudG9yeVJlcXVlc3QSLAoJaW52ZW50b3J5GAEgASgLMhkuaW5nb3QuYWdlbnQudjEuSW52ZW50b3J5EhUKDWluc3BlY3Rpb25faWQYAiABKAkiGgoYUmVmcmVzaEludmVudG9yeVJlc3BvbnNlIosBChZSZXBvcnRBZGRyZXNzZXNSZXF1ZXN0EkQKCmludGVyZmFjZXMYASADKAsyMC5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0LkludGVyZmFjZRorCglJbnRlcmZhY2USCwoDbWFjGAEgASgJEhEKCWFkZHJlc3NlcxgCIAMoCSIZChdSZXBvcnRBZGRyZXNzZXNSZXNwb25zZSJLChJSZXBvcnRMaW5rc1JlcXVlc3QSIwoFbGlua3MYASADKAsyFC5pbmdvdC5hZ2VudC52MS5MaW5rEhAKCGNvbXBsZXRlGAIgASgIIhUKE1JlcG9ydExpbmtzUmVzcG9uc2UiJgoSV2F0Y2hPcmRlcnNSZXF1ZXN0EhAKCGFnZW50X2lkGAEgASgJIvACChNXYXRjaE9yZGVyc1Jlc3BvbnNlEiQKBHdhaXQYASABKAsyFC5pbmdvdC5hZ2VudC52MS5XYWl0SAASKgoHaW5zcGVjdBgCIAEoCzIXLmluZ290LmFnZW50LnYxLkluc3BlY3RIABIkCgR3aXBlGAMgASgLMhQuaW5nb3QuYWdlbnQudjEuV2lwZUgAEigKBnJlYm9vdBgEIAEoCzIWLmluZ290LmFnZW50LnYxLlJlYm9vdEgAEioKB2NvbmZpcm0YByABKAsyFy5pbmdvdC5hZ2VudC52MS5Db25maXJtSAASKgoHaW5zdGFsbBgIIAEoCzIXLmluZ290LmFnZW50LnYxLkluc3RhbGxIABItCgloYW5kX292ZXIYCSABKAsyGC5pbmdvdC5hZ2VudC52MS5IYW5kT3ZlckgAEhUKDXNlc3Npb25fdG9rZW4YBSABKAkSEAoIdGxzX3BpbnMYBiADKAlCBwoFb3JkZXIiFgoEV2FpdBIOCgZyZWFzb24YASABKAkiFQoHSW5zcGVjdBIKCgJpZBgBIAEoCSJ+CgRXaXBlEhAKCG9yZGVyX2lkGAEgASgJEhAKCGZhaWx1cmVzGAIgASgNEioKBm1ldGhvZBgDIAEoDjIaLmluZ290LmFnZW50LnYxLldpcGVNZXRob2QSFQoNb25seV9pZl9ibGFuaxgEIAEoCBIPCgdwbGFubmVkGAUgASgIIhgKBlJlYm9vdBIOCgZyZWFzb24YASABKAkiHQoHQ29uZmlybRISCgphbGxvY2F0aW9uGAEgASgJIj4KFkNvbmZpcm1QcmVzZW5jZVJlcXVlc3QSEgoKYWxsb2NhdGlvbhgBIAEoCRIQCghhZ2VudF9pZBgCIAEoCSIZChdDb25maXJtUHJlc2VuY2VSZXNwb25zZSIqCgdJbnN0YWxsEhAKCG9yZGVyX2lkGAEgASgJEg0KBXJvdW5kGAIgASgJIh4KCEhhbmRPdmVyEhIKCmluc3RhbGxfaWQYASABKAkiZAoTQmVnaW5JbnN0YWxsUmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBIjCgVkaXNrcxgCIAMoCzIULmluZ290LmFnZW50LnYxLkRpc2siYAoUQmVnaW5JbnN0YWxsUmVzcG9uc2USKQoEcGxhbhgBIAEoCzIbLmluZ290LmFnZW50LnYxLkluc3RhbGxQbGFuEh0KFWhlYXJ0YmVhdF9pbnRlcnZhbF9tcxgCIAEoDSJoChVHZXRDb25maWdEcml2ZVJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSGAoQbWV0YWRhdGFfYWRkcmVzcxgCIAEoCRILCgNuaWMYAyABKAkilwEKFkdldENvbmZpZ0RyaXZlUmVzcG9uc2USDQoFbGFiZWwYASABKAkSQAoFZmlsZXMYAiADKAsyMS5pbmdvdC5hZ2VudC52MS5HZXRDb25maWdEcml2ZVJlc3BvbnNlLkZpbGVzRW50cnkaLAoKRmlsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAw6AjgBIn0KF0luc3RhbGxIZWFydGJlYXRSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0EhIKCmRvbmVfYnl0ZXMYAiABKAQSEwoLdG90YWxfYnl0ZXMYAyABKAQSDwoHc2VhbGluZxgEIAEoCCIaChhJbnN0YWxsSGVhcnRiZWF0UmVzcG9uc2UirgEKFFJlcG9ydEluc3RhbGxSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0Ei8KB3dyaXR0ZW4YAiABKAsyHC5pbmdvdC5hZ2VudC52MS5JbWFnZVdyaXR0ZW5IABIwCgZmYWlsZWQYAyABKAsyHi5pbmdvdC5hZ2VudC52MS5JbnN0YWxsRmFpbHVyZUgAQgkKB291dGNvbWUiFwoVUmVwb3J0SW5zdGFsbFJlc3BvbnNlIisKB0F0dGVtcHQSEAoIb3JkZXJfaWQYASABKAkSDgoGcnVuX2lkGAIgASgJIncKEEJlZ2luV2lwZVJlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSFAoMZm9sbG93c19wbGFuGAIgASgIEiMKBWRpc2tzGAMgAygLMhQuaW5nb3QuYWdlbnQudjEuRGlzayJACgRQbGFuEioKBm1ldGhvZBgBIAEoDjIaLmluZ290LmFnZW50LnYxLldpcGVNZXRob2QSDAoEd2lwZRgCIAMoCSJqChFCZWdpbldpcGVSZXNwb25zZRISCgpzZXRfdXBfYm1jGAEgASgIEh0KFWhlYXJ0YmVhdF9pbnRlcnZhbF9tcxgCIAEoDRIiCgRwbGFuGAMgASgLMhQuaW5nb3QuYWdlbnQudjEuUGxhbiLAAQoQSGVhcnRiZWF0UmVxdWVzdBIoCgdhdHRlbXB0GAEgASgLMhcuaW5nb3QuYWdlbnQudjEuQXR0ZW1wdBI4CgVkaXNrcxgCIAMoCzIpLmluZ290LmFnZW50LnYxLkhlYXJ0YmVhdFJlcXVlc3QuUHJvZ3Jlc3MaSAoIUHJvZ3Jlc3MSEwoLZGV2aWNlX25hbWUYASABKAkSEgoKZG9uZV9ieXRlcxgCIAEoBBITCgt0b3RhbF9ieXRlcxgDIAEoBCITChFIZWFydGJlYXRSZXNwb25zZSLkAgoKRGlza1Jlc3VsdBITCgtkZXZpY2VfbmFtZRgBIAEoCRIOCgZzZXJpYWwYAiABKAkSMQoFd2lwZWQYAyABKAsyIC5pbmdvdC5hZ2VudC52MS5EaXNrUmVzdWx0LldpcGVkSAASLQoHc2tpcHBlZBgEIAEoDjIaLmluZ290LmFnZW50LnYxLlNraXBSZWFzb25IABIQCgZmYWlsZWQYBSABKAlIABIzCgZzcGFyZWQYBiABKAsyIS5pbmdvdC5hZ2VudC52MS5EaXNrUmVzdWx0LlNwYXJlZEgAEg4KBmFnZV9tcxgHIAEoDRpjCgVXaXBlZBIqCgZtZXRob2QYASABKA4yGi5pbmdvdC5hZ2VudC52MS5XaXBlTWV0aG9kEhYKDnZlcmlmaWVkX2J5dGVzGAIgASgEEhYKDm5hbWVzcGFjZV9vbmx5GAMgASgIGggKBlNwYXJlZEIJCgdvdXRjb21lImgKEVJlcG9ydFdpcGVSZXF1ZXN0EigKB2F0dGVtcHQYASABKAsyFy5pbmdvdC5hZ2VudC52MS5BdHRlbXB0EikKBWRpc2tzGAIgAygLMhouaW5nb3QuYWdlbnQudjEuRGlza1Jlc3VsdCIjChJSZXBvcnRXaXBlUmVzcG9uc2USDQoFY2xlYW4YASABKAgikgEKDVNldEJtY1JlcXVlc3QSKAoHYXR0ZW1wdBgBIAEoCzIXLmluZ290LmFnZW50LnYxLkF0dGVtcHQSDwoHYWRkcmVzcxgCIAEoCRIMCgRwb3J0GAMgASgNEgwKBHVzZXIYBCABKAkSEAoIcGFzc3dvcmQYBSABKAkSGAoQZmlybXdhcmVfdmVyc2lvbhgGIAEoCSIQCg5TZXRCbWNSZXNwb25zZSrqAgoKV2lwZU1ldGhvZBIbChdXSVBFX01FVEhPRF9VTlNQRUNJRklFRBAAEhUKEVdJUEVfTUVUSE9EX1FVSUNLEAESFAoQV0lQRV9NRVRIT0RfRlVMTBACEhYKEldJUEVfTUVUSE9EX1NFQ1VSRRADEh0KGVdJUEVfTUVUSE9EX05WTUVfU0FOSVRJWkUQBBIkCiBXSVBFX01FVEhPRF9OVk1FX1NBTklUSVpFX0NSWVBUTxAFEicKI1dJUEVfTUVUSE9EX05WTUVfU0FOSVRJWkVfT1ZFUldSSVRFEAYSGwoXV0lQRV9NRVRIT0RfTlZNRV9GT1JNQVQQBxIiCh5XSVBFX01FVEhPRF9OVk1FX0ZPUk1BVF9DUllQVE8QCBIgChxXSVBFX01FVEhPRF9BVEFfU0VDVVJFX0VSQVNFEAkSKQolV0lQRV9NRVRIT0RfQVRBX1NFQ1VSRV9FUkFTRV9FTkhBTkNFRBAKMoEKCgxBZ2VudFNlcnZpY2USTQoIUmVnaXN0ZXISHy5pbmdvdC5hZ2VudC52MS5SZWdpc3RlclJlcXVlc3QaIC5pbmdvdC5hZ2VudC52MS5SZWdpc3RlclJlc3BvbnNlEmUKEFJlZnJlc2hJbnZlbnRvcnkSJy5pbmdvdC5hZ2VudC52MS5SZWZyZXNoSW52ZW50b3J5UmVxdWVzdBooLmluZ290LmFnZW50LnYxLlJlZnJlc2hJbnZlbnRvcnlSZXNwb25zZRJiCg9SZXBvcnRBZGRyZXNzZXMSJi5pbmdvdC5hZ2VudC52MS5SZXBvcnRBZGRyZXNzZXNSZXF1ZXN0GicuaW5nb3QuYWdlbnQudjEuUmVwb3J0QWRkcmVzc2VzUmVzcG9uc2USVgoLUmVwb3J0TGlua3MSIi5pbmdvdC5hZ2VudC52MS5SZXBvcnRMaW5rc1JlcXVlc3QaIy5pbmdvdC5hZ2VudC52MS5SZXBvcnRMaW5rc1Jlc3BvbnNlElgKC1dhdGNoT3JkZXJzEiIuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXF1ZXN0GiMuaW5nb3QuYWdlbnQudjEuV2F0Y2hPcmRlcnNSZXNwb25zZTABElAKCUJlZ2luV2lwZRIgLmluZ290LmFnZW50LnYxLkJlZ2luV2lwZVJlcXVlc3QaIS5pbmdvdC5hZ2VudC52MS5CZWdpbldpcGVSZXNwb25zZRJQCglIZWFydGJlYXQSIC5pbmdvdC5hZ2VudC52MS5IZWFydGJlYXRSZXF1ZXN0GiEuaW5nb3QuYWdlbnQudjEuSGVhcnRiZWF0UmVzcG9uc2USUwoKUmVwb3J0V2lwZRIhLmluZ290LmFnZW50LnYxLlJlcG9ydFdpcGVSZXF1ZXN0GiIuaW5nb3QuYWdlbnQudjEuUmVwb3J0V2lwZVJlc3BvbnNlEkcKBlNldEJtYxIdLmluZ290LmFnZW50LnYxLlNldEJtY1JlcXVlc3QaHi5pbmdvdC5hZ2VudC52MS5TZXRCbWNSZXNwb25zZRJiCg9Db25maXJtUHJlc2VuY2USJi5pbmdvdC5hZ2VudC52MS5Db25maXJtUHJlc2VuY2VSZXF1ZXN0GicuaW5nb3QuYWdlbnQudjEuQ29uZmlybVByZXNlbmNlUmVzcG9uc2USWQoMQmVnaW5JbnN0YWxsEiMuaW5nb3QuYWdlbnQudjEuQmVnaW5JbnN0YWxsUmVxdWVzdBokLmluZ290LmFnZW50LnYxLkJlZ2luSW5zdGFsbFJlc3BvbnNlEl8KDkdldENvbmZpZ0RyaXZlEiUuaW5nb3QuYWdlbnQudjEuR2V0Q29uZmlnRHJpdmVSZXF1ZXN0GiYuaW5nb3QuYWdlbnQudjEuR2V0Q29uZmlnRHJpdmVSZXNwb25zZRJlChBJbnN0YWxsSGVhcnRiZWF0EicuaW5nb3QuYWdlbnQudjEuSW5zdGFsbEhlYXJ0YmVhdFJlcXVlc3QaKC5pbmdvdC5hZ2VudC52MS5JbnN0YWxsSGVhcnRiZWF0UmVzcG9uc2USXAoNUmVwb3J0SW5zdGFsbBIkLmluZ290LmFnZW50LnYxLlJlcG9ydEluc3RhbGxSZXF1ZXN0GiUuaW5nb3QuYWdlbnQudjEuUmVwb3J0SW5zdGFsbFJlc3BvbnNlYgZwcm90bzM", [file_ingot_agent_v1_install, file_ingot_agent_v1_inventory]);
 
 /**
  * @generated from message ingot.agent.v1.RegisterRequest
@@ -185,6 +187,12 @@ export const ReportLinksResponseSchema: GenMessage<ReportLinksResponse> = /*@__P
  * @generated from message ingot.agent.v1.WatchOrdersRequest
  */
 export type WatchOrdersRequest = Message<"ingot.agent.v1.WatchOrdersRequest"> & {
+  /**
+   * A secret that the agent makes up as it starts. It tells the one that confirmed its presence from any other.
+   *
+   * @generated from field: string agent_id = 1;
+   */
+  agentId: string;
 };
 
 /**
@@ -225,6 +233,24 @@ export type WatchOrdersResponse = Message<"ingot.agent.v1.WatchOrdersResponse"> 
      */
     value: Reboot;
     case: "reboot";
+  } | {
+    /**
+     * @generated from field: ingot.agent.v1.Confirm confirm = 7;
+     */
+    value: Confirm;
+    case: "confirm";
+  } | {
+    /**
+     * @generated from field: ingot.agent.v1.Install install = 8;
+     */
+    value: Install;
+    case: "install";
+  } | {
+    /**
+     * @generated from field: ingot.agent.v1.HandOver hand_over = 9;
+     */
+    value: HandOver;
+    case: "handOver";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -357,6 +383,304 @@ export const RebootSchema: GenMessage<Reboot> = /*@__PURE__*/
   messageDesc(file_ingot_agent_v1_agent, 13);
 
 /**
+ * A claim wants this warm machine. Call ConfirmPresence.
+ *
+ * @generated from message ingot.agent.v1.Confirm
+ */
+export type Confirm = Message<"ingot.agent.v1.Confirm"> & {
+  /**
+   * @generated from field: string allocation = 1;
+   */
+  allocation: string;
+};
+
+/**
+ * Describes the message ingot.agent.v1.Confirm.
+ * Use `create(ConfirmSchema)` to create a new message.
+ */
+export const ConfirmSchema: GenMessage<Confirm> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 14);
+
+/**
+ * @generated from message ingot.agent.v1.ConfirmPresenceRequest
+ */
+export type ConfirmPresenceRequest = Message<"ingot.agent.v1.ConfirmPresenceRequest"> & {
+  /**
+   * @generated from field: string allocation = 1;
+   */
+  allocation: string;
+
+  /**
+   * @generated from field: string agent_id = 2;
+   */
+  agentId: string;
+};
+
+/**
+ * Describes the message ingot.agent.v1.ConfirmPresenceRequest.
+ * Use `create(ConfirmPresenceRequestSchema)` to create a new message.
+ */
+export const ConfirmPresenceRequestSchema: GenMessage<ConfirmPresenceRequest> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 15);
+
+/**
+ * @generated from message ingot.agent.v1.ConfirmPresenceResponse
+ */
+export type ConfirmPresenceResponse = Message<"ingot.agent.v1.ConfirmPresenceResponse"> & {
+};
+
+/**
+ * Describes the message ingot.agent.v1.ConfirmPresenceResponse.
+ * Use `create(ConfirmPresenceResponseSchema)` to create a new message.
+ */
+export const ConfirmPresenceResponseSchema: GenMessage<ConfirmPresenceResponse> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 16);
+
+/**
+ * Install an image: BeginInstall, GetConfigDrive, the writing, ReportInstall. Once per order_id and round.
+ *
+ * @generated from message ingot.agent.v1.Install
+ */
+export type Install = Message<"ingot.agent.v1.Install"> & {
+  /**
+   * @generated from field: string order_id = 1;
+   */
+  orderId: string;
+
+  /**
+   * Changes when an attempt has failed or must stop, which asks for another.
+   *
+   * @generated from field: string round = 2;
+   */
+  round: string;
+};
+
+/**
+ * Describes the message ingot.agent.v1.Install.
+ * Use `create(InstallSchema)` to create a new message.
+ */
+export const InstallSchema: GenMessage<Install> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 17);
+
+/**
+ * Start what is due by kexec, or failing that, restart the machine.
+ *
+ * @generated from message ingot.agent.v1.HandOver
+ */
+export type HandOver = Message<"ingot.agent.v1.HandOver"> & {
+  /**
+   * The Install order whose system is due. Empty for an Environment, which boot-service's /kexec describes.
+   *
+   * @generated from field: string install_id = 1;
+   */
+  installId: string;
+};
+
+/**
+ * Describes the message ingot.agent.v1.HandOver.
+ * Use `create(HandOverSchema)` to create a new message.
+ */
+export const HandOverSchema: GenMessage<HandOver> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 18);
+
+/**
+ * @generated from message ingot.agent.v1.BeginInstallRequest
+ */
+export type BeginInstallRequest = Message<"ingot.agent.v1.BeginInstallRequest"> & {
+  /**
+   * @generated from field: ingot.agent.v1.Attempt attempt = 1;
+   */
+  attempt?: Attempt | undefined;
+
+  /**
+   * Every disk as it is now. Their content is not looked at.
+   *
+   * @generated from field: repeated ingot.agent.v1.Disk disks = 2;
+   */
+  disks: Disk[];
+};
+
+/**
+ * Describes the message ingot.agent.v1.BeginInstallRequest.
+ * Use `create(BeginInstallRequestSchema)` to create a new message.
+ */
+export const BeginInstallRequestSchema: GenMessage<BeginInstallRequest> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 19);
+
+/**
+ * @generated from message ingot.agent.v1.BeginInstallResponse
+ */
+export type BeginInstallResponse = Message<"ingot.agent.v1.BeginInstallResponse"> & {
+  /**
+   * @generated from field: ingot.agent.v1.InstallPlan plan = 1;
+   */
+  plan?: InstallPlan | undefined;
+
+  /**
+   * @generated from field: uint32 heartbeat_interval_ms = 2;
+   */
+  heartbeatIntervalMs: number;
+};
+
+/**
+ * Describes the message ingot.agent.v1.BeginInstallResponse.
+ * Use `create(BeginInstallResponseSchema)` to create a new message.
+ */
+export const BeginInstallResponseSchema: GenMessage<BeginInstallResponse> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 20);
+
+/**
+ * @generated from message ingot.agent.v1.GetConfigDriveRequest
+ */
+export type GetConfigDriveRequest = Message<"ingot.agent.v1.GetConfigDriveRequest"> & {
+  /**
+   * @generated from field: ingot.agent.v1.Attempt attempt = 1;
+   */
+  attempt?: Attempt | undefined;
+
+  /**
+   * HOST:PORT at which the installed system will report in.
+   *
+   * @generated from field: string metadata_address = 2;
+   */
+  metadataAddress: string;
+
+  /**
+   * MAC[.VLAN] of the interface that the machine booted from.
+   *
+   * @generated from field: string nic = 3;
+   */
+  nic: string;
+};
+
+/**
+ * Describes the message ingot.agent.v1.GetConfigDriveRequest.
+ * Use `create(GetConfigDriveRequestSchema)` to create a new message.
+ */
+export const GetConfigDriveRequestSchema: GenMessage<GetConfigDriveRequest> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 21);
+
+/**
+ * @generated from message ingot.agent.v1.GetConfigDriveResponse
+ */
+export type GetConfigDriveResponse = Message<"ingot.agent.v1.GetConfigDriveResponse"> & {
+  /**
+   * @generated from field: string label = 1;
+   */
+  label: string;
+
+  /**
+   * By path.
+   *
+   * @generated from field: map<string, bytes> files = 2;
+   */
+  files: { [key: string]: Uint8Array };
+};
+
+/**
+ * Describes the message ingot.agent.v1.GetConfigDriveResponse.
+ * Use `create(GetConfigDriveResponseSchema)` to create a new message.
+ */
+export const GetConfigDriveResponseSchema: GenMessage<GetConfigDriveResponse> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 22);
+
+/**
+ * @generated from message ingot.agent.v1.InstallHeartbeatRequest
+ */
+export type InstallHeartbeatRequest = Message<"ingot.agent.v1.InstallHeartbeatRequest"> & {
+  /**
+   * @generated from field: ingot.agent.v1.Attempt attempt = 1;
+   */
+  attempt?: Attempt | undefined;
+
+  /**
+   * @generated from field: uint64 done_bytes = 2;
+   */
+  doneBytes: bigint;
+
+  /**
+   * 0 until the agent is about to write. It waits for the answer to the first call with more.
+   *
+   * @generated from field: uint64 total_bytes = 3;
+   */
+  totalBytes: bigint;
+
+  /**
+   * The image is verified, and the disk is about to become bootable. The agent waits for that answer too.
+   *
+   * @generated from field: bool sealing = 4;
+   */
+  sealing: boolean;
+};
+
+/**
+ * Describes the message ingot.agent.v1.InstallHeartbeatRequest.
+ * Use `create(InstallHeartbeatRequestSchema)` to create a new message.
+ */
+export const InstallHeartbeatRequestSchema: GenMessage<InstallHeartbeatRequest> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 23);
+
+/**
+ * @generated from message ingot.agent.v1.InstallHeartbeatResponse
+ */
+export type InstallHeartbeatResponse = Message<"ingot.agent.v1.InstallHeartbeatResponse"> & {
+};
+
+/**
+ * Describes the message ingot.agent.v1.InstallHeartbeatResponse.
+ * Use `create(InstallHeartbeatResponseSchema)` to create a new message.
+ */
+export const InstallHeartbeatResponseSchema: GenMessage<InstallHeartbeatResponse> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 24);
+
+/**
+ * @generated from message ingot.agent.v1.ReportInstallRequest
+ */
+export type ReportInstallRequest = Message<"ingot.agent.v1.ReportInstallRequest"> & {
+  /**
+   * @generated from field: ingot.agent.v1.Attempt attempt = 1;
+   */
+  attempt?: Attempt | undefined;
+
+  /**
+   * @generated from oneof ingot.agent.v1.ReportInstallRequest.outcome
+   */
+  outcome: {
+    /**
+     * @generated from field: ingot.agent.v1.ImageWritten written = 2;
+     */
+    value: ImageWritten;
+    case: "written";
+  } | {
+    /**
+     * @generated from field: ingot.agent.v1.InstallFailure failed = 3;
+     */
+    value: InstallFailure;
+    case: "failed";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message ingot.agent.v1.ReportInstallRequest.
+ * Use `create(ReportInstallRequestSchema)` to create a new message.
+ */
+export const ReportInstallRequestSchema: GenMessage<ReportInstallRequest> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 25);
+
+/**
+ * @generated from message ingot.agent.v1.ReportInstallResponse
+ */
+export type ReportInstallResponse = Message<"ingot.agent.v1.ReportInstallResponse"> & {
+};
+
+/**
+ * Describes the message ingot.agent.v1.ReportInstallResponse.
+ * Use `create(ReportInstallResponseSchema)` to create a new message.
+ */
+export const ReportInstallResponseSchema: GenMessage<ReportInstallResponse> = /*@__PURE__*/
+  messageDesc(file_ingot_agent_v1_agent, 26);
+
+/**
  * One try at one order.
  *
  * @generated from message ingot.agent.v1.Attempt
@@ -380,7 +704,7 @@ export type Attempt = Message<"ingot.agent.v1.Attempt"> & {
  * Use `create(AttemptSchema)` to create a new message.
  */
 export const AttemptSchema: GenMessage<Attempt> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 14);
+  messageDesc(file_ingot_agent_v1_agent, 27);
 
 /**
  * @generated from message ingot.agent.v1.BeginWipeRequest
@@ -411,7 +735,7 @@ export type BeginWipeRequest = Message<"ingot.agent.v1.BeginWipeRequest"> & {
  * Use `create(BeginWipeRequestSchema)` to create a new message.
  */
 export const BeginWipeRequestSchema: GenMessage<BeginWipeRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 15);
+  messageDesc(file_ingot_agent_v1_agent, 28);
 
 /**
  * What one attempt does. It does not change while the attempt lasts.
@@ -437,7 +761,7 @@ export type Plan = Message<"ingot.agent.v1.Plan"> & {
  * Use `create(PlanSchema)` to create a new message.
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 16);
+  messageDesc(file_ingot_agent_v1_agent, 29);
 
 /**
  * @generated from message ingot.agent.v1.BeginWipeResponse
@@ -466,7 +790,7 @@ export type BeginWipeResponse = Message<"ingot.agent.v1.BeginWipeResponse"> & {
  * Use `create(BeginWipeResponseSchema)` to create a new message.
  */
 export const BeginWipeResponseSchema: GenMessage<BeginWipeResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 17);
+  messageDesc(file_ingot_agent_v1_agent, 30);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatRequest
@@ -488,7 +812,7 @@ export type HeartbeatRequest = Message<"ingot.agent.v1.HeartbeatRequest"> & {
  * Use `create(HeartbeatRequestSchema)` to create a new message.
  */
 export const HeartbeatRequestSchema: GenMessage<HeartbeatRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 18);
+  messageDesc(file_ingot_agent_v1_agent, 31);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatRequest.Progress
@@ -515,7 +839,7 @@ export type HeartbeatRequest_Progress = Message<"ingot.agent.v1.HeartbeatRequest
  * Use `create(HeartbeatRequest_ProgressSchema)` to create a new message.
  */
 export const HeartbeatRequest_ProgressSchema: GenMessage<HeartbeatRequest_Progress> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 18, 0);
+  messageDesc(file_ingot_agent_v1_agent, 31, 0);
 
 /**
  * @generated from message ingot.agent.v1.HeartbeatResponse
@@ -528,7 +852,7 @@ export type HeartbeatResponse = Message<"ingot.agent.v1.HeartbeatResponse"> & {
  * Use `create(HeartbeatResponseSchema)` to create a new message.
  */
 export const HeartbeatResponseSchema: GenMessage<HeartbeatResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 19);
+  messageDesc(file_ingot_agent_v1_agent, 32);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult
@@ -590,7 +914,7 @@ export type DiskResult = Message<"ingot.agent.v1.DiskResult"> & {
  * Use `create(DiskResultSchema)` to create a new message.
  */
 export const DiskResultSchema: GenMessage<DiskResult> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 20);
+  messageDesc(file_ingot_agent_v1_agent, 33);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult.Wiped
@@ -621,7 +945,7 @@ export type DiskResult_Wiped = Message<"ingot.agent.v1.DiskResult.Wiped"> & {
  * Use `create(DiskResult_WipedSchema)` to create a new message.
  */
 export const DiskResult_WipedSchema: GenMessage<DiskResult_Wiped> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 20, 0);
+  messageDesc(file_ingot_agent_v1_agent, 33, 0);
 
 /**
  * @generated from message ingot.agent.v1.DiskResult.Spared
@@ -634,7 +958,7 @@ export type DiskResult_Spared = Message<"ingot.agent.v1.DiskResult.Spared"> & {
  * Use `create(DiskResult_SparedSchema)` to create a new message.
  */
 export const DiskResult_SparedSchema: GenMessage<DiskResult_Spared> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 20, 1);
+  messageDesc(file_ingot_agent_v1_agent, 33, 1);
 
 /**
  * @generated from message ingot.agent.v1.ReportWipeRequest
@@ -656,7 +980,7 @@ export type ReportWipeRequest = Message<"ingot.agent.v1.ReportWipeRequest"> & {
  * Use `create(ReportWipeRequestSchema)` to create a new message.
  */
 export const ReportWipeRequestSchema: GenMessage<ReportWipeRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 21);
+  messageDesc(file_ingot_agent_v1_agent, 34);
 
 /**
  * @generated from message ingot.agent.v1.ReportWipeResponse
@@ -673,7 +997,7 @@ export type ReportWipeResponse = Message<"ingot.agent.v1.ReportWipeResponse"> & 
  * Use `create(ReportWipeResponseSchema)` to create a new message.
  */
 export const ReportWipeResponseSchema: GenMessage<ReportWipeResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 22);
+  messageDesc(file_ingot_agent_v1_agent, 35);
 
 /**
  * @generated from message ingot.agent.v1.SetBmcRequest
@@ -721,7 +1045,7 @@ export type SetBmcRequest = Message<"ingot.agent.v1.SetBmcRequest"> & {
  * Use `create(SetBmcRequestSchema)` to create a new message.
  */
 export const SetBmcRequestSchema: GenMessage<SetBmcRequest> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 23);
+  messageDesc(file_ingot_agent_v1_agent, 36);
 
 /**
  * @generated from message ingot.agent.v1.SetBmcResponse
@@ -734,7 +1058,7 @@ export type SetBmcResponse = Message<"ingot.agent.v1.SetBmcResponse"> & {
  * Use `create(SetBmcResponseSchema)` to create a new message.
  */
 export const SetBmcResponseSchema: GenMessage<SetBmcResponse> = /*@__PURE__*/
-  messageDesc(file_ingot_agent_v1_agent, 24);
+  messageDesc(file_ingot_agent_v1_agent, 37);
 
 /**
  * @generated from enum ingot.agent.v1.WipeMethod
@@ -919,6 +1243,56 @@ export const AgentService: GenService<{
     methodKind: "unary";
     input: typeof SetBmcRequestSchema;
     output: typeof SetBmcResponseSchema;
+  },
+  /**
+   * Answers a Confirm order. The first agent to do so is the one that the server is handed out with.
+   *
+   * @generated from rpc ingot.agent.v1.AgentService.ConfirmPresence
+   */
+  confirmPresence: {
+    methodKind: "unary";
+    input: typeof ConfirmPresenceRequestSchema;
+    output: typeof ConfirmPresenceResponseSchema;
+  },
+  /**
+   * Asks leave to install. Nothing may be written before this succeeds.
+   *
+   * @generated from rpc ingot.agent.v1.AgentService.BeginInstall
+   */
+  beginInstall: {
+    methodKind: "unary";
+    input: typeof BeginInstallRequestSchema;
+    output: typeof BeginInstallResponseSchema;
+  },
+  /**
+   * Gives the files of the config partition. UNAVAILABLE lasts for as long as the claim's config has a fault.
+   *
+   * @generated from rpc ingot.agent.v1.AgentService.GetConfigDrive
+   */
+  getConfigDrive: {
+    methodKind: "unary";
+    input: typeof GetConfigDriveRequestSchema;
+    output: typeof GetConfigDriveResponseSchema;
+  },
+  /**
+   * Shows that an install is alive, and how far it is. FAILED_PRECONDITION means stop writing.
+   *
+   * @generated from rpc ingot.agent.v1.AgentService.InstallHeartbeat
+   */
+  installHeartbeat: {
+    methodKind: "unary";
+    input: typeof InstallHeartbeatRequestSchema;
+    output: typeof InstallHeartbeatResponseSchema;
+  },
+  /**
+   * Ends an attempt.
+   *
+   * @generated from rpc ingot.agent.v1.AgentService.ReportInstall
+   */
+  reportInstall: {
+    methodKind: "unary";
+    input: typeof ReportInstallRequestSchema;
+    output: typeof ReportInstallResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_ingot_agent_v1_agent, 0);
