@@ -69,9 +69,10 @@ describe("two BIOS machines with one UUID and no BMC", () => {
       const twin = expect.arrayContaining([expect.objectContaining({ type: "UniqueUUID", status: "False" })]);
       for (const vm of [first, second]) {
         const { spec } = await reaches(vm, { phase: "Discovered", conditions: twin });
+        const path = expect.stringMatching(vm === first ? /-scsi-0:\d+:\d+:0$/ : /^pci-0000:00:1f\.2-ata-1$/);
         expect(spec.hardware).toMatchObject({
           system: { uuid: vm.spec.uuid, serialNumber: "LAB-TWIN" },
-          storage: { devices: [{ serialNumber: vm.spec.disks[0]?.serial, size: 16 * MIB }] },
+          storage: { devices: [{ serialNumber: vm.spec.disks[0]?.serial, size: 16 * MIB, path }] },
           network: { interfaces: [{ mac: vm.spec.mac }] },
         });
         expect(await vm.console()).not.toContain("efi: EFI v");
@@ -141,6 +142,10 @@ describe("a UEFI machine with a BMC", () => {
       expect(disks).toEqual(
         expect.arrayContaining([
           expect.objectContaining({ serialNumber: "NVME", size: 32 * MIB, type: "NVMe" }),
+          ...Object.entries({ NVME: "-nvme-1", SATA: "-ata-2", STICK: "-usb-0:[\\d.]+:1\\.0-lun-0" }).map(
+            ([serialNumber, port]) =>
+              expect.objectContaining({ serialNumber, path: expect.stringMatching(`^pci-0000:00:..\\.\\d${port}$`) }),
+          ),
           expect.objectContaining({ serialNumber: "SATA", size: 24 * MIB, productName: "QEMU HARDDISK" }),
           expect.objectContaining({ serialNumber: "VIRTIO", size: 16 * MIB }),
           expect.objectContaining({ serialNumber: "LOCKED", size: 4 * MIB }),

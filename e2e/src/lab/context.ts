@@ -1,4 +1,5 @@
 import { readlinkSync } from "node:fs";
+import { isIsolated } from "../measure/isolate.ts";
 
 export interface LabContext {
   /** The suite's own folder. It is kept if the suite fails. */
@@ -12,6 +13,12 @@ const networkNamespace = (): string => readlinkSync("/proc/self/ns/net");
 /** How the runner hands the context to a suite. */
 export function variablesFor({ dir, agentDir }: LabContext): Record<string, string> {
   return { INGOT_LAB_DIR: dir, INGOT_LAB_AGENT_DIR: agentDir, INGOT_LAB_OUTSIDE: networkNamespace() };
+}
+
+/** For a benchmark, which has isolated itself: it makes its process the lab's. */
+export function enterLab(context: LabContext): void {
+  if (!isIsolated()) throw new Error("The lab runs only in a network namespace of its own.");
+  Object.assign(process.env, variablesFor(context), { INGOT_LAB_OUTSIDE: "another" });
 }
 
 /** Throws unless the runner started this suite. On a real network, a suite would offer to boot every machine. */

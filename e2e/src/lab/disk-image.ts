@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, truncate, writeFile } from "node:fs/promises";
 
 export const MIB = 1024 * 1024;
 
@@ -15,11 +15,12 @@ export interface DiskImage {
 const digest = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
 
 /** A disk that is full of someone's data, so that a write anywhere shows. */
-export async function createDiskImage(path: string, sizeBytes: number): Promise<DiskImage> {
-  const content = randomBytes(sizeBytes);
+export async function createDiskImage(path: string, sizeBytes: number, usedBytes = sizeBytes): Promise<DiskImage> {
+  const content = randomBytes(usedBytes);
   // Never the boot signature, or a BIOS would run the noise.
   content.writeUInt16LE(0x0101, 510);
   await writeFile(path, content);
+  await truncate(path, sizeBytes);
   const original = digest(content);
   return {
     path,

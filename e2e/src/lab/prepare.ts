@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
 import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
+import { DEBIAN_IMAGE_PACKAGES, debianImage } from "./debian-image.ts";
 import { fetchDhcpPrograms } from "./dhcp-programs.ts";
 import { fetchLldpd } from "./lldpd.ts";
 import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
@@ -26,16 +27,13 @@ const PROGRAMS = [
   "grpcurl",
 ] as const;
 
+type Needs = Partial<Record<"withCluster" | "withImages" | "withSushy" | "withDebianImage", boolean>>;
+
+/** Not the default folder, where a build with the user's firmware may be. */
+export const labAgentDir = (): string => join(cacheDir(), "lab-agent");
+
 /** Fetches all that suites need, since they have no way out of their namespace. Gives the built agent's folder. */
-export async function prepare({
-  withCluster,
-  withImages,
-  withSushy,
-}: {
-  withCluster: boolean;
-  withImages: boolean;
-  withSushy: boolean;
-}): Promise<string> {
+export async function prepare({ withCluster, withImages, withSushy, withDebianImage }: Needs): Promise<string> {
   installPackages([...PACKAGES, ...(withCluster ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
@@ -47,10 +45,13 @@ export async function prepare({
     installPackages(SUSHY_PACKAGES);
     await installSushyTools();
   }
+  if (withDebianImage) {
+    installPackages(DEBIAN_IMAGE_PACKAGES);
+    await debianImage();
+  }
 
-  console.log("Building the agent's initramfs");
-  // Not the default folder, where a build with the user's firmware may be.
-  const out = join(cacheDir(), "lab-agent");
+  console.error("Building the agent's initramfs");
+  const out = labAgentDir();
   await buildInitramfs({ out, arch: "amd64" });
   if (withCluster) await prepareCluster(out);
   else if (withImages) await buildServiceImages(out);
@@ -65,7 +66,7 @@ function installPackages(packages: string[]): void {
   );
   if (missing.length === 0) return;
 
-  console.log(`Installing ${missing.join(", ")}`);
+  console.error(`Installing ${missing.join(", ")}`);
   const aptGet = (...args: string[]): number | null =>
     spawnSync("apt-get", ["-qq", "-o", "DPkg::Lock::Timeout=300", ...args], {
       stdio: ["ignore", "ignore", "inherit"],

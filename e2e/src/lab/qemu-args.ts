@@ -2,6 +2,8 @@ interface DiskSpec {
   bus: "nvme" | "sata" | "virtio" | "megaraid" | "usb" | "optical";
   serial: string;
   sizeBytes: number;
+  /** How much of it starts out as noise, if not all. The rest is a hole, so such a disk can be large. */
+  usedBytes?: number;
   sectorSize?: number;
   readOnly?: boolean;
   /** Whether a discarded range then reads as zeros. Otherwise it keeps its data. */

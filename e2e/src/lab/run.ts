@@ -44,7 +44,8 @@ const chosen = (names.length > 0 ? names.flatMap(named) : suites).toSorted((a, b
 const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const withSushy = chosen.includes("redfish");
-const agentDir = await prepare({ withCluster, withImages, withSushy }).catch((error: unknown) =>
+const withDebianImage = chosen.includes("image");
+const agentDir = await prepare({ withCluster, withImages, withSushy, withDebianImage }).catch((error: unknown) =>
   stop((error as Error).message),
 );
 const clusterApiFault = chosen.some(isLast)

@@ -21,6 +21,11 @@ const SUBJECTS: Record<string, string[]> = {
     ...["packages/local-cluster/src/programs/cluster-api", "packages/local-cluster/src/programs/go-module"],
   ],
   disks: [...agent, "services/agent-api/", "packages/lifecycle/src/wipe", "packages/lifecycle/src/kept"],
+  image: [
+    ...["packages/disk-image/", "packages/guest-config/", "packages/iso/src/fat", "services/agent/src/initramfs/"],
+    ...["install/", "hand-over", "boot-service"].map((part) => `packages/agent-core/src/${part}`),
+    ...["efi-variables", "kexec", "volumes"].map((part) => `services/agent/src/hardware/${part}`),
+  ],
   images: ["packages/images/", "packages/bundle/", "pnpm-lock.yaml"],
   initramfs: ["services/agent/src/initramfs/"],
   inventory: [...agent, "services/agent-api/", "packages/smbios/", "packages/expression/"],

@@ -23,8 +23,8 @@ export async function createVm(network: LabNetwork, spec: VmSpec, { withBmc = fa
   const dir = join(labContext().dir, spec.name);
   await mkdir(dir);
   const images = new Map<string, DiskImage>();
-  for (const { serial, sizeBytes } of spec.disks) {
-    images.set(serial, await createDiskImage(join(dir, `${serial}.img`), sizeBytes));
+  for (const { serial, sizeBytes, usedBytes } of spec.disks) {
+    images.set(serial, await createDiskImage(join(dir, `${serial}.img`), sizeBytes, usedBytes));
   }
   function disk(serial: string): DiskImage {
     const image = images.get(serial);
