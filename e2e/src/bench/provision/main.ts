@@ -4,8 +4,11 @@ import { imagePath } from "@ingot/lifecycle";
 import { tempDir } from "@ingot/local-cluster";
 import { enterLab } from "../../lab/context.ts";
 import { imageMachine, startImageRig } from "../../lab/image-rig.ts";
-import { afterBoot, createVm, soon, startLabStack, startNetwork } from "../../lab/index.ts";
+import { startLabStack } from "../../lab/lab-stack.ts";
+import { startNetwork } from "../../lab/network.ts";
 import { labAgentDir, prepare } from "../../lab/prepare.ts";
+import { afterBoot, soon } from "../../lab/story.ts";
+import { createVm } from "../../lab/vm.ts";
 import { type Benchmark, type Figure, inTurn, progress, repeats } from "../benchmark.ts";
 import { type Provisioning, provision, timePipeline } from "./measure.ts";
 

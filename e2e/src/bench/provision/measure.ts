@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ImageRig } from "../../lab/image-rig.ts";
-import { afterBoot, type Vm } from "../../lab/index.ts";
+import { afterBoot } from "../../lab/story.ts";
+import type { Vm } from "../../lab/vm.ts";
 
 /** In seconds. All but `writing` count from the claim. */
 export interface Provisioning {
