@@ -68,7 +68,10 @@ test("a class keeps that many warm, a claim takes one of them, and another takes
   await settle(machines, ["Clean", "Clean", "Installed", "Warm"]);
   await keep(0);
   await settle(machines, ["Clean", "Clean", "Clean", "Installed"]);
-  expect(machines.map(({ state }) => state).toSorted()).toEqual(["off", "off", "off", "running"]);
+  // Talos restarts once it is installed.
+  await eventually(() =>
+    expect(machines.map(({ state }) => state).toSorted()).toEqual(["off", "off", "off", "running"]),
+  );
 });
 
 test.each([

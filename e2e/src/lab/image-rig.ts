@@ -56,7 +56,8 @@ export async function startImageRig({ kube }: LabStack): Promise<ImageRig> {
   await command("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "lab", "-f", key]);
   const file = await readFile(await debianImage());
   const origin = await startOrigin();
-  const checksum = `sha256:${createHash("sha256").update(file).digest("hex")}`;
+  // As Debian publishes it.
+  const checksum = `sha512:${createHash("sha512").update(file).digest("hex")}`;
   await kube.create(images, {
     metadata: { name: "debian" },
     spec: { url: origin.publish(file), checksum, format: "zstd" },

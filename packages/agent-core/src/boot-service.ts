@@ -1,8 +1,7 @@
-import { get, type IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import type { Source } from "@ingot/disk-image";
 import { splitHostPort } from "@ingot/endpoint";
 import type { Agent } from "./agent.ts";
+import { type Answer, httpGet } from "./http-get.ts";
 import { messageOf } from "./text.ts";
 import { backOff } from "./timing.ts";
 
@@ -15,17 +14,16 @@ export async function askBootService(
   { host, args, timing }: Fetcher,
   path: string,
   signal: AbortSignal,
-  headers: Record<string, string> = {},
-): Promise<IncomingMessage> {
+  headers: string[] = [],
+): Promise<Answer> {
   const server = splitHostPort(args.bootService);
   if (!server) throw new Error("the kernel argument sidero.endpoint does not say where boot-service is");
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    const options = { ...server, path, headers, signal, agent: false, timeout: timing.callMs };
-    const request = get({ ...options, localAddress: host.sourceAddress?.(server.host) }, resolve).on("error", reject);
-    request.on("timeout", () => request.destroy(new Error(`it was silent for ${timing.callMs / 1000} s`)));
-  });
-  if (response.statusCode === 200 || response.statusCode === 206) return response;
-  throw new Error(`it answered ${response.statusCode ?? 0}: ${(await text(response)).slice(0, 200).trim()}`);
+  const localAddress = host.sourceAddress?.(server.host);
+  const answer = await httpGet(path, headers, { server, localAddress, silenceMs: timing.callMs, signal });
+  if (answer.status === 200 || answer.status === 206) return answer;
+  for await (const start of answer.body)
+    throw new Error(`it answered ${answer.status}: ${start.toString("utf8", 0, 200).trim()}`);
+  throw new Error(`it answered ${answer.status}`);
 }
 
 /** A file of boot-service's. A stream that breaks is taken up where it broke, on whichever replica answers. */
@@ -36,12 +34,12 @@ export function fileOnBootService(agent: Fetcher, path: string, signal: AbortSig
     let trouble = { since: 0, failures: 0 };
     while (position < stop) {
       try {
-        const range = `bytes=${position}-${end === undefined ? "" : end - 1}`;
-        const response = await askBootService(agent, path, signal, { range });
-        const [, first, last] = /^bytes (\d+)-(\d+)\//.exec(response.headers["content-range"] ?? "") ?? [];
-        if (Number(first) !== position) response.destroy(new Error("it sent another range than was asked for"));
-        else stop = Number(last) + 1;
-        for await (const chunk of response as AsyncIterable<Buffer>) {
+        const range = `Range: bytes=${position}-${end === undefined ? "" : end - 1}`;
+        await using answer = await askBootService(agent, path, signal, [range]);
+        const [, first, last] = /^bytes (\d+)-(\d+)\//.exec(answer.header("content-range") ?? "") ?? [];
+        if (Number(first) !== position) throw new Error("it sent another range than was asked for");
+        stop = Number(last) + 1;
+        for await (const chunk of answer.body) {
           position += chunk.length;
           trouble = { since: 0, failures: 0 };
           yield chunk;

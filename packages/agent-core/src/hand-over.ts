@@ -24,7 +24,8 @@ async function askWhatToBoot(agent: Agent, signal: AbortSignal): Promise<Environ
   const query = new URLSearchParams({ uuid, mac: args.bootMac, serial, hostname: await host.hostname(), ifname });
   for (let failures = 0; ; failures++) {
     try {
-      return (await json(await askBootService(agent, `/kexec?${query.toString()}`, signal))) as EnvironmentBoot;
+      await using answer = await askBootService(agent, `/kexec?${query.toString()}`, signal);
+      return (await json(answer.body)) as EnvironmentBoot;
     } catch (cause) {
       if (failures + 1 >= QUESTIONS) throw new Error(`boot-service names no kernel: ${messageOf(cause)}`, { cause });
     }

@@ -7,20 +7,6 @@ export type Source = (start: number, end?: number) => AsyncIterable<Uint8Array>;
 /** A stretch of the disk that an image stands for. */
 export type Piece = { offset: number; data: Uint8Array } | { offset: number; zeros: number };
 
-const batchBytes = 2 * 1024 * 1024;
-
-/** A socket gives small chunks, and each would cost the decoder a trip to the thread pool. */
-async function* inBatches(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  let [batch, length]: [Uint8Array[], number] = [[], 0];
-  for await (const chunk of chunks) {
-    batch.push(chunk);
-    if ((length += chunk.length) < batchBytes) continue;
-    yield Buffer.concat(batch);
-    [batch, length] = [[], 0];
-  }
-  if (length > 0) yield Buffer.concat(batch);
-}
-
 /** One pass over a whole file. A reader that stops early leaves it open, so that the rest can still be checked. */
 export class CheckedPass implements AsyncIterable<Uint8Array>, AsyncDisposable {
   readonly #chunks: AsyncIterator<Uint8Array>;
@@ -39,7 +25,7 @@ export class CheckedPass implements AsyncIterable<Uint8Array>, AsyncDisposable {
 
   async *#hashed(source: Source): AsyncGenerator<Uint8Array> {
     try {
-      for await (const chunk of inBatches(source(0))) {
+      for await (const chunk of source(0)) {
         this.#hash.update(chunk);
         yield chunk;
       }

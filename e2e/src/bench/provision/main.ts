@@ -38,7 +38,7 @@ async function run({ repeats: times }: Record<"repeats", number>): Promise<Figur
     const result = await provision(rig, vm, name);
     pipeline.push(result.imageMb / (await timePipeline(rig, name, fileUrl)));
     progress(
-      `${isWarm ? "Warm" : "Cold"}: login after ${Math.round(result.login)} s, at ${Math.round(result.imageMb / result.writing)} MB/s beside ${Math.round(pipeline.at(-1) ?? 0)}`,
+      `${isWarm ? "Warm" : "Cold"}: first byte after ${result.firstByte.toFixed(2)} s, login after ${Math.round(result.login)} s, at ${Math.round(result.imageMb / result.writing)} MB/s beside ${Math.round(pipeline.at(-1) ?? 0)}`,
     );
     if (claims < 2 * times) await kube.delete(serverClaims, { namespace: "default", name });
     return result;
