@@ -142,10 +142,10 @@ describe("a UEFI machine with a BMC", () => {
       expect(disks).toEqual(
         expect.arrayContaining([
           expect.objectContaining({ serialNumber: "NVME", size: 32 * MIB, type: "NVMe" }),
-          ...Object.entries({ NVME: "-nvme-1", SATA: "-ata-2", STICK: "-usb-0:[\\d.]+:1\\.0-lun-0" }).map(
-            ([serialNumber, port]) =>
-              expect.objectContaining({ serialNumber, path: expect.stringMatching(`^pci-0000:00:..\\.\\d${port}$`) }),
+          ...Object.entries({ NVME: "-nvme-1", SATA: "-ata-2" }).map(([serialNumber, port]) =>
+            expect.objectContaining({ serialNumber, path: expect.stringMatching(`^pci-0000:00:..\\.\\d${port}$`) }),
           ),
+          expect.objectContaining({ size: 6 * MIB, path: expect.stringMatching(/^pci-.*-usb-0:[\d.]+:1\.0-lun-0$/) }),
           expect.objectContaining({ serialNumber: "SATA", size: 24 * MIB, productName: "QEMU HARDDISK" }),
           expect.objectContaining({ serialNumber: "VIRTIO", size: 16 * MIB }),
           expect.objectContaining({ serialNumber: "LOCKED", size: 4 * MIB }),
