@@ -191,7 +191,7 @@ describe("disks to keep", () => {
 
   test.concurrent.each([
     [{}, "at least 1 properties"],
-    [{ minSizeGiB: 10, maxSizeGiB: 1 }, "no disk would be kept"],
+    [{ minSizeGiB: 10, maxSizeGiB: 1 }, "no disk would match"],
   ])("the entry %j is refused at apply", async (entry, why) => {
     const draft = { metadata: { name: "mistaken" }, spec: { wipePolicy: { keep: [entry] } } };
     await expect(site.kube.create(serverClasses, draft)).rejects.toThrow(why);
