@@ -345,6 +345,9 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../packages/bmc
+      '@ingot/clusters':
+        specifier: workspace:*
+        version: link:../packages/clusters
       '@ingot/dhcp':
         specifier: workspace:*
         version: link:../packages/dhcp
@@ -387,6 +390,9 @@ importers:
       '@ingot/tftp':
         specifier: workspace:*
         version: link:../packages/tftp
+      '@ingot/tpm':
+        specifier: workspace:*
+        version: link:../packages/tpm
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -423,6 +429,9 @@ importers:
       '@ingot/smbios':
         specifier: workspace:*
         version: link:../smbios
+      '@ingot/tpm':
+        specifier: workspace:*
+        version: link:../tpm
     devDependencies:
       '@ingot/local-cluster':
         specifier: workspace:*
@@ -508,6 +517,27 @@ importers:
         specifier: workspace:*
         version: link:../bundle
 
+  packages/clusters:
+    dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+      '@ingot/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@ingot/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+      '@ingot/pki':
+        specifier: workspace:*
+        version: link:../pki
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+
   packages/dhcp:
     dependencies:
       koffi:
@@ -575,6 +605,9 @@ importers:
       '@ingot/pki':
         specifier: workspace:*
         version: link:../pki
+      '@ingot/proto':
+        specifier: workspace:*
+        version: link:../proto
       '@ingot/service':
         specifier: workspace:*
         version: link:../service
@@ -862,6 +895,12 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
+  packages/tpm:
+    devDependencies:
+      '@ingot/local-cluster':
+        specifier: workspace:*
+        version: link:../local-cluster
+
   services/agent:
     dependencies:
       '@ingot/agent-core':
@@ -898,6 +937,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@ingot/clusters':
+        specifier: workspace:*
+        version: link:../../packages/clusters
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../../packages/endpoint
@@ -925,6 +967,9 @@ importers:
       '@ingot/service':
         specifier: workspace:*
         version: link:../../packages/service
+      '@ingot/tpm':
+        specifier: workspace:*
+        version: link:../../packages/tpm
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
@@ -1005,6 +1050,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../../packages/api
+      '@ingot/clusters':
+        specifier: workspace:*
+        version: link:../../packages/clusters
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events

@@ -10,6 +10,7 @@ import type { Machine } from "@ingot/simulator";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { expectToBootFromDisk, witness } from "../src/site/expectations.ts";
 import {
+  configFile,
   installClusterApi,
   isBlank,
   isIn,
@@ -52,12 +53,6 @@ const says = (claim: ServerClaim, type: string, reason: string) =>
     expect(condition).toMatchObject({ reason });
     return { ...now.status, message: condition?.message };
   });
-
-/** By mtools, from the disk's own bytes. */
-async function configFile({ disks }: Machine, path: string, index = 0): Promise<string> {
-  const { path: file, sizeBytes } = disks[index]!;
-  return (await runProgram("mtools", ["-c", "mtype", "-i", `${file}@@${sizeBytes - 2 * mib}`, `::${path}`])).toString();
-}
 
 async function expectImageOn({ disks }: Machine, image = raw, index = 0): Promise<void> {
   expect(sha256(await disks[index]!.read(mib, 6 * mib))).toBe(sha256(image.subarray(mib, 7 * mib)));

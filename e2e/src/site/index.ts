@@ -1,6 +1,9 @@
 export { AgentClient, bearer, inventoryOf, randomMac, refusalOf } from "./agent-client.ts";
 export { writesOf } from "./audit.ts";
 export { installClusterApi, kubeconfigOf, WorkloadCluster, type ClusterMachine } from "./cluster-api.ts";
+export { configFile } from "./config-file.ts";
+export { Prover, reasonOf } from "./prover.ts";
+export { SecondCluster } from "./second-cluster.ts";
 export { isIn, Site, type Claim } from "./site.ts";
 export { evidenceOf, isBlank, polledAgain, powerLogOf } from "./witness.ts";
 export { httpBalancer, rpcBalancer } from "./balancer.ts";

@@ -1,3 +1,4 @@
+import type { Credentials } from "./attestation/credentials.ts";
 import type { Host, HostDisk } from "./host.ts";
 import type { KernelArgs } from "./kernel-args.ts";
 import type { Links } from "./links/links.ts";
@@ -10,6 +11,9 @@ export interface Agent {
   args: KernelArgs;
   session: Session;
   links: Links;
+  credentials: Credentials;
+  /** Those that the last Prove order named. */
+  verifiers: string[];
   timing: Timing;
   /** The interface that the machine booted from, or empty. */
   bootMac: string;

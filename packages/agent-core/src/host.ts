@@ -1,5 +1,6 @@
 import type { IpmiTransport } from "@ingot/bmc";
 import type { Files } from "@ingot/disk-image";
+import type { TpmPort } from "@ingot/tpm";
 import type { Drive } from "./disks/drive.ts";
 
 /** All that the agent needs from a machine. A host reports facts; what to make of them is the agent's business. */
@@ -23,6 +24,10 @@ export interface Host {
   /** Undefined on a machine with a BIOS. Called only to add a boot entry. */
   efiVariables?(): Promise<EfiVariables | undefined>;
   kexec?: Kexec;
+  /** Undefined unless it has a TPM 2.0. Called once. */
+  tpm?(): Promise<TpmPort | undefined>;
+  /** The machine's private key in PEM, if it has one. Called only when a policy asks for it. */
+  machineKey?(): Promise<string | undefined>;
   /** Restarts the machine. The agent has stopped using the disks by then, and returns when this does. */
   reboot(): Promise<void>;
   /** Shows one line, free of secrets and control characters, on the console. */

@@ -1,3 +1,4 @@
+export type { TpmPort } from "@ingot/tpm";
 export { openBlockDevice } from "./disks/block-device.ts";
 export type { AtaCommand, AtaPort, Drive, NvmeCommand, NvmePort } from "./disks/drive.ts";
 export { followPlan } from "./disks/follow-plan.ts";

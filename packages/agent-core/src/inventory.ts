@@ -26,7 +26,7 @@ const DISK_TYPES: Record<HostDisk["type"], DiskType> = {
 
 /** Looks at the machine, writing nothing. `disks` are the ones that the inventory lists. */
 export async function takeInventory(
-  { host, links, bootMac, timing }: Pick<Agent, "host" | "links" | "bootMac" | "timing">,
+  { host, links, credentials, bootMac, timing }: Pick<Agent, "host" | "links" | "credentials" | "bootMac" | "timing">,
   signal: AbortSignal,
 ): Promise<{ inventory: Inventory; disks: HostDisk[] }> {
   const smbios = parseSmbios((await host.smbios()) ?? new Uint8Array());
@@ -71,6 +71,7 @@ export async function takeInventory(
       secureBoot,
     },
     tpmVersion,
+    endorsementKey: await credentials.endorsementKey(),
   });
   return { inventory, disks };
 }

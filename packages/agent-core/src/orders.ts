@@ -1,5 +1,6 @@
 import type { WatchOrdersResponse } from "@ingot/proto";
 import type { Agent } from "./agent.ts";
+import { attest } from "./attestation/prove.ts";
 import { handOver } from "./hand-over.ts";
 import { carryOutInstall } from "./install/install-order.ts";
 import { takeInventory } from "./inventory.ts";
@@ -77,6 +78,9 @@ async function carryOut(agent: Agent, order: Order, finished: Set<string>, signa
       return;
     case "handOver":
       await handOver(agent, order.value, signal);
+      return;
+    case "prove":
+      await attest(agent, order.value, signal);
       return;
     case "wait":
       agent.log(`Waiting: ${order.value.reason}`);

@@ -1,5 +1,6 @@
 import { reportAddressChanges } from "./addresses.ts";
 import type { Agent } from "./agent.ts";
+import { Credentials } from "./attestation/credentials.ts";
 import type { Host } from "./host.ts";
 import { takeInventory } from "./inventory.ts";
 import { readKernelArgs } from "./kernel-args.ts";
@@ -49,6 +50,8 @@ export async function runAgent(host: Host, signal: AbortSignal, timings: Partial
     args,
     session,
     links: new Links(host, timing),
+    credentials: new Credentials(host, timing, log),
+    verifiers: [],
     timing,
     bootMac: args.bootMac,
     log,

@@ -35,6 +35,8 @@ export class Session {
   readonly #connection: PinnedConnection;
   readonly #client: Client<typeof AgentService>;
   #token: string | undefined;
+  /** Ends the order stream that is open. */
+  #superseded = new AbortController();
   #registering: Promise<string> | undefined;
 
   constructor(options: SessionOptions) {
@@ -72,15 +74,17 @@ export class Session {
     for (let failures = 0; ; failures++) {
       let token = await this.#sessionToken(signal);
       const silent = new AbortController();
+      const { signal: superseded } = (this.#superseded = new AbortController());
       const watchdog = setTimeout(() => {
         silent.abort(new ConnectError("the order stream has gone silent", Code.DeadlineExceeded));
       }, timing.silenceMs);
       try {
-        const options = authorized(token, AbortSignal.any([signal, silent.signal]));
+        const options = authorized(token, AbortSignal.any([signal, silent.signal, superseded]));
         for await (const { order, sessionToken, tlsPins } of this.#client.watchOrders(
           { agentId: this.agentId },
           options,
         )) {
+          superseded.throwIfAborted();
           watchdog.refresh();
           failures = 0;
           if (sessionToken !== "") token = this.#token = sessionToken;
@@ -89,12 +93,19 @@ export class Session {
         }
       } catch (error) {
         signal.throwIfAborted();
+        if (superseded.aborted) continue;
         this.#noteFailure(silent.signal.aborted ? silent.signal.reason : error, token);
       } finally {
         clearTimeout(watchdog);
       }
       await backOff(failures, timing, signal);
     }
+  }
+
+  /** Goes on with a token that says more. A stream keeps the one that opened it, so that is opened anew. */
+  adopt(token: string): void {
+    this.#token = token;
+    this.#superseded.abort();
   }
 
   close(): void {

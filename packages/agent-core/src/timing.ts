@@ -25,6 +25,8 @@ export interface Timing {
   downloadMs: number;
   /** For the whole of creating the BMC user. */
   bmcMs: number;
+  /** For one command to the TPM. */
+  tpmMs: number;
 }
 
 export const DEFAULT_TIMING: Timing = {
@@ -40,6 +42,7 @@ export const DEFAULT_TIMING: Timing = {
   diskMs: 120_000,
   downloadMs: 300_000,
   bmcMs: 120_000,
+  tpmMs: 120_000,
 };
 
 /** Pauses longer after each failure. The jitter keeps a rack of agents from coming back to agent-api as one. */

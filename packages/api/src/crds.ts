@@ -25,12 +25,13 @@ export interface Crd {
 /** The kind's schema as the API server takes it, still with the marks that only the reference pages need. */
 export function jsonSchemaOf(definition: Definition, older?: OlderVersion): JsonSchema {
   const { spec, status } = older ?? definition;
+  const { maxNameLength } = definition;
   const carried = z.string().optional().describe("The newer fields, if they are too large for an annotation.");
   const schema = z
     .object({
       apiVersion: z.string().optional(),
       kind: z.string().optional(),
-      metadata: z.object({}).optional(),
+      metadata: z.object(maxNameLength ? { name: z.string().max(maxNameLength).optional() } : {}).optional(),
       spec,
       status: status.optional(),
       ...(older && { [carriedField]: carried }),
@@ -75,6 +76,12 @@ function shows(schema: JsonSchema, jsonPath: string): boolean {
   return typeof parent !== "object" || field in (parent.properties ?? {});
 }
 
+const scale = {
+  specReplicasPath: ".spec.replicas",
+  statusReplicasPath: ".status.replicas",
+  labelSelectorPath: ".status.selector",
+};
+
 function versionOf(definition: Definition, older: OlderVersion | undefined, served: boolean): CrdVersion {
   const schema = jsonSchemaOf(definition, older);
   const columns = older?.columns === false ? [] : definition.columns.filter(({ jsonPath }) => shows(schema, jsonPath));
@@ -83,7 +90,9 @@ function versionOf(definition: Definition, older: OlderVersion | undefined, serv
     name: older?.name ?? definition.kind.version,
     served,
     storage: !older,
-    ...(definition.statusSubresource !== false && { subresources: { status: {} } }),
+    ...(definition.statusSubresource !== false && {
+      subresources: { status: {}, ...(definition.scales && { scale }) },
+    }),
     ...(columns.length > 0 && { additionalPrinterColumns: [...columns, age] }),
     schema: { openAPIV3Schema: withoutMarks(schema) },
   };

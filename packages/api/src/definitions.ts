@@ -4,6 +4,8 @@ import {
   debuggingConfigurations,
   environments,
   images,
+  managedClusters,
+  nodePools,
   serverBindings,
   serverClaims,
   serverClasses,
@@ -17,6 +19,8 @@ import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./sche
 import { rules } from "./schemas/common.ts";
 import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import { imageSpec, imageStatus, oneSystemRule } from "./schemas/image.ts";
+import { managedClusterSpec, managedClusterStatus } from "./schemas/managed-cluster.ts";
+import { nodePoolSpec, nodePoolStatus } from "./schemas/node-pool.ts";
 import { serverSpec, serverStatus } from "./schemas/server.ts";
 import { virtualMediaRules } from "./schemas/server-boot.ts";
 import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
@@ -29,7 +33,7 @@ import type { OlderVersion } from "./versions/older-version.ts";
 
 interface Column {
   name: string;
-  type: "string" | "boolean" | "date";
+  type: "string" | "boolean" | "integer" | "date";
   jsonPath: string;
   priority?: number;
 }
@@ -45,6 +49,9 @@ export interface Definition {
   /** Besides `ingot`. */
   categories?: string[];
   statusSubresource?: false;
+  /** It has spec.replicas, status.replicas and status.selector, for `kubectl scale`. */
+  scales?: true;
+  maxNameLength?: number;
 }
 
 const column = (name: string, jsonPath: string, type: Column["type"] = "string"): Column => ({ name, type, jsonPath });
@@ -165,6 +172,37 @@ export const definitions: Definition[] = [
       column("Reason", ready("reason")),
       wide("Class", ".spec.serverClassRef.name"),
       wide("Image", ".status.image"),
+      wide("Node", ".status.node.reason"),
+    ],
+  },
+  {
+    kind: managedClusters,
+    description: "A Kubernetes cluster that machines can join, known by its kubeconfig.",
+    spec: managedClusterSpec,
+    status: managedClusterStatus,
+    columns: [
+      column("Version", ".status.version"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+    ],
+  },
+  {
+    kind: nodePools,
+    description: "A number of servers that are nodes of one cluster. Deleting it drains and wipes them.",
+    spec: nodePoolSpec,
+    status: nodePoolStatus,
+    scales: true,
+    // With a node's suffix, it is still a host name and a label's value.
+    maxNameLength: 57,
+    columns: [
+      column("Cluster", ".spec.clusterRef.name"),
+      column("Replicas", ".spec.replicas", "integer"),
+      column("Nodes ready", ".status.readyReplicas", "integer"),
+      column("Up to date", ".status.updatedReplicas", "integer"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+      wide("Class", ".spec.serverClassRef.name"),
+      wide("Image", ".spec.imageRef.name"),
     ],
   },
   {

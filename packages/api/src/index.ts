@@ -11,11 +11,13 @@ export {
   type ConfigPatch,
   type ObjectReference,
 } from "./schemas/common.ts";
+export { attestationPolicy, type AttestationPolicy, type VerifierName } from "./schemas/attestation.ts";
 export { bmcInterfaces } from "./schemas/bmc.ts";
 export { logLevels, type LogLevel } from "./schemas/debugging-configuration.ts";
 export { hardwareLimits, type Hardware } from "./schemas/hardware.ts";
 export type { GuestNetwork } from "./schemas/guest.ts";
 export { imageChoice, type ImageChoice } from "./schemas/image.ts";
+export type { ClusterKind, PodRange, Taint } from "./schemas/node.ts";
 export { releasePolicy, type ReleasePolicy } from "./schemas/release-policy.ts";
 export {
   actionNames,

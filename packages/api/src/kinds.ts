@@ -3,6 +3,8 @@ import type { Kind, KubeObject } from "./object.ts";
 import type { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import type { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import type { imageSpec, imageStatus } from "./schemas/image.ts";
+import type { managedClusterSpec, managedClusterStatus } from "./schemas/managed-cluster.ts";
+import type { nodePoolSpec, nodePoolStatus } from "./schemas/node-pool.ts";
 import type { serverSpec, serverStatus } from "./schemas/server.ts";
 import type { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding.ts";
 import type { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
@@ -60,6 +62,16 @@ export interface SubnetAddress extends KubeObject {
   status?: z.infer<typeof subnetAddressStatus>;
 }
 
+export interface ManagedCluster extends KubeObject {
+  spec: z.infer<typeof managedClusterSpec>;
+  status?: z.infer<typeof managedClusterStatus>;
+}
+
+export interface NodePool extends KubeObject {
+  spec: z.infer<typeof nodePoolSpec>;
+  status?: z.infer<typeof nodePoolStatus>;
+}
+
 const metal = { group: "metal.sidero.dev", version: "v1alpha2", namespaced: false };
 
 export const servers: Kind<Server> = { ...metal, kind: "Server", plural: "servers" };
@@ -95,3 +107,12 @@ const ingot = { group: "ingot.dev", version: "v1alpha1", namespaced: false };
 export const images: Kind<Image> = { ...ingot, kind: "Image", plural: "images" };
 export const subnets: Kind<Subnet> = { ...ingot, kind: "Subnet", plural: "subnets" };
 export const subnetAddresses: Kind<SubnetAddress> = { ...ingot, kind: "SubnetAddress", plural: "subnetaddresses" };
+
+const inNamespace = { ...ingot, namespaced: true };
+
+export const managedClusters: Kind<ManagedCluster> = {
+  ...inNamespace,
+  kind: "ManagedCluster",
+  plural: "managedclusters",
+};
+export const nodePools: Kind<NodePool> = { ...inNamespace, kind: "NodePool", plural: "nodepools" };

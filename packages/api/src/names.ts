@@ -14,6 +14,8 @@ export const annotations = {
   installed: "ingot.dev/installed",
   /** On a ServerClaim: installs its Image anew. The value is its status.reimageCode. */
   reimage: "ingot.dev/reimage",
+  /** On a NodePool, or a ServerClaim that is a node: a claim's deletion evicts no pod, and does not wait for its cluster. Any value. */
+  skipDrain: "ingot.dev/skip-drain",
   clusterApiPaused: "cluster.x-k8s.io/paused",
   /** clusterctl sets it on what it deletes from the old cluster during a move. */
   deletedForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
@@ -22,9 +24,15 @@ export const annotations = {
 export const finalizers = {
   server: "storage.finalizers.server.k8s.io",
   claim: "ingot.dev/release",
+  nodePool: "ingot.dev/node-pool",
   metalCluster: "metalcluster.infrastructure.cluster.x-k8s.io",
   metalMachine: "metalmachine.infrastructure.cluster.x-k8s.io",
 } as const;
+
+/** On a pool's claims and Nodes: the pool's name. */
+export const nodePoolLabel = "ingot.dev/node-pool";
+/** On a Service in a joined cluster's kube-system: the name that it gets in the hosts data. */
+export const internalNameLabel = "ingot.dev/internal-name";
 
 export const anyClassName = "any";
 export const defaultEnvironmentName = "default";

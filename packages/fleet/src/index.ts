@@ -1,3 +1,4 @@
+export { noteDenial } from "./denials.ts";
 export { observeOnlyFlag, serverRebootTimeoutFlag } from "./flags.ts";
 export { Fleet, readMachine, writeRecords } from "./fleet.ts";
 export { keySecrets, parseBootKeys, pinsIn, tokenLifetimes, watchBootKeys, watchSecret } from "./keys.ts";
@@ -6,4 +7,5 @@ export * from "./link.ts";
 export * from "./media-content.ts";
 export * from "./media-ticket.ts";
 export { Networks } from "./networks.ts";
+export type { SealedBoot } from "./sealed-boot.ts";
 export { timelineOf } from "./timeline.ts";

@@ -15,6 +15,8 @@ export interface Guest {
   installedUrl: string;
   /** The system makes that POST by itself. An installer must not, since its own boot is not the end of the install. */
   reportsIn: boolean;
+  /** The agent adds a kubelet's keys and config to the config partition, and the system is to install them. */
+  isNode?: boolean | undefined;
 }
 
 /** For a report that finds Ingot away: five minutes of tries, three seconds apart. */

@@ -1,7 +1,17 @@
 import { type Guest, reportTries } from "./guest.ts";
 import { ini, networkdFiles, networkManagerFiles } from "./network-files.ts";
+import { nodeScript } from "./node-script.ts";
+
+export const ignitionLabel = "config-2";
 
 const metadataFile = "/etc/ingot/metadata";
+const nodeScriptFile = "/etc/ingot/start-node";
+
+const nodeUnit = ini(
+  ...["[Unit]", "Description=Start the kubelet that Ingot has joined", "ConditionFirstBoot=yes"],
+  ...["[Service]", "Type=oneshot", `ExecStart=/bin/sh ${nodeScriptFile}`],
+  ...["[Install]", "WantedBy=multi-user.target"],
+);
 
 const reportUnit = ini(
   ...["[Unit]", "Description=Tell Ingot that this system has started", "ConditionFirstBoot=yes"],
@@ -31,13 +41,17 @@ export function isIgnition(config: Uint8Array | undefined): boolean {
 
 /** Ignition merges the claim's own config over this one, whatever its version, so that config has the last word. */
 export function ignitionConfig(guest: Guest): Buffer {
-  const { hostname, providerId, sshAuthorizedKeys, links, userData, installedUrl, reportsIn } = guest;
+  const { hostname, providerId, sshAuthorizedKeys, links, userData, installedUrl, reportsIn, isNode } = guest;
   const metadata = ini(
     `INGOT_HOSTNAME=${hostname}`,
     `INGOT_PROVIDER_ID=${providerId}`,
     `INGOT_INSTALLED_URL='${installedUrl}'`,
   );
   const keys = [...new Set(sshAuthorizedKeys)];
+  const units = [
+    ...(reportsIn ? [{ name: "ingot-report.service", enabled: true, contents: reportUnit }] : []),
+    ...(isNode ? [{ name: "ingot-node.service", enabled: true, contents: nodeUnit }] : []),
+  ];
   const config = {
     ignition: { version: "3.0.0", ...(userData && { config: { merge: [{ source: dataUrl(userData) }] } }) },
     ...(keys.length > 0 && { passwd: { users: [{ name: "core", sshAuthorizedKeys: keys }] } }),
@@ -45,12 +59,13 @@ export function ignitionConfig(guest: Guest): Buffer {
       files: [
         file("/etc/hostname", `${hostname}\n`, 0o644),
         file(metadataFile, metadata, 0o600),
+        ...(isNode ? [file(nodeScriptFile, nodeScript(ignitionLabel), 0o700)] : []),
         ...networkdFiles(links).map(([path, text]) => file(path, text, 0o644)),
         // NetworkManager ignores a profile that others can read.
         ...networkManagerFiles(links).map(([path, text]) => file(path, text, 0o600)),
       ],
     },
-    ...(reportsIn && { systemd: { units: [{ name: "ingot-report.service", enabled: true, contents: reportUnit }] } }),
+    ...(units.length > 0 && { systemd: { units } }),
   };
   return Buffer.from(`${JSON.stringify(config)}\n`);
 }

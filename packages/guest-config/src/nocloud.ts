@@ -1,11 +1,20 @@
 // Each file is JSON, which is also YAML, and in which no text can be read as anything else.
 import { type Guest, reportTries } from "./guest.ts";
 import type { Link } from "./links.ts";
+import { nodeScript } from "./node-script.ts";
 
+export const noCloudLabel = "CIDATA";
 export const noCloudNames = ["meta-data", "user-data", "vendor-data", "network-config"] as const;
 
 const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
 const cloudConfig = (value: object): Buffer => Buffer.from(`#cloud-config\n${json(value)}`);
+
+/** A script is a part of its own, since the claim's config would replace any list in ours. */
+function withScript(config: Buffer, script: string): Buffer {
+  const part = (type: string, content: string): string => `--ingot\nContent-Type: text/${type}\n\n${content}\n`;
+  const head = 'MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary="ingot"\n\n';
+  return Buffer.from(`${head}${part("cloud-config", config.toString())}${part("x-shellscript", script)}--ingot--\n`);
+}
 
 function subnetsOf({ automatic, addresses, router, dns }: Link): object[] {
   const fixed = addresses.map((address, index) => ({
@@ -49,7 +58,9 @@ export function noCloudFiles(guest: Guest): Record<(typeof noCloudNames)[number]
   return {
     "meta-data": Buffer.from(json(metaData)),
     "user-data": userData ?? cloudConfig({}),
-    "vendor-data": cloudConfig(vendorData),
+    "vendor-data": guest.isNode
+      ? withScript(cloudConfig(vendorData), nodeScript(noCloudLabel))
+      : cloudConfig(vendorData),
     // Version 1 is the one that cloud-init renders for every distribution.
     "network-config": Buffer.from(json({ version: 1, config: links.map((link) => entryOf(link, links)) })),
   };

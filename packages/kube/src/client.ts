@@ -160,7 +160,7 @@ export class Client {
     kind: Kind<T>,
     target: Target<T>,
     operations: Operation[],
-    { subresource, signal }: Cancellable & { subresource?: "status" } = {},
+    { subresource, signal }: Cancellable & { subresource?: "status" | "approval" } = {},
   ): Promise<T> {
     return this.#call(kind, target, "patch", {
       method: "PATCH",
@@ -218,6 +218,20 @@ export class Client {
     } catch (error) {
       if (isConflict(error) && isObject(target) && !options.ifUnchanged) gone(target.metadata.uid);
       else if (!isNotFound(error)) throw error;
+    }
+  }
+
+  /** Deletes a pod unless a disruption budget forbids it, which is an ApiError. One that is already gone is fine. */
+  async evict<T extends KubeObject>(kind: Kind<T>, pod: T): Promise<void> {
+    const { name, namespace, uid } = pod.metadata;
+    const body = {
+      ...{ apiVersion: "policy/v1", kind: "Eviction", metadata: { name, namespace } },
+      deleteOptions: { preconditions: { uid } },
+    };
+    try {
+      await this.#send(kind, pod, "create", { method: "POST", subresource: "eviction", isEviction: true, body });
+    } catch (error) {
+      if (!isNotFound(error)) throw error;
     }
   }
 
@@ -309,9 +323,9 @@ export class Client {
   }
 }
 
-type Call = Pick<Request, "method" | "query" | "body" | "contentType" | "tested" | "signal"> & {
+type Call = Pick<Request, "method" | "query" | "body" | "contentType" | "tested" | "isEviction" | "signal"> & {
   path?: string;
-  subresource?: "status";
+  subresource?: "status" | "approval" | "eviction";
 };
 
 function preconditions(target: Target<KubeObject>, { ifUnchanged }: PatchOptions): object {

@@ -33,7 +33,7 @@ export interface Status {
   code?: number;
   reason?: string;
   message?: string;
-  details?: { name?: string; causes?: { field?: string }[] };
+  details?: { name?: string; causes?: { field?: string; reason?: string; message?: string }[] };
 }
 
 export interface Attempt {
@@ -59,6 +59,8 @@ export function refusal({ what, confidential, tested }: Attempt, code: number, s
   if (code === 404 && !status.details?.name) {
     return fail(404, "KindNotServed", "the API server does not serve this kind. Install its CustomResourceDefinition");
   }
+  const budget = status.details?.causes?.find((cause) => cause.reason === "DisruptionBudget");
+  if (budget?.message) return fail(code, "DisruptionBudget", budget.message);
   if (confidential) {
     return fail(code, reason, `${code} ${reason}${fields.length > 0 ? ` (${fields.join(", ")})` : ""}`);
   }

@@ -84,3 +84,16 @@ export function connectForeign(kubeconfig: string, options: Omit<ClientOptions, 
   const transport = new Transport({ maxAnswerLength, ...options, fixedCredentials: true }, credentialsIn(kubeconfig));
   return new Client(transport, options);
 }
+
+/** All that a kubeconfig says but its login. */
+export interface ForeignEndpoint {
+  server: string;
+  /** PEM */
+  ca: string | undefined;
+  serverName: string | undefined;
+}
+
+export function endpointIn(kubeconfig: string): ForeignEndpoint {
+  const { server, options } = credentialsIn(kubeconfig);
+  return { server: server.href.replace(/\/$/, ""), ca: options.ca?.toString(), serverName: options.servername };
+}

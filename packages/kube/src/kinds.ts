@@ -1,4 +1,4 @@
-import type { Kind, KubeObject } from "@ingot/api";
+import type { Kind, KubeObject, Taint } from "@ingot/api";
 
 export interface Secret extends KubeObject {
   type?: string;
@@ -11,9 +11,16 @@ export interface Namespace extends KubeObject {
   status?: { phase?: "Active" | "Terminating" };
 }
 
+export interface ConfigMap extends KubeObject {
+  data?: Record<string, string>;
+}
+
 export interface Node extends KubeObject {
-  spec?: { providerID?: string };
-  status?: { conditions?: { type: string; status: string; lastHeartbeatTime?: string }[] };
+  spec?: { providerID?: string; unschedulable?: boolean; taints?: Taint[]; podCIDR?: string; podCIDRs?: string[] };
+  status?: {
+    conditions?: { type: string; status: string; message?: string; lastHeartbeatTime?: string }[];
+    addresses?: { type: string; address: string }[];
+  };
 }
 
 export interface Lease extends KubeObject {
@@ -46,6 +53,7 @@ export interface CustomResourceDefinition extends KubeObject {
 const core = { group: "", version: "v1" };
 
 export const secrets: Kind<Secret> = { ...core, kind: "Secret", plural: "secrets", namespaced: true };
+export const configMaps: Kind<ConfigMap> = { ...core, kind: "ConfigMap", plural: "configmaps", namespaced: true };
 export const namespaces: Kind<Namespace> = { ...core, kind: "Namespace", plural: "namespaces", namespaced: false };
 export const nodes: Kind<Node> = { ...core, kind: "Node", plural: "nodes", namespaced: false };
 export const events: Kind<KubeEvent> = { ...core, kind: "Event", plural: "events", namespaced: true };

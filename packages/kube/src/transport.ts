@@ -38,6 +38,8 @@ export interface Request extends Attempt {
   accept?: string;
   /** Skips the rate limit, and waits for no other request. */
   urgent?: boolean;
+  /** For an eviction, 429 means that a disruption budget forbids it, and is no call to slow down. */
+  isEviction?: boolean;
   signal?: AbortSignal;
 }
 
@@ -85,7 +87,7 @@ export class Transport {
       const { response, body } = await (request.urgent ? exchange() : this.#slots.run(exchange, { signal }));
       const code = response.statusCode ?? 0;
 
-      if (code === 429 && !request.urgent) {
+      if (code === 429 && !request.urgent && !request.isEviction) {
         const seconds = Math.min(Number(response.headers["retry-after"]) || 1, longestRetryAfterSeconds);
         this.#throttle.hold(seconds * 1000);
         if (attempt < throttledAttempts) continue;

@@ -1,5 +1,6 @@
 import { annotations, type Server } from "@ingot/api";
 import { answerActionRequest, watchAction } from "./actions.ts";
+import { recordPolicies } from "./attestation.ts";
 import { watchInstall } from "./install-order.ts";
 import { disksHandedOut } from "./kept-disks.ts";
 import { recordDonors } from "./moved-disks.ts";
@@ -123,7 +124,7 @@ function noteSurroundings(
   if (isNewcomer && donors.length > 0 && !movedDisks) return recordDonors(machine.server, donors);
   const takenBack = recordTakingBack(machine);
   if (takenBack) return takenBack;
-  const terms = recordTerms(machine, policy.classes);
+  const terms = recordPolicies(machine, policy.classes) ?? recordTerms(machine, policy.classes);
   if (terms) return change(terms);
   return situation.state === "wiping" ? tightenOrder(machine, situation, policy) : undefined;
 }

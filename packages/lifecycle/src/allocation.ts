@@ -1,4 +1,4 @@
-import { annotations, type MetalMachine, type ServerClaim } from "@ingot/api";
+import { annotations, type KubeObject, type MetalMachine, type ServerClaim } from "@ingot/api";
 import { z } from "zod";
 import { isActing } from "./actions.ts";
 import { explain } from "./explain.ts";
@@ -88,7 +88,7 @@ export interface Deletion {
 }
 
 /** Why deleting the claim was no deliberate release of its server. Undefined if it was one. */
-export function whyNotReleased(claim: Claimant, { namespaceDeleted, crdDeleted }: Deletion): string | undefined {
+export function whyNotReleased(claim: KubeObject, { namespaceDeleted, crdDeleted }: Deletion): string | undefined {
   if (annotations.deletedForMove in (claim.metadata.annotations ?? {})) return "it was moved to another cluster";
   if (isPaused(claim)) return "it was paused";
   if (namespaceDeleted) return "its namespace was deleted";

@@ -5,6 +5,7 @@ import {
   type Server,
   type ServerClass,
 } from "@ingot/api";
+import { attestationTerms } from "./attestation.ts";
 import { isDueToInstall } from "./observe.ts";
 import { recordsOf } from "./records.ts";
 import { isReopened } from "./reopen.ts";
@@ -13,7 +14,8 @@ import { assess, awaitsImage, isOccupied, type Machine } from "./situation.ts";
 /** `allocation` goes into the token that the machine is given. */
 export type Boot =
   | { kind: "agent"; allocation: string }
-  | { kind: "environment"; name: string; allocation: string }
+  /** With `attested`, it may be told only to an agent that has met those terms. */
+  | { kind: "environment"; name: string; allocation: string; attested?: string }
   | { kind: "disk"; method: BootFromDiskMethod }
   | { kind: "missing-class"; name: string };
 
@@ -28,6 +30,8 @@ export interface BootFacts {
   heardInstalled?: string | undefined;
   defaultMethod: BootFromDiskMethod;
   observeOnly?: boolean;
+  /** The answer can be sealed, so that only agent-api can read it. */
+  canSeal?: boolean | undefined;
   now: Date;
 }
 
@@ -98,10 +102,18 @@ export function decideBoot(facts: BootFacts): Boot {
     return { kind: "disk", method: known ?? "ipxe-exit" };
   }
 
+  const attested = attestationTerms(machine);
+  if (attested && !facts.canSeal) return { kind: "agent", allocation };
+
   const asked = binding?.spec.environmentRef?.name;
   const className = binding?.spec.serverClassRef?.name;
   if (className && !serverClass && !firstSet(asked, server.spec.environmentRef?.name)) {
     return { kind: "missing-class", name: className };
   }
-  return { kind: "environment", name: environmentName(asked, server, serverClass), allocation };
+  return {
+    kind: "environment",
+    name: environmentName(asked, server, serverClass),
+    allocation,
+    ...(attested && { attested }),
+  };
 }

@@ -1,4 +1,5 @@
 import { annotations } from "@ingot/api";
+import { isAttested, needsAttestation } from "./attestation.ts";
 import { bootTarget } from "./boot.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
 import { closeReopened, isReopened } from "./reopen.ts";
@@ -12,7 +13,7 @@ export interface Grant {
 
 /** What a machine shows for its config. */
 export type Credential =
-  | ({ kind: "token" } & Grant)
+  | ({ kind: "token"; attested?: string | undefined } & Grant)
   /** A token that cannot be verified. It shows only that its bearer knows the allocation's id. */
   | { kind: "old-token"; allocation: string }
   | { kind: "uuid" };
@@ -46,11 +47,15 @@ export function decideConfig(
   { now, open }: { now: Date; open: boolean },
 ): ConfigAccess {
   const { holder, wipe } = recordsOf(machine.server);
-  if (open) {
+  if (needsAttestation(machine) && !(credential.kind === "token" && isAttested(machine, credential.attested))) {
+    const message = "This machine must be attested to get its config. Boot it from the network, into the agent.";
+    return credential.kind === "uuid" ? { kind: "needs-token" } : { kind: "closed", message };
+  }
+  if (open && !needsAttestation(machine)) {
     const message = "This machine is not allocated, so it has no config. Claim it, or give it to a MetalMachine.";
     return machine.binding && !wipe ? { kind: "open" } : { kind: "unbound", message };
   }
-  if (isTokenless(machine)) return { kind: "open" };
+  if (isTokenless(machine) && !needsAttestation(machine)) return { kind: "open" };
   if (credential.kind === "uuid") return { kind: "needs-token" };
 
   // The UID is not compared: a node keeps its first token through a move or a restore.

@@ -1,11 +1,22 @@
 import { annotations, type Server, type ServerPhase, type WipeCause } from "@ingot/api";
+import { needsAttestation, standingDenial } from "./attestation.ts";
 import { explainImage } from "./explain-image.ts";
 import { describeMovedDisks } from "./moved-disks.ts";
 import { identityFault } from "./out-of-band.ts";
 import { powerHoldOf } from "./power.ts";
 import { recordsOf, type Holder } from "./records.ts";
 import { obstacleToWipe } from "./release.ts";
-import { assess, hasPowerControl, isOverdue, isPaused, ownerOf, type Machine, type Situation } from "./situation.ts";
+import { reopenedUntil } from "./reopen.ts";
+import {
+  assess,
+  awaitsImage,
+  hasPowerControl,
+  isOverdue,
+  isPaused,
+  ownerOf,
+  type Machine,
+  type Situation,
+} from "./situation.ts";
 import { wipeCodeOf } from "./wipe-code.ts";
 
 /** A Server's phase and Ready condition: the step that it is at, why, and what to do. */
@@ -93,7 +104,8 @@ function explainRelease(server: Server, { holder, release }: Situation & { state
   );
 }
 
-function explainInstall({ server, binding }: Machine, holder: Holder): Explanation {
+function explainInstall(machine: Machine, holder: Holder): Explanation {
+  const { server, binding } = machine;
   const config = binding?.status?.config;
   if (config?.error) return notReady("Provisioning", config.error.reason, config.error.message);
   if (holder.install) return { phase: "Provisioning", ...explainImage(server, holder) };
@@ -117,6 +129,7 @@ function explainInstall({ server, binding }: Machine, holder: Holder): Explanati
       ? "The machine has not fetched its config within the reboot time-out. It is left running; check its console."
       : "The machine is due to boot its Environment and fetch its config.",
     !hasPowerControl(server) && "It has no BMC: if it is not waiting in the agent, start it by hand.",
+    needsAttestation(machine) && "It is attested, so that takes kexec. If kexec is off or fails, its console says so.",
   );
 }
 
@@ -254,6 +267,14 @@ function explainHold(machine: Machine, usual: Explanation): Explanation {
   return notReady(usual.phase, "PoweredOffByRequest", "An operator asked for the machine to be off.", undo("power-on"));
 }
 
+/** Whether the next step is the agent's, so that a refusal is what holds the machine up. */
+function awaitsAgent(machine: Machine): boolean {
+  const situation = assess(machine);
+  if (situation.state === "provisioned") return reopenedUntil(machine) !== undefined;
+  if (situation.state !== "provisioning") return ["wiping", "doubted", "unverified"].includes(situation.state);
+  return situation.holder.install ? awaitsImage(machine) : !machine.binding?.status?.config;
+}
+
 export function explain(machine: Machine): Explanation {
   const { server, binding } = machine;
   const explanation = explainHold(machine, explainSituation(machine));
@@ -266,6 +287,8 @@ export function explain(machine: Machine): Explanation {
     const message = `The Server is deleted once ${ownerOf(binding)} lets go of it. Its disks are then left as they are.`;
     return { ...explanation, reason: "DeletionPending", message };
   }
+  const denial = standingDenial(server);
+  if (denial && awaitsAgent(machine)) return notReady(phase, denial.reason, denial.message);
   const unknown = hasPowerControl(server) ? identityFault(machine) : undefined;
   if (unknown) return notReady(phase, unknown.reason, unknown.message);
   // A machine that is running, or that Ingot leaves alone anyway, is not stuck for want of a BMC.

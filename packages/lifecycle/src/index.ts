@@ -1,6 +1,7 @@
 export * from "./adoption.ts";
 export * from "./advance.ts";
 export * from "./allocation.ts";
+export * from "./attestation.ts";
 export { bootTarget, decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
 export { expressionFault, isMember, membership, selectorFault } from "./class-match.ts";
@@ -29,10 +30,12 @@ export {
   kernelArgsFault,
 } from "./kernel-args.ts";
 export { netmask, type StaticNetwork } from "./network-args.ts";
+export * from "./node.ts";
 export * from "./observe.ts";
 export type { MachineVariables } from "./kernel-variables.ts";
 export * from "./orders.ts";
 export * from "./out-of-band.ts";
+export * from "./pool.ts";
 export { isActionPurpose, wantedPower, type WantedPower } from "./power.ts";
 export { annotationsFor, recordsOf, type Attempt, type Holder, type RecordChange, type Records } from "./records.ts";
 export * from "./situation.ts";

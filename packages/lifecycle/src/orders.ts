@@ -1,7 +1,9 @@
+import { attestationTerms, isAttested, needsAttestation, verifiersOf } from "./attestation.ts";
 import { bootTarget } from "./boot.ts";
 import { standingInstall } from "./install.ts";
 import { isDueToInstall, observeOnlyNotice } from "./observe.ts";
 import { recordsOf, type RecordChange } from "./records.ts";
+import { reopenedUntil } from "./reopen.ts";
 import { allocationOf, assess, isPaused, type Machine } from "./situation.ts";
 import { stopsOf } from "./wipe-plan.ts";
 
@@ -13,7 +15,10 @@ export type Order =
   | { kind: "confirm"; allocation: string }
   | { kind: "install"; id: string; round: string }
   /** Without `install`, to the Environment. `reason` is for a reboot, where kexec is off. */
-  | { kind: "hand-over"; install: string | undefined; reason: string };
+  | { kind: "hand-over"; install: string | undefined; reason: string }
+  /** To an Environment that gets its secrets in no other way. */
+  | { kind: "sealed-hand-over" }
+  | { kind: "prove"; verifiers: string[]; round: string };
 
 /**
  * Whether an agent whose token names `allocation` speaks for the machine as it is now. One that booted before
@@ -33,8 +38,14 @@ function leave(machine: Machine, allocation: string, target: string): Order {
   return mayKexec ? { kind: "hand-over", install: holder.install?.id, reason } : { kind: "reboot", reason };
 }
 
-/** What the agent on a machine should be doing. */
-export function decideOrder(machine: Machine, allocation: string, observeOnly = false): Order {
+/** What the agent on a machine should be doing. `attested` names the terms that its session has met. */
+export function decideOrder(machine: Machine, allocation: string, observeOnly = false, attested?: string): Order {
+  const order = orderFor(machine, allocation, observeOnly);
+  if (isAttested(machine, attested) || order.kind === "reboot" || isPaused(machine.server)) return order;
+  return { kind: "prove", verifiers: verifiersOf(machine), round: attestationTerms(machine) ?? "" };
+}
+
+function orderFor(machine: Machine, allocation: string, observeOnly: boolean): Order {
   const wait = (reason: string): Order => ({ kind: "wait", reason });
   if (isPaused(machine.server)) return wait("The Server is paused.");
   if (observeOnly && (isDueToInstall(machine) || assess(machine).state === "wiping")) return wait(observeOnlyNotice);
@@ -45,8 +56,11 @@ export function decideOrder(machine: Machine, allocation: string, observeOnly = 
     return wait("The controller has the next move.");
 
   const target = bootTarget(machine);
-  if (target !== "agent") return leave(machine, allocation, target);
+  const isSealed =
+    needsAttestation(machine) && (target === "environment" || (!observeOnly && !!reopenedUntil(machine)));
+  if (target !== "agent" && !isSealed) return leave(machine, allocation, target);
   if (!isCurrentSession(machine, allocation)) return { kind: "reboot", reason: "The agent needs a new token." };
+  if (isSealed) return { kind: "sealed-hand-over" };
 
   const situation = assess(machine);
   const { action } = recordsOf(machine.server);

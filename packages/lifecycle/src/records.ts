@@ -2,6 +2,7 @@ import {
   actionNames,
   actionStates,
   annotations,
+  attestationPolicy,
   claimedNetwork,
   diskSelector,
   imageChoice,
@@ -229,6 +230,19 @@ const schemas = {
   }),
   /** An action that was refused since. */
   refusal: z.looseObject({ server, name: z.string(), time, message: z.string() }),
+  /** What the machine's classes ask it to prove. `owners` is what its owner asked, kept for the wipe that follows. */
+  attestation: z.looseObject({ policies: z.array(attestationPolicy), owners: z.array(attestationPolicy).optional() }),
+  /** The last proof that was accepted, and the terms that it met. */
+  proof: z.looseObject({ server, nonce: z.string(), time, terms: z.string().optional() }),
+  /** The last proof, join or certificate that was refused, and the period that stood then. */
+  denial: z.looseObject({
+    reason: z.string(),
+    message: z.string(),
+    time,
+    period: z.string().optional(),
+    /** For a refused proof: the one that had last been accepted. */
+    after: z.string().optional(),
+  }),
   /** An operator switched the machine, and Ingot does not switch it back during this period. */
   powerHold: z.looseObject({ period: z.string(), power: z.enum(["on", "off"]) }),
 };
@@ -307,6 +321,7 @@ function read(object: Server): Records {
   const attempt = stored(object, "attempt");
   const holders = <R extends { allocation: string }>(record: R | null | undefined): R | undefined =>
     record && record.allocation === holder?.allocation ? record : undefined;
+  const attestation = stored(object, "attestation");
   const movedDisks = stored(object, "movedDisks");
   const clean = holder || wipe ? undefined : own(stored(object, "clean"));
   const [installing, warm] = [stored(object, "installing"), stored(object, "warm")];
@@ -326,6 +341,9 @@ function read(object: Server): Records {
     action: own(stored(object, "action")),
     refusal: own(stored(object, "refusal")),
     powerHold: stored(object, "powerHold") ?? undefined,
+    attestation: attestation === null ? { policies: [{ verifier: "tpm" }, { verifier: "machineKey" }] } : attestation,
+    proof: own(stored(object, "proof")),
+    denial: stored(object, "denial") ?? undefined,
     wipe,
     attempt: wipe && attempt?.order === wipe.id ? attempt : undefined,
     clean,

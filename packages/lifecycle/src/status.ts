@@ -1,5 +1,6 @@
 import type { Condition, Server, ServerStatus } from "@ingot/api";
 import { lastActionOf, overrideCodeOf } from "./actions.ts";
+import { attestationTerms, standingDenial, verifiersOf } from "./attestation.ts";
 import { explain } from "./explain.ts";
 import { describeMovedDisks } from "./moved-disks.ts";
 import { observeOnlyNotice, withheld } from "./observe.ts";
@@ -22,7 +23,7 @@ export type ControllerStatus = Omit<
 /** Link-local and loopback addresses say nothing about where to reach a machine. */
 const unreachable = /^(127\.|169\.254\.|fe[89ab].:|::1$)/i;
 
-function addressesOf({ spec }: Server): ServerStatus["addresses"] {
+export function addressesOf({ spec }: Server): ServerStatus["addresses"] {
   const cidrs = (spec.hardware?.network?.interfaces ?? []).flatMap(({ addresses = [] }) => addresses);
   const found = [...new Set(cidrs.map((cidr) => cidr.replace(/\/\d+$/, "")))].filter((ip) => !unreachable.test(ip));
   return found.length > 0 ? found.map((address) => ({ type: "InternalIP", address })) : undefined;
@@ -62,6 +63,7 @@ export const serverConditionTypes: readonly string[] = [
   "ObserveOnly",
   "ConfigReopened",
   "OwnDisks",
+  "Attested",
 ];
 
 const twinsShown = 5;
@@ -91,11 +93,26 @@ function observedCondition(machine: Machine): WantedCondition {
   return { type: "ObserveOnly", status: "True", reason: next ? `Would${next.action}` : "NothingToDo", message };
 }
 
+function attestedCondition(machine: Machine, terms: string): WantedCondition {
+  const by = verifiersOf(machine).join(" and ");
+  const denial = standingDenial(machine.server);
+  if (denial?.after !== undefined)
+    return { type: "Attested", status: "False", reason: denial.reason, message: denial.message };
+  return recordsOf(machine.server).proof?.terms === terms
+    ? { type: "Attested", status: "True", reason: "Verified", message: `Its last proof, by ${by}, was accepted.` }
+    : {
+        type: "Attested",
+        status: "False",
+        reason: "NotYet",
+        message: `It must be verified by ${by} when it is next in the agent.`,
+      };
+}
+
 /** `twins` names the other Servers that have this one's UUID. */
 export function statusOf(observed: Machine, twins: readonly string[], observeOnly = false): ControllerStatus {
   const machine = settle(observed);
   const { server, binding } = machine;
-  const { holder, wipe, movedDisks } = recordsOf(server);
+  const { holder, wipe, movedDisks, denial } = recordsOf(server);
   const { state } = assess(machine);
   const { phase, ready, reason, message } = explain(machine);
 
@@ -106,6 +123,8 @@ export function statusOf(observed: Machine, twins: readonly string[], observeOnl
     conditions.push({ type: "OwnDisks", status: "False", severity: "Warning", reason: "DisksMoved", message });
   }
   if (isTokenless(machine)) conditions.push(tokenlessCondition);
+  const terms = attestationTerms(machine);
+  if (terms) conditions.push(attestedCondition(machine, terms));
   if (observeOnly) conditions.push(observedCondition(machine));
   const until = reopenedUntil(machine);
   if (until) {
@@ -132,6 +151,7 @@ export function statusOf(observed: Machine, twins: readonly string[], observeOnl
     reopenCode: reopenCodeOf(machine),
     overrideCode: overrideCodeOf(machine),
     lastAction: lastActionOf(server),
+    lastRefusal: denial && { reason: denial.reason, message: denial.message, time: denial.time },
     powerRequest: observeOnly ? server.status?.powerRequest : powerRequestOf(machine),
     restingSince: server.status?.restingSince,
   };

@@ -1,5 +1,6 @@
 // A warm server is clean and on. What vouches for it is not its BMC's "off", but its agent's answer when it is claimed.
 import { createHash } from "node:crypto";
+import { needsAttestation } from "./attestation.ts";
 import { powerHoldOf, restPurpose } from "./power.ts";
 import { recordsOf } from "./records.ts";
 import { assess, isPaused, type Machine, type Situation } from "./situation.ts";
@@ -8,6 +9,8 @@ import { refused, type Verdict } from "./wipe.ts";
 
 /** How long a claim waits for a warm agent, before it takes another server. */
 const answerWithinMs = 15_000;
+/** A TPM can take most of a minute over its keys. */
+const proveWithinMs = 120_000;
 
 const digestOf = (agentId: string): string => createHash("sha256").update(agentId).digest("base64url");
 
@@ -42,8 +45,9 @@ export function tendWarmth(
 }
 
 /** For a bound warm server whose agent has not answered yet. */
-export function watchWarmHandOut({ binding }: Machine, { now, id }: Moment): Advance {
-  const forMs = Date.parse(binding?.metadata.creationTimestamp ?? "") + answerWithinMs - now.getTime();
+export function watchWarmHandOut(machine: Machine, { now, id }: Moment): Advance {
+  const patienceMs = answerWithinMs + (needsAttestation(machine) ? proveWithinMs : 0);
+  const forMs = Date.parse(machine.binding?.metadata.creationTimestamp ?? "") + patienceMs - now.getTime();
   if (forMs > 0) return { kind: "wait", forMs };
   const message = "The server should be waiting in the agent, but did not answer when it was claimed.";
   return change({ doubt: { id, silent: true }, inspection: null, warm: null }, { kind: "doubted", message });

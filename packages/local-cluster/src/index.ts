@@ -7,6 +7,7 @@ export { lock, tryLock } from "./lock.ts";
 export { startNats, type LocalNats } from "./nats.ts";
 export { reservePort } from "./ports.ts";
 export { restartable } from "./restartable.ts";
+export { softwareTpm, type SoftwareTpm } from "./swtpm.ts";
 export { startProcess, type Exit, type ProcessOptions, type RunningProcess } from "./process.ts";
 export { findClusterApiManifests, findClusterApiPrograms } from "./programs/cluster-api.ts";
 export { fetchDebian } from "./programs/debian.ts";

@@ -19,6 +19,8 @@ export interface KubernetesOptions {
   audit?: boolean;
   /** Set it up for thousands of machines, at the cost of memory. */
   large?: boolean;
+  /** More for kube-apiserver. */
+  flags?: string[];
 }
 
 export interface LocalKubernetes extends AsyncDisposable {
@@ -84,7 +86,7 @@ const auditPolicy = {
 
 /** Starts a real etcd and kube-apiserver on loopback. There are no nodes, and nothing collects garbage. */
 export async function startKubernetes(options: KubernetesOptions = {}): Promise<LocalKubernetes> {
-  const { dir, durable = dir !== undefined, audit = false, large = false } = options;
+  const { dir, durable = dir !== undefined, audit = false, large = false, flags = [] } = options;
   const env = large ? largeEnv() : {};
   const [etcdPath, command, kubectl, port] = await Promise.all([
     findProgram("etcd"),
@@ -110,6 +112,7 @@ export async function startKubernetes(options: KubernetesOptions = {}): Promise<
     ...credentials.flags,
     ...auditFlags,
     ...(large ? largeFlags : []),
+    ...flags,
   ];
   const log = join(state, "kube-apiserver.log");
   // It keeps no state, and after SIGTERM it would wait a minute for open watches.

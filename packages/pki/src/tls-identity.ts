@@ -1,8 +1,6 @@
-// @peculiar/x509 reads decorator metadata as it loads, so this import comes first.
-import "reflect-metadata";
-import * as x509 from "@peculiar/x509";
 import { KeyObject, webcrypto } from "node:crypto";
 import { isIP } from "node:net";
+import { x509 } from "./x509.ts";
 
 /** A certificate and its private key, both PEM. */
 export interface TlsIdentity {
@@ -17,6 +15,8 @@ const dayMs = 24 * 60 * 60 * 1000;
 export async function createTlsIdentity(subject: {
   commonName: string;
   hosts?: readonly string[];
+  /** It signs certificates, and serves nothing. */
+  isAuthority?: boolean;
 }): Promise<TlsIdentity> {
   const keys = await webcrypto.subtle.generateKey(algorithm, true, ["sign", "verify"]);
   const names = (subject.hosts ?? []).map((value) => ({ type: isIP(value) ? "ip" : "dns", value }) as const);
@@ -27,12 +27,17 @@ export async function createTlsIdentity(subject: {
     notAfter: new Date(Date.now() + 3650 * dayMs),
     signingAlgorithm: algorithm,
     keys,
-    extensions: [
-      new x509.BasicConstraintsExtension(false, undefined, true),
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-      ...(names.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
-    ],
+    extensions: subject.isAuthority
+      ? [
+          new x509.BasicConstraintsExtension(true, undefined, true),
+          new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
+        ]
+      : [
+          new x509.BasicConstraintsExtension(false, undefined, true),
+          new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+          new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
+          ...(names.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
+        ],
   });
   return {
     cert: `${certificate.toString("pem").trimEnd()}\n`,

@@ -20,6 +20,8 @@ export interface ServerClaims<P extends ServerPurpose = ServerPurpose> {
   server: string;
   uid: string;
   allocation: string;
+  /** The attestation terms that its bearer has met, if any. */
+  attested?: string | undefined;
 }
 
 export type Claims = BootClaims | ServerClaims;
@@ -63,6 +65,7 @@ const payloadSchema = z.tuple([
   z.string(),
   z.string(),
   z.string(),
+  z.string().optional(),
 ]);
 
 export function signToken(ring: KeyRing, claims: Claims, ttlMs: number, now: number = Date.now()): string {
@@ -72,7 +75,8 @@ export function signToken(ring: KeyRing, claims: Claims, ttlMs: number, now: num
   if (!Number.isFinite(expiresAt)) throw new RangeError("Cannot sign a token: its lifetime must be a finite number.");
 
   const subject = claims.purpose === "boot" ? [claims.uuid, claims.mac] : [claims.server, claims.uid];
-  const payload = JSON.stringify([claims.purpose, expiresAt, ...subject, claims.allocation]);
+  const attested = claims.purpose !== "boot" && claims.attested ? [claims.attested] : [];
+  const payload = JSON.stringify([claims.purpose, expiresAt, ...subject, claims.allocation, ...attested]);
   const encoded = Buffer.from(payload).toString("base64url");
   const token = `${key.id}.${encoded}.${signatureOf(key, encoded)}`;
   if (token.length > maxTokenLength) {
@@ -125,10 +129,10 @@ function signatureOf(key: TokenKey, encoded: string): string {
 function decode(encoded: string): { claims: Claims; expiresAt: number } {
   try {
     const payload: unknown = JSON.parse(Buffer.from(encoded, "base64url").toString());
-    const [purpose, expiresAt, first, second, allocation] = payloadSchema.parse(payload);
+    const [purpose, expiresAt, first, second, allocation, attested] = payloadSchema.parse(payload);
     return purpose === "boot"
       ? { claims: { purpose, uuid: first, mac: second, allocation }, expiresAt }
-      : { claims: { purpose, server: first, uid: second, allocation }, expiresAt };
+      : { claims: { purpose, server: first, uid: second, allocation, ...(attested && { attested }) }, expiresAt };
   } catch {
     throw new TokenError("malformed");
   }

@@ -1,4 +1,4 @@
-import type { Timing as AgentTiming } from "@ingot/agent-core";
+import type { Timing as AgentTiming, TpmPort } from "@ingot/agent-core";
 import type { SimulatedBmcOptions, SimulatedRedfishOptions } from "./bmc/index.ts";
 import { defaultFirmwareQuirks, type FirmwareQuirks } from "./firmware/quirks.ts";
 import type { DhcpQuirk } from "./firmware/dhcp-quirks.ts";
@@ -43,6 +43,10 @@ export interface MachineQuirks extends FirmwareQuirks {
   lldpEveryMs: number;
   /** The agent dies as it is about to write. The machine stays on, and nothing more is heard from it. */
   agentHangsInWipe: boolean;
+  /** Starts the chip that answers as its TPM, such as swtpm. Without one the TPM is listed, but has no key. */
+  tpmChip: () => Promise<TpmPort | undefined>;
+  /** The private key that the agent finds on a USB stick, in PEM. Empty for none. */
+  machineKey: string;
   /** The agent cannot load another kernel, and has to reboot. */
   kexecFails: boolean;
   /** Every Environment and installed system behaves towards Ingot as Talos does. */
@@ -114,6 +118,8 @@ export function defaultQuirks(address: string): MachineQuirks {
     cables: [{ speedMbps: 25_000, lldp: { systemName: "sim-switch", portId: "Ethernet1" } }],
     lldpEveryMs: 150,
     agentHangsInWipe: false,
+    tpmChip: () => Promise.resolve(undefined),
+    machineKey: "",
     kexecFails: false,
     talos: false,
     talosChecksConfig: () => Promise.resolve(),

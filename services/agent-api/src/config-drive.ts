@@ -26,8 +26,8 @@ async function ask(
   session: Session,
   request: DriveRequest,
 ): Promise<{ status?: number; body: string }> {
-  const { server, uid, allocation } = session;
-  const token = signToken(keys.current().ring, { purpose: "config", server, uid, allocation }, tokenLifeMs);
+  const { server, uid, allocation, attested } = session;
+  const token = signToken(keys.current().ring, { purpose: "config", server, uid, allocation, attested }, tokenLifeMs);
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const headers = { authorization: `Bearer ${token}`, "x-forwarded-host": request.metadataAddress };
     const path = `/drive?nic=${encodeURIComponent(request.nic)}`;

@@ -1,3 +1,4 @@
+import type { ClusterClients } from "@ingot/clusters";
 import type { Timeline } from "@ingot/events";
 import type { BootKeys, Fleet, WatchedSecret } from "@ingot/fleet";
 import type { FlagValues, Service } from "@ingot/service";
@@ -13,6 +14,8 @@ export interface Context extends Pick<Service<FlagValues<typeof flags>>, "flags"
   keys: WatchedSecret<BootKeys>;
   timeline: Timeline;
   turns: Turns;
+  clusters: ClusterClients;
+  refusals: Counter<"reason">;
   wipedDisks: Counter<"outcome" | "method">;
   /** Counts automatic acceptances. */
   accepted: Counter<"rule">;

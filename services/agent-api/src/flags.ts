@@ -41,6 +41,11 @@ export const flags = {
     description: "Have agents start the next kernel themselves. With false, they restart the machine.",
     default: true,
   }),
+  challengeLifetime: flag.duration({
+    description: "How long a machine may take to answer an attestation challenge.",
+    default: "2m",
+    min: "1s",
+  }),
   metadataUpstream: flag.hostPort({
     description: "Where this service reaches metadata-service, for the config of an Image.",
     default: "127.0.0.1:8082",

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Hardware } from "@ingot/api";
 import { noDisks, noUuid, withoutZeros, type Identity } from "@ingot/lifecycle";
 import { DiskType, SkipReason } from "@ingot/proto";
@@ -95,9 +96,20 @@ export interface Sighting {
   hardware: Hardware;
   /** Undefined if the disks are blank. */
   found: string | undefined;
+  /** As `fingerprintOf` gives it. */
+  endorsementKey?: string | undefined;
 }
 
+export const fingerprintOf = (key: Uint8Array): string => `sha256:${createHash("sha256").update(key).digest("hex")}`;
+
 export function sightingOf(inventory: Inventory): Sighting {
-  const { hostname } = inventory;
-  return { identity: identityOf(inventory), hostname, hardware: hardwareOf(inventory), found: findingOf(inventory) };
+  const { hostname, endorsementKey: key } = inventory;
+  const endorsementKey = key.length > 0 ? fingerprintOf(key) : undefined;
+  return {
+    identity: identityOf(inventory),
+    hostname,
+    hardware: hardwareOf(inventory),
+    found: findingOf(inventory),
+    endorsementKey,
+  };
 }

@@ -5,6 +5,7 @@ import type { AttemptRef, InstallPlan } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { RateLimiter } from "@ingot/service";
 import type { Context } from "./context.ts";
+import { nodeClaimOf } from "./join.ts";
 import type { InstallOutcome, Inventory } from "./requests.ts";
 import { seenDisksOf } from "./seen-disks.ts";
 import { withMachine, type Session } from "./session.ts";
@@ -31,10 +32,11 @@ export function beginInstall(
   session: Session,
   ref: AttemptRef,
   disks: Inventory["disks"],
-): Promise<{ plan: Omit<InstallPlan, "image"> & { path: string }; heartbeatIntervalMs: number }> {
+): Promise<{ plan: Omit<InstallPlan, "image"> & { path: string; join: boolean }; heartbeatIntervalMs: number }> {
   const { server, allocation } = session;
   return withMachine(context, session, async (machine) => {
     refuseIfObserving(context);
+    const join = (await nodeClaimOf(context, machine)) !== undefined;
     const { change, plan } = unlessRefused(rules.beginInstall(machine, ref, seenDisksOf(disks), new Date()));
     await writeRecords(context.kube, machine.server, change);
     const { number, disk = "", failure } = change.installing ?? {};
@@ -53,7 +55,7 @@ export function beginInstall(
       });
     }
     return {
-      plan: { ...steps, path: rules.imagePath(image, plan.checksum) },
+      plan: { ...steps, join, path: rules.imagePath(image, plan.checksum) },
       heartbeatIntervalMs: heartbeatIntervalOf(context),
     };
   });

@@ -9,6 +9,7 @@ import {
   recordInspection,
   withRemembered,
   type Machine,
+  type RecordChange,
 } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import type { Context } from "./context.ts";
@@ -34,20 +35,35 @@ export function hardwareChanges({ unaccepted }: Context, server: Server, hardwar
 }
 
 /** What a sighting changes in the Server, if anything. */
-export function specChanges(context: Context, server: Server, { hardware, hostname }: Sighting): Changes {
+export function specChanges(
+  context: Context,
+  server: Server,
+  { hardware, hostname, endorsementKey }: Sighting,
+): Changes {
   const changes = hardwareChanges(context, server, withRemembered(hardware, server.spec.hardware));
-  // People rename their Servers' hosts, so only the first name is ours to give.
-  return !server.spec.hostname && hostname ? { ...changes, spec: { ...changes.spec, hostname } } : changes;
+  const { accepted, identity } = server.spec;
+  const firsts = {
+    // People rename their Servers' hosts, so only the first name is ours to give.
+    ...(!server.spec.hostname && hostname && { hostname }),
+    // Whoever accepts the Server vouches for the key that it has then, and for no other.
+    ...(!accepted && !identity?.endorsementKey && endorsementKey && { identity: { ...identity, endorsementKey } }),
+  };
+  return Object.keys(firsts).length > 0 ? { ...changes, spec: { ...changes.spec, ...firsts } } : changes;
 }
 
 /** Stores what a current agent saw, in one write or none. */
-export async function storeInventory(context: Context, machine: Machine, inventory: Inventory): Promise<void> {
+export async function storeInventory(
+  context: Context,
+  machine: Machine,
+  inventory: Inventory,
+  also: RecordChange = {},
+): Promise<void> {
   const sighting = sightingOf(inventory);
   const { server } = machine;
   await writeRecords(
     context.kube,
     server,
-    recordInspection(machine, findingFor(server, inventory)),
+    { ...recordInspection(machine, findingFor(server, inventory)), ...also },
     specChanges(context, server, sighting),
   );
 }
@@ -70,12 +86,15 @@ export async function addInterfaces(context: Context, server: Server, inventory:
   if (all.length <= maxInterfaces) await storeInterfaces(context, server, all);
 }
 
+export function requireOwnInventory(server: Server, inventory: Inventory): void {
+  if (matchMachine(identityOf(inventory), [server]).kind === "known") return;
+  const message = `This inventory is not that of Server ${server.metadata.name}: the UUID or all MACs differ.`;
+  throw new ConnectError(message, Code.PermissionDenied);
+}
+
 export async function refreshInventory(context: Context, session: Session, inventory: Inventory): Promise<void> {
   await withMachine(context, session, async (machine) => {
-    if (matchMachine(identityOf(inventory), [machine.server]).kind !== "known") {
-      const message = `This inventory is not that of Server ${session.server}: the UUID or all MACs differ.`;
-      throw new ConnectError(message, Code.PermissionDenied);
-    }
+    requireOwnInventory(machine.server, inventory);
     await storeInventory(context, machine, inventory);
   });
   const detail = `Found ${findingOf(inventory) ?? "blank disks"}.`;

@@ -61,6 +61,15 @@ function messageOf(context: Context, { server }: Machine, order: Order): Respons
       return context.flags.kexec
         ? { case: "handOver", value: { installId: order.install } }
         : { case: "reboot", value: { reason: order.reason } };
+    case "sealed-hand-over":
+      return context.flags.kexec && server.spec.boot?.kexec !== false
+        ? { case: "handOver", value: { sealed: true } }
+        : {
+            case: "wait",
+            value: { reason: "An attested machine starts its Environment only by kexec, which is off." },
+          };
+    case "prove":
+      return { case: "prove", value: { verifiers: order.verifiers, round: order.round } };
     case "wipe": {
       const { id: orderId, failures, onlyIfBlank } = order;
       const method = orderedMethodOf(context, server);
@@ -72,7 +81,10 @@ function messageOf(context: Context, { server }: Machine, order: Order): Respons
 function renewal(context: Context, machine: Machine, session: Session): Response {
   if (!isCurrentSession(machine, session.allocation)) return {};
   const allocation = recordsOf(machine.server).holder?.allocation ?? "";
-  return { sessionToken: sessionToken(context, machine.server, allocation), tlsPins: context.keys.current().pins };
+  return {
+    sessionToken: sessionToken(context, machine.server, allocation, session.attested),
+    tlsPins: context.keys.current().pins,
+  };
 }
 
 /** Orders come from the cache. That is safe because the agent must ask again, uncached, before it writes anything. */
@@ -120,7 +132,7 @@ export class OrderStreams implements Part {
       if (!isSubject(machine, session)) throw serverGone(session);
       if (isEntrustedAgent(machine, agentId))
         session = { ...session, allocation: recordsOf(machine.server).holder?.allocation ?? "" };
-      const order = decideOrder(machine, session.allocation, context.flags.observeOnly);
+      const order = decideOrder(machine, session.allocation, context.flags.observeOnly, session.attested);
       // New pins and a new signing key go out at once, so that the whole propagation delay is left for outages.
       const { pins, ring } = context.keys.current();
       const message = messageOf(context, machine, order);

@@ -2,15 +2,24 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { finalizers, servers, type Server } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { isAlreadyExists, retryingConflicts } from "@ingot/kube";
-import { annotationsFor, isCurrentSession, matchMachine, namesFor, parseMac } from "@ingot/lifecycle";
+import {
+  annotationsFor,
+  isCurrentSession,
+  macsOf,
+  matchMachine,
+  namesFor,
+  needsAttestation,
+  parseMac,
+} from "@ingot/lifecycle";
 import { hardwareLabels, recordInspection, uuidKey, type Identity } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
+import { showDenial } from "./attestation/denied.ts";
 import { announceAcceptance, firstAcceptor } from "./auto-accept.ts";
 import type { Context } from "./context.ts";
 import { identityOf, sightingOf, type Sighting } from "./hardware.ts";
 import { addInterfaces, storeInventory } from "./inventory.ts";
 import type { Inventory } from "./requests.ts";
-import { sessionToken, type BootToken } from "./session.ts";
+import { sessionToken, speaksFor, type BootToken } from "./session.ts";
 
 /** Each lookup that the API server contradicts corrects the cache, so few are needed. */
 const lookups = 5;
@@ -26,7 +35,7 @@ function checkBearer(token: BootToken, { uuid, macs }: Identity): void {
 /** Undefined if the name turned out to be taken. */
 async function create(context: Context, sighting: Sighting, twins: Server[]): Promise<Server | undefined> {
   const { kube, fleet } = context;
-  const { identity, hostname, hardware, found } = sighting;
+  const { identity, hostname, hardware, found, endorsementKey } = sighting;
   const hasTwins = twins.length > 0;
   const names = namesFor(identity);
   const name = (hasTwins ? names.slice(-1) : names).find((each) => !fleet.servers.get(each));
@@ -53,6 +62,7 @@ async function create(context: Context, sighting: Sighting, twins: Server[]): Pr
         accepted: acceptedBy !== undefined,
         hostname: hostname || undefined,
         hardware,
+        identity: endorsementKey ? { endorsementKey } : undefined,
       },
     });
   } catch (error) {
@@ -80,8 +90,8 @@ async function update(
 ): Promise<Server | undefined> {
   const machine = await readMachine(context.kube, name);
   if (!machine || matchMachine(identityOf(inventory), [machine.server]).kind !== "known") return undefined;
-  if (isCurrentSession(machine, token.allocation)) await storeInventory(context, machine, inventory);
-  else await addInterfaces(context, machine.server, inventory);
+  if (speaksFor(machine, token)) await storeInventory(context, machine, inventory);
+  else if (!needsAttestation(machine)) await addInterfaces(context, machine.server, inventory);
   return machine.server;
 }
 
@@ -110,6 +120,15 @@ export async function findOrCreate(
   throw new ConnectError("The Servers with this UUID kept changing. Try again.", Code.Aborted);
 }
 
+/** From a NIC that its Server does not list, an allocated machine gets no token that it could be attested with. */
+async function explainUnknownNic(context: Context, name: string, token: BootToken): Promise<void> {
+  const [machine, mac] = [context.fleet.machine(name), parseMac(token.mac)];
+  if (!machine || !mac || !needsAttestation(machine) || isCurrentSession(machine, token.allocation)) return;
+  if (macsOf(machine.server).includes(mac)) return;
+  const message = `The caller booted from ${mac}. If that NIC is this machine's, add it to spec.hardware.network.interfaces.`;
+  await showDenial(context, name, { reason: "UnknownNic", message });
+}
+
 export async function register(
   context: Context,
   token: BootToken,
@@ -121,6 +140,7 @@ export async function register(
     retryingConflicts(() => update(context, name, token, inventory));
   const server = await context.turns.toRegister(() => findOrCreate(context, sighting, confirm));
   const serverName = server.metadata.name;
+  await explainUnknownNic(context, serverName, token);
   const detail = `Found ${sighting.found ?? "blank disks"}.`;
   context.timeline.publish({ server: serverName, mac: token.mac, step: Step.REGISTERED, detail });
   context.log.info({ server: serverName, mac: token.mac }, "An agent registered");

@@ -1,3 +1,4 @@
+import { type DescMessage, fromBinary, type MessageShape } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { hardwareLimits } from "@ingot/api";
 import { splitHostPort } from "@ingot/endpoint";
@@ -133,6 +134,10 @@ export const inventory = z.object({
   gpus: z.array(pciDevice).max(hardwareLimits.gpus),
   firmware: firmware.optional(),
   tpmVersion: fact,
+  endorsementKey: z.custom<Uint8Array>(
+    (value) => ArrayBuffer.isView(value) && value.byteLength <= 1024,
+    "is over 1,024 bytes",
+  ),
 });
 
 export const interfaceAddresses = z.array(z.object({ mac, addresses })).max(limits.interfaces);
@@ -220,6 +225,15 @@ export type DiskResult = z.infer<typeof diskResults>[number];
 
 export function invalid(message: string): ConnectError {
   return new ConnectError(message, Code.InvalidArgument);
+}
+
+/** A message that travels as bytes, so that a proof can cover it exactly. */
+export function decoded<D extends DescMessage>(schema: D, bytes: Uint8Array): MessageShape<D> {
+  try {
+    return fromBinary(schema, bytes);
+  } catch {
+    throw invalid(`request: is not an encoded ${schema.name}.`);
+  }
 }
 
 /** Checks one field of a request. The refusal names the place and the limit, and never quotes a value. */

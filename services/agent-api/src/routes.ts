@@ -1,16 +1,20 @@
-import type { ConnectRouter } from "@connectrpc/connect";
+import type { ConnectRouter, HandlerContext } from "@connectrpc/connect";
 import type { AttemptRef } from "@ingot/lifecycle";
 import { AgentService } from "@ingot/proto";
+import { attest, openBoot } from "./attestation/attest.ts";
+import { showingDenials } from "./attestation/denied.ts";
+import { getChallenge } from "./attestation/proofs.ts";
 import { setBmc } from "./bmc.ts";
 import { getConfigDrive } from "./config-drive.ts";
 import type { Context } from "./context.ts";
 import { beginInstall, confirmPresence, installHeartbeat, reportInstall } from "./installs.ts";
 import { refreshInventory, reportAddresses } from "./inventory.ts";
+import { getNodeIdentity, join } from "./join.ts";
 import { reportLinks } from "./links.ts";
 import type { OrderStreams } from "./orders.ts";
 import { register } from "./register.ts";
 import * as requests from "./requests.ts";
-import { Gate } from "./session.ts";
+import { Gate, type Session } from "./session.ts";
 import { beginWipe, heartbeat, reportWipe } from "./wipes.ts";
 
 const { checked } = requests;
@@ -23,6 +27,12 @@ export function routes(context: Context, streams: OrderStreams): (router: Connec
   const inventoryOf = (request: { inventory?: object }): requests.Inventory =>
     checked("inventory", requests.inventory, request.inventory);
   const empty = (): object => ({});
+  const deniable =
+    <R, A>(handler: (context: Context, session: Session, request: R) => Promise<A>) =>
+    (request: R, call: HandlerContext): Promise<A> => {
+      const session = gate.session(call);
+      return showingDenials(context, session, () => handler(context, session, request));
+    };
 
   return (router) =>
     router.service(AgentService, {
@@ -91,5 +101,10 @@ export function routes(context: Context, streams: OrderStreams): (router: Connec
           attemptOf(request),
           checked("outcome", requests.installOutcome, request.outcome),
         ).then(empty),
+      getChallenge: deniable(getChallenge),
+      attest: deniable(attest),
+      openBoot: ({ sealed }, call) => openBoot(context, gate.session(call), sealed),
+      getNodeIdentity: deniable(getNodeIdentity),
+      join: deniable(join),
     });
 }

@@ -1,7 +1,7 @@
 import { Code, ConnectError, type HandlerContext } from "@connectrpc/connect";
 import type { Server } from "@ingot/api";
 import { tokenLifetimes } from "@ingot/fleet";
-import { isCurrentSession, type Machine } from "@ingot/lifecycle";
+import { isAttested, isCurrentSession, type Machine } from "@ingot/lifecycle";
 import { signToken, TokenError, verifyToken, type VerifiedClaims } from "@ingot/pki/tokens";
 import { RateLimiter } from "@ingot/service";
 import type { Context } from "./context.ts";
@@ -54,8 +54,8 @@ export class Gate {
   }
 }
 
-export function sessionToken({ keys }: Context, { metadata }: Server, allocation: string): string {
-  const claims = { purpose: "session", server: metadata.name, uid: metadata.uid, allocation } as const;
+export function sessionToken({ keys }: Context, { metadata }: Server, allocation: string, attested?: string): string {
+  const claims = { purpose: "session", server: metadata.name, uid: metadata.uid, allocation, attested } as const;
   return signToken(keys.current().ring, claims, tokenLifetimes.session);
 }
 
@@ -67,8 +67,31 @@ export function serverGone(session: Session): ConnectError {
   return new ConnectError(`Server ${session.server} no longer exists. Register again.`, Code.NotFound);
 }
 
+/** Whether the token, whichever sort it is, speaks for the machine as it is now. */
+export function speaksFor(
+  machine: Machine,
+  { allocation, attested }: Pick<Session, "allocation" | "attested">,
+): boolean {
+  return isCurrentSession(machine, allocation) && isAttested(machine, attested);
+}
+
 /** Acts on an uncached read of the session's machine, if the session still speaks for it. */
 export function withMachine<T>(context: Context, session: Session, act: (machine: Machine) => Promise<T>): Promise<T> {
+  return withUnprovenMachine(context, session, (machine) => {
+    if (isAttested(machine, session.attested)) return act(machine);
+    throw new ConnectError(
+      "This machine must be attested first. Follow the order to prove it.",
+      Code.FailedPrecondition,
+    );
+  });
+}
+
+/** The same for the calls by which a session becomes attested. */
+export function withUnprovenMachine<T>(
+  context: Context,
+  session: Session,
+  act: (machine: Machine) => Promise<T>,
+): Promise<T> {
   return withFreshMachine(context, session.server, (machine) => {
     if (!isSubject(machine, session)) throw serverGone(session);
     if (!isCurrentSession(machine, session.allocation)) {

@@ -10,7 +10,7 @@ import type { Context } from "./context.ts";
 import { wipedDisksOf } from "./disk-results.ts";
 import { invalid, type DiskResult, type Inventory } from "./requests.ts";
 import { seenDisksOf } from "./seen-disks.ts";
-import { isSubject, withMachine, type Session } from "./session.ts";
+import { isSubject, speaksFor, withMachine, type Session } from "./session.ts";
 import { describeProgress, type DiskProgress } from "./wipe-progress.ts";
 
 const slowestHeartbeatMs = 10_000;
@@ -118,7 +118,7 @@ export async function beat(
 ): Promise<void> {
   refuseIfObserving(context);
   const cached = context.fleet.machine(session.server);
-  const routine = isSubject(cached, session) && rules.isCurrentSession(cached, session.allocation) && decide(cached);
+  const routine = isSubject(cached, session) && speaksFor(cached, session) && decide(cached);
   if (routine && routine.kind === "allowed" && Object.keys(routine.change).length === 0) return;
   await withMachine(context, session, (machine) =>
     writeRecords(context.kube, machine.server, unlessRefused(decide(machine)).change),

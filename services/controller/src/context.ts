@@ -5,14 +5,16 @@ import {
   environments,
   images,
   metalMachines,
+  nodePoolLabel,
   serverClaims,
   serverClasses,
 } from "@ingot/api";
 import type { Environment, Image, MetalMachine, ServerClaim, ServerClass } from "@ingot/api";
+import { clusterKey, clusterOf } from "@ingot/clusters";
 import type { Timeline } from "@ingot/events";
 import { Fleet, Networks, timelineOf } from "@ingot/fleet";
 import { Locks, type Cache } from "@ingot/kube";
-import { choiceOf, runsOn, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
+import { choiceOf, nodeNameOf, runsOn, type Claimant, type Moment, type Policy } from "@ingot/lifecycle";
 import type { Service } from "@ingot/service";
 import { ClassIndex } from "./classes/class-index.ts";
 import { WarmPlaces } from "./classes/warm-places.ts";
@@ -29,7 +31,8 @@ export interface Context extends Pick<Service, "kube" | "log" | "recorder" | "co
   classes: Cache<ServerClass>;
   environments: Cache<Environment>;
   images: Cache<Image>;
-  claims: Cache<ServerClaim, "server">;
+  /** `cluster` has each node under its cluster's key, and under that key, a space and its Node's name. */
+  claims: Cache<ServerClaim, "server" | "pool" | "cluster">;
   metalMachines: Cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">;
   members: ClassIndex;
   warm: WarmPlaces;
@@ -51,9 +54,14 @@ export function createContext(service: Service, policy: Policy, releaseWipesPerH
     const { server: chosen, replaces } = choiceOf(claim) ?? {};
     return [chosen, replaces, claim.spec.serverRef?.name, runsOn(claim)].filter((name) => name !== undefined);
   };
-  const claims = kube.cache(serverClaims, { indexes: { server } });
-  const inNamespace = ({ metadata }: MetalMachine, name: string | undefined): string[] =>
+  const inNamespace = ({ metadata }: Claimant, name: string | undefined): string[] =>
     name ? [`${metadata.namespace ?? ""}/${name}`] : [];
+  const pool = (claim: ServerClaim): string[] => inNamespace(claim, claim.metadata.labels?.[nodePoolLabel]);
+  const cluster = (claim: ServerClaim): string[] => {
+    const ref = clusterOf(claim);
+    return ref ? [clusterKey(ref), `${clusterKey(ref)} ${nodeNameOf(claim)}`] : [];
+  };
+  const claims = kube.cache(serverClaims, { indexes: { server, pool, cluster } });
   const machines = kube.cache<MetalMachine, "server" | "runsOn" | "cluster" | "machine">(metalMachines, {
     indexes: {
       server,

@@ -5,11 +5,13 @@ import { Allocator } from "./claims/reconcile.ts";
 import { serverClaimKind } from "./claims/server-claims.ts";
 import { classController } from "./classes/reconcile.ts";
 import { clusterApi } from "./cluster-api/parts.ts";
+import { otherClusters } from "./clusters/parts.ts";
 import { createContext } from "./context.ts";
 import { debuggingController } from "./debugging.ts";
 import { flags } from "./flags.ts";
 import { keyController } from "./keys/reconcile.ts";
 import { natsAuthController } from "./nats-auth.ts";
+import { pools } from "./pools/reconcile.ts";
 import { serverController } from "./servers/reconcile.ts";
 import { addressController } from "./subnets/addresses.ts";
 import { subnetController, subnetMetrics } from "./subnets/status.ts";
@@ -18,7 +20,7 @@ import { webhookParts } from "./webhook/server.ts";
 
 const service = await createService({
   name: "controller",
-  description: "Takes each Server through its life, keeps the classes' lists, and gives servers to claims.",
+  description: "Takes each Server through its life, gives servers to claims, and looks after pools and their nodes.",
   flags,
   elects: true,
 });
@@ -35,6 +37,8 @@ const webhook = service.flags.webhookService ? webhookCertificate(service) : und
 const keys = keyController(service, webhook);
 const allocator = new Allocator(context);
 const capi = clusterApi(context, allocator, service.metrics);
+const clusters = otherClusters(context, service.metrics);
+const nodePools = pools(context);
 subnetMetrics(context, service.metrics);
 
 await service.run([
@@ -49,6 +53,8 @@ await service.run([
   context.claims,
   context.metalMachines,
   ...capi.caches,
+  clusters.cache,
+  nodePools.cache,
   service.elected("ingot-controller", [
     keys.controller,
     ...(service.flags.createNatsAuthSecret ? natsAuthController(service) : []),
@@ -60,6 +66,8 @@ await service.run([
     classController(context),
     allocator.controller("claims", serverClaimKind(context)),
     ...capi.controllers,
+    ...(policy.observeOnly ? [] : [clusters.controller]),
+    nodePools.controller,
     bindingController(context),
     subnetController(context),
     addressController(context),

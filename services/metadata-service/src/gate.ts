@@ -47,8 +47,8 @@ function byToken(ring: KeyRing, token: string | undefined, uuids: string[]): Cal
       const { server, allocation: install } = verifyToken(ring, token, "report");
       return { server, allocation: install, credential: { kind: "report", install }, uuids };
     }
-    const { server, uid, allocation } = verifyToken(ring, token, "config");
-    return { server, allocation, credential: { kind: "token", uid, allocation }, uuids };
+    const { server, uid, allocation, attested } = verifyToken(ring, token, "config");
+    return { server, allocation, credential: { kind: "token", uid, allocation, attested }, uuids };
   } catch (error) {
     if (!(error instanceof TokenError)) throw error;
     const lapsed = error.reason === "expired" || error.reason === "signature";

@@ -49,6 +49,7 @@ export function guestOf(gathered: Gathered, { address, ring }: { address: string
       ntp: network?.ntp ?? [],
       userData: config,
       installedUrl: `http://${address}/installed?token=${reportToken(server, instanceId, ring)}`,
+      isNode: owner.isNode,
       reportsIn: holder?.install !== undefined,
     };
   } catch (error) {

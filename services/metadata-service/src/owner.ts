@@ -15,6 +15,7 @@ export interface ConfigSource {
 export interface Owner extends Pick<ServerClaim["spec"], "sshAuthorizedKeys" | "network"> {
   hostname: string;
   source: ConfigSource | undefined;
+  isNode?: boolean;
 }
 
 /** Sidero's bindings name no UID. */
@@ -59,7 +60,7 @@ export async function ownerOf(kube: Client, binding: ServerBinding, signal: Abor
     const { configSecretRef: secret, hostname = name, sshAuthorizedKeys, network } = claim.spec;
     const remedy = "Add it, or change the claim's configSecretRef.key.";
     const source = secret && { ref: { namespace, name: secret.name }, key: secret.key, remedy };
-    return { hostname, sshAuthorizedKeys, network, source };
+    return { hostname, sshAuthorizedKeys, network, source, isNode: claim.spec.node !== undefined };
   }
 
   const metalMachine = await kube.get(metalMachines, ref, { signal });

@@ -15,10 +15,13 @@ cluster:
     resources: [metalclusters/status, metalmachines/status]
     verbs: [patch]
   - { apiGroups: [cluster.x-k8s.io], resources: [clusters, machines], verbs: [get, list, watch] }
-  - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, patch] }
+  - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [ingot.dev], resources: [nodepools], verbs: [get, list, watch, patch] }
+  - { apiGroups: [ingot.dev], resources: [managedclusters], verbs: [get, list, watch] }
+  - { apiGroups: [ingot.dev], resources: [nodepools/status, managedclusters/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims/status, debuggingconfigurations/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
-  - { apiGroups: [ingot.dev], resources: [images, subnets], verbs: [list, watch] }
+  - { apiGroups: [ingot.dev], resources: [images, subnets], verbs: [get, list, watch] }
   - { apiGroups: [ingot.dev], resources: [subnetaddresses], verbs: [list, watch, create, patch, delete] }
   - { apiGroups: [ingot.dev], resources: [subnets/status, subnetaddresses/status], verbs: [patch] }
   # To see that a claim's config exists, before a server is tied up for it, and to reach workload clusters.
@@ -29,6 +32,7 @@ cluster:
     resources: [customresourcedefinitions]
     resourceNames:
       - serverclaims.ingot.dev
+      - nodepools.ingot.dev
       - metalmachines.infrastructure.cluster.x-k8s.io
       - clusters.cluster.x-k8s.io
       - machines.cluster.x-k8s.io

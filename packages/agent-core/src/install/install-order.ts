@@ -22,6 +22,7 @@ import type { HostDisk } from "../host.ts";
 import { describeDisk } from "../inventory.ts";
 import { cut, LIMITS, messageOf } from "../text.ts";
 import { addBootEntry } from "./boot-entry.ts";
+import { joinCluster } from "./join.ts";
 import { type ConfigDrive, prepareConfig, writeImage } from "./write-image.ts";
 
 type Outcome = MessageInitShape<typeof ReportInstallRequestSchema>["outcome"];
@@ -157,7 +158,10 @@ async function install(agent: Agent, run: Run): Promise<Outcome> {
     format,
     plan.checksum,
   );
-  const [drive] = await Promise.all([fetchConfig(agent, run), plan.onlyIfBlank && requireBlank(agent, run)]);
+  const [given] = await Promise.all([fetchConfig(agent, run), plan.onlyIfBlank && requireBlank(agent, run)]);
+  const drive = plan.join
+    ? { label: given.label, files: { ...given.files, ...(await joinCluster(agent, signal)) } }
+    : given;
   const use = { timeoutMs: agent.timing.diskMs, signal };
   const config = await withDisk(root, { ...use, access: "read" }, (device) => prepareConfig(device, image, drive));
 

@@ -22,6 +22,19 @@ export const objectName = z
   .max(253)
   .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/);
 
+export const reference = (kind: string): z.ZodObject<{ name: z.ZodString }> =>
+  z.object({ name: objectName.describe(`The ${kind}'s name.`) });
+
+export const dataKey = z
+  .string()
+  .max(253)
+  .regex(/^[-._a-zA-Z0-9]+$/);
+
+export const secretKeyRef = z.object({
+  name: objectName.describe("The Secret's name."),
+  key: dataKey.default("value").describe("The key that holds the config."),
+});
+
 export const objectReference = z
   .object({
     apiVersion: text("API version of the object."),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attestationPolicy } from "./attestation.ts";
 import { conditions, failure, flag, objectReference, text, timestamp } from "./common.ts";
 import { imageChoice } from "./image.ts";
 import { claimedNetwork } from "./subnet.ts";
@@ -8,6 +9,7 @@ export const serverBindingSpec = z.object({
   serverClassRef: objectReference.optional().describe("The class that the server was drawn from."),
   environmentRef: objectReference.optional().describe("The Environment that the owner asked for."),
   install: imageChoice.optional().describe("The Image to hand out with the server, in the place of an Environment."),
+  attestation: z.array(attestationPolicy).max(1).optional().describe("What the owner asks the machine to prove."),
   allocation: text("Names this use of the server in tokens, orders and records. Unset is the binding's UID."),
   serverUID: text("The UID of the Server that the allocator chose, which tells a copy from the original."),
   handedOut: flag("The machine has been given to the owner. It guards the data if the Server loses its records."),

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { addresses, conditions, objectName, rules, text } from "./common.ts";
+import { attestationPolicy } from "./attestation.ts";
+import { addresses, conditions, reference, rules, secretKeyRef, text } from "./common.ts";
 import { guestSettings, hostname } from "./guest.ts";
 import { imageRef, oneSystemRule, rootDevice } from "./image.ts";
-
-const reference = (kind: string): z.ZodObject<{ name: z.ZodString }> =>
-  z.object({ name: objectName.describe(`The ${kind}'s name.`) });
+import { nodeSettings, nodeStatus } from "./node.ts";
 
 const unchanged = (field: string): [string, string] => [
   `has(self.${field}) == has(oldSelf.${field}) && (!has(self.${field}) || self.${field} == oldSelf.${field})`,
@@ -25,18 +24,14 @@ export const serverClaimSpec = z
     hostname,
     ...guestSettings,
     subnetRef: reference("Subnet").optional().describe("Gives the machine an address of this Subnet's staticPools."),
-    configSecretRef: z
-      .object({
-        name: objectName.describe("The Secret's name."),
-        key: z
-          .string()
-          .max(253)
-          .regex(/^[-._a-zA-Z0-9]+$/)
-          .default("value")
-          .describe("The key that holds the config."),
-      })
+    configSecretRef: secretKeyRef
       .optional()
       .describe("The machine's config, in a Secret of the claim's own namespace."),
+    attestation: attestationPolicy.optional().describe("What the machine must prove, besides what its classes ask."),
+    node: z
+      .object(nodeSettings)
+      .optional()
+      .describe("Joins the machine to a cluster. Deleting the claim then drains it first."),
   })
   .meta(
     rules(
@@ -49,6 +44,12 @@ export const serverClaimSpec = z
       unchanged("serverClassRef"),
       unchanged("serverRef"),
       unchanged("subnetRef"),
+      ["!has(self.node) || has(self.imageRef)", "node needs imageRef, since a node's keys are written with its Image"],
+      ["has(self.node) == has(oldSelf.node)", "node cannot be added or removed. Make another claim"],
+      [
+        "!has(self.node) || (has(self.hostname) ? self.hostname : '') == (has(oldSelf.hostname) ? oldSelf.hostname : '')",
+        "hostname is the Node's name, and cannot change",
+      ],
     ),
   );
 
@@ -60,6 +61,7 @@ export const serverClaimStatus = z.object({
   addresses: addresses.describe("The server's addresses."),
   image: text("The Image that is installed, or being installed."),
   reimageCode: text("The value of the annotation ingot.dev/reimage that asks for a new install. Good for once."),
+  node: nodeStatus.optional().describe("Its Node, if it has spec.node."),
   conditions: conditions.describe(
     "Allocated, ConfigServed, ImageCurrent, and Ready, which is True once the machine is installed.",
   ),

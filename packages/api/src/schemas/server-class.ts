@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { attestationPolicy } from "./attestation.ts";
 import { bootSettings, conditions } from "./common.ts";
 import { hardware } from "./hardware.ts";
 import { imageRef, rootDevice } from "./image.ts";
@@ -47,6 +48,7 @@ export const serverClassSpec = z.object({
     .describe("Further tests that members must pass."),
   wipePolicy: wipePolicy.optional().describe("How members are wiped."),
   releasePolicy: releasePolicy.optional().describe("What must happen before a released member is wiped."),
+  attestation: attestationPolicy.optional().describe("What members must prove before they get any order or secret."),
   imageRef: imageRef.optional().describe("The Image to install, unless the claim or the Server names something else."),
   rootDevice,
   warmServers: z.int32().min(0).max(100_000).optional().meta({

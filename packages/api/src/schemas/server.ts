@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { identity, lastRefusal } from "./attestation.ts";
 import { bmc, outOfBand } from "./bmc.ts";
 import { addresses, bootSettings, conditions, failure, flag, text, timestamp } from "./common.ts";
 import { hardware } from "./hardware.ts";
 import { rootDevice } from "./image.ts";
+import { taints } from "./node.ts";
 import { serverBoot } from "./server-boot.ts";
 import { wipeCause, wipedDisk, wipePolicy } from "./wipe.ts";
 
@@ -27,6 +29,8 @@ export const serverSpec = z.object({
   boot: serverBoot.optional().describe("How this machine is booted, where that is not the usual way."),
   wipePolicy: wipePolicy.optional().describe("Its method and usb beat a class's. Its disks to keep add to a class's."),
   rootDevice,
+  identity: identity.optional().describe("The keys by which the machine proves who it is."),
+  nodeTaints: taints.describe("Taints of its Node, while a claim has joined it to a cluster."),
   ...bootSettings,
 });
 
@@ -107,6 +111,7 @@ export const serverStatus = z.object({
     "The value of the annotation ingot.dev/override that lets an action interrupt the machine. Good for once; set while one is needed.",
   ),
   lastAction: lastAction.optional().describe("The latest request by the annotation ingot.dev/action."),
+  lastRefusal: lastRefusal.optional().describe("Why a proof, a join or a certificate was last refused in its name."),
   powerRequest: powerRequest.optional().describe("What the controller last asked of the BMC."),
   powerControl: powerControl.optional().describe("How far power-service has got."),
   outOfBand: outOfBand.optional().describe("The latest inspection through the BMC."),

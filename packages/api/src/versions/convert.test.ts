@@ -16,7 +16,8 @@ function valuesOf(schema: JsonSchema): fc.Arbitrary<unknown> {
   if (schema.minLength) return fc.constant("a");
   if (schema.pattern) return fc.constant(samples.find((each) => new RegExp(schema.pattern).test(each)));
   if (schema.type === "string") return fc.constantFrom("", "a", "b", 'é"\n');
-  if (schema.type === "integer") return fc.constantFrom(...[0, 1, 623].filter((n) => n >= (schema.minimum ?? 0)));
+  if (schema.type === "integer")
+    return fc.constantFrom(...[0, 1, 623].filter((n) => n >= (schema.minimum ?? 0) && n <= (schema.maximum ?? n)));
   if (schema.type === "boolean") return fc.boolean();
   if (schema.type === "array") return fc.array(valuesOf(schema.items), { minLength: schema.minItems, maxLength: 3 });
   if (schema.type !== "object") return fc.constantFrom(null, 1, "x", { a: [1] });

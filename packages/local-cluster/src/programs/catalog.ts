@@ -14,7 +14,7 @@ const kubernetesVersion = "1.34.3";
 const conda = (name: string, version?: string): Source => ({ kind: "conda", name, version });
 const debian = (name: string): Source => ({ kind: "debian", name });
 
-/** A part of a cluster with nodes, which only the lab runs. Its version must be the API server's. */
+/** A part of a cluster with nodes. Its version must be the API server's. */
 const clusterPart = (condaPackage: string, probe = ["--version"]): Program => ({
   probe,
   prints: /v1\.34\./,
@@ -57,6 +57,7 @@ export const catalog = {
   tftp: { probe: ["-V"], prints: /^tftp-hpa \d/m, sources: [debian("tftp-hpa")] },
   ipmitool: { probe: ["-V"], prints: /^ipmitool version \d/m, sources: [debian("ipmitool")] },
   ipmi_sim: { probe: ["--help"], prints: /--command-file/, sources: [debian("openipmi")] },
+  swtpm: { probe: ["--version"], prints: /^TPM emulator version/m, sources: [debian("swtpm")] },
   actionlint: { probe: ["-version"], prints: /^v?1\.7\.\d/m, sources: [conda("actionlint", "1.7.12")] },
   talosctl: { probe: ["version", "--client"], prints: /\bv?1\.12\./, sources: [conda("talosctl", "1.12.6")] },
   grpcurl: { probe: ["-version"], prints: /^grpcurl/m, sources: [conda("grpcurl", "1.9.3")] },

@@ -77,7 +77,9 @@ async function fetchDebianProgram(debianPackage: string, name: string, dir: stri
   if (!program) throw new Error(`it holds no program called ${name}`);
 
   const triplet = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-linux-gnu`;
-  const libraries = [`usr/lib/${triplet}`, `lib/${triplet}`, "usr/lib"].map((folder) => `$root/${folder}`).join(":");
+  const libraries = [`usr/lib/${triplet}`, `usr/lib/${triplet}/${debianPackage}`, `lib/${triplet}`, "usr/lib"]
+    .map((folder) => `$root/${folder}`)
+    .join(":");
   const wrapper = [
     "#!/bin/sh",
     'root="${0%/*}/../root"',

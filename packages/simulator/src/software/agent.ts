@@ -59,6 +59,8 @@ export async function bootAgent(context: BootContext, commandLine: string): Prom
     lldpFrames: () => Promise.resolve(frames()),
     platform: () => Promise.resolve({ bootMode, secureBoot: quirks.secureBoot, tpmVersion, pciDevices }),
     ipmi: () => Promise.resolve(inBand),
+    tpm: () => quirks.tpmChip(),
+    machineKey: () => Promise.resolve(quirks.machineKey || undefined),
     sourceAddress: (server) => (link.reaches(server) ? link.address : undefined),
     kexec: {
       async load({ kernel, initrds, commandLine }) {

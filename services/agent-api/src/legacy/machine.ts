@@ -1,5 +1,5 @@
 import { Code, ConnectError } from "@connectrpc/connect";
-import { parseUuid, type Machine } from "@ingot/lifecycle";
+import { needsAttestation, parseUuid, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { withFreshMachine } from "../fresh-machine.ts";
 import { requireFreshCache } from "../register.ts";
@@ -12,6 +12,12 @@ const unknown = (): ConnectError =>
 export function withNamedMachine<T>(context: Context, name: string, act: (machine: Machine) => Promise<T>): Promise<T> {
   return withFreshMachine(context, name, (machine) => {
     if (!machine) throw unknown();
+    if (needsAttestation(machine)) {
+      throw new ConnectError(
+        "This machine must be attested, which the stock agent cannot do. Boot Ingot's agent.",
+        Code.FailedPrecondition,
+      );
+    }
     return act(machine);
   });
 }

@@ -52,7 +52,7 @@ async function fileSystemOn(device: string): Promise<(typeof FILE_SYSTEMS)[numbe
   return FILE_SYSTEMS.find(({ at, magic }) => buffer.toString("latin1", at, at + magic.length) === magic);
 }
 
-async function browse<T>(device: string, use: (files: Files) => Promise<T>): Promise<T | undefined> {
+export async function browse<T>(device: string, use: (files: Files) => Promise<T>): Promise<T | undefined> {
   const found = await fileSystemOn(device);
   if (!found) return undefined;
   const root = await mkdtemp("/tmp/volume-");

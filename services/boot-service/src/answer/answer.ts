@@ -16,7 +16,7 @@ import { reservationObstacle } from "./reserved-address.ts";
 
 /** What a machine is to boot. Each loader's config is a rendering of this. */
 export type Answer = { server?: string; detail: string } & (
-  | { target: "agent" | "environment"; kernel: KernelBoot; allocation: string }
+  | { target: "agent" | "environment"; kernel: KernelBoot; allocation: string; attested?: string | undefined }
   | { target: "disk"; method: BootFromDiskMethod }
   | { target: "refused"; status: number; reason: string }
 );
@@ -67,7 +67,7 @@ export function isStale({ fleet, classes, environments }: Context): boolean {
   return fleet.stale || classes.stale || environments.stale;
 }
 
-export function bootOf(context: Context, machine: Machine | undefined): Boot {
+export function bootOf(context: Context, machine: Machine | undefined, canSeal?: boolean): Boot {
   const { classes, settings } = context;
   const className = machine?.binding?.spec.serverClassRef?.name;
   return decideBoot({
@@ -77,6 +77,7 @@ export function bootOf(context: Context, machine: Machine | undefined): Boot {
     heardInstalled: machine && context.installs.allocationOn(machine.server.metadata.name),
     defaultMethod: settings.bootFromDiskMethod,
     observeOnly: settings.observeOnly,
+    canSeal,
     now: new Date(),
   });
 }
@@ -88,7 +89,7 @@ function answerFor(
   server: Server | undefined,
   signing: Signing,
 ): Answer {
-  const boot = bootOf(context, server && context.fleet.machine(server.metadata.name));
+  const boot = bootOf(context, server && context.fleet.machine(server.metadata.name), query.canSeal);
   switch (boot.kind) {
     case "agent":
       return bootAgent(context, query, boot.allocation, server, signing);
@@ -155,7 +156,7 @@ function bootAgent(
 function bootEnvironment(
   context: Context,
   store: AssetStore,
-  { name, allocation }: { name: string; allocation: string },
+  { name, allocation, attested }: Boot & { kind: "environment" },
   variables: BootQuery,
   recipient: Server | undefined,
   { ring, at }: Signing,
@@ -174,7 +175,7 @@ function bootEnvironment(
   if (refused) return refused;
 
   const claims = recipient && { server: recipient.metadata.name, uid: recipient.metadata.uid, allocation };
-  const token = claims && signToken(ring, { purpose: "config", ...claims }, tokenLifetimes.config, at);
+  const token = claims && signToken(ring, { purpose: "config", ...claims, attested }, tokenLifetimes.config, at);
   const hasInitrd = assetsOf(environment).initrd !== undefined;
   const commandLine = environmentCommandLine({
     args: environment.spec.kernel?.args ?? [],
@@ -186,5 +187,5 @@ function bootEnvironment(
     network: recipient && withLoadersVlan(network, variables),
   });
   const detail = token ? name : `${name}, without its config: the request named no MAC`;
-  return { target: "environment", kernel: { name, commandLine, hasInitrd }, detail, allocation };
+  return { target: "environment", kernel: { name, commandLine, hasInitrd }, detail, allocation, attested };
 }

@@ -5,6 +5,8 @@ export interface BootQuery extends MachineVariables {
   architecture: Architecture;
   /** The tag of the interface that asks, if the loader knows of one. */
   vlan?: number;
+  /** An agent asks, which can have agent-api open a sealed answer. */
+  canSeal?: boolean;
 }
 
 /** The query, or what is wrong with it. No value that fails to parse goes any further, not even into the message. */

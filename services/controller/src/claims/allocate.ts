@@ -3,14 +3,14 @@ import type { Server, ServerClass } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { keyOf } from "@ingot/kube";
 import { environmentFault, environmentName, isMember, whyNotAllocatable } from "@ingot/lifecycle";
-import { whyNoRootDisk, whyNotFor, type Claimant } from "@ingot/lifecycle";
+import { whyNoRootDisk, whyNotEnrolled, whyNotFor, type Claimant } from "@ingot/lifecycle";
 import { classFault } from "../classes/fault.ts";
 import type { Context } from "../context.ts";
 import { takeAddress, whyNoAddress } from "../subnets/take-address.ts";
 import { createBinding } from "./binding.ts";
 import { recordChoice } from "./choose.ts";
 import { wantedImage } from "./images.ts";
-import { environmentRefOf, type ClaimKind, type Obstacle } from "./kind.ts";
+import { attestationOf, environmentRefOf, type ClaimKind, type Obstacle } from "./kind.ts";
 import { takeBack } from "./take-back.ts";
 
 export const noServerFree = "NoServerAvailable";
@@ -22,6 +22,8 @@ function checkSystem(
   server: Server,
   serverClass?: ServerClass,
 ): Obstacle | undefined {
+  const unenrolled = whyNotEnrolled(server, [attestationOf(claim), serverClass?.spec.attestation]);
+  if (unenrolled) return { reason: "NotEnrolled", message: unenrolled, recheckMs: 10_000 };
   const image = wantedImage(context, claim, server, serverClass);
   if (typeof image === "string") return { reason: "ImageNotReady", message: image };
   if (image) {

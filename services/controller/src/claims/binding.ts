@@ -3,13 +3,18 @@ import type { Server, ServerBinding } from "@ingot/api";
 import type { Fleet } from "@ingot/fleet";
 import type { Client } from "@ingot/kube";
 import { allocationOf, claimKey, ownerKindOf, ownerOf, runsOn, type Choice, type Claimant } from "@ingot/lifecycle";
-import { environmentRefOf } from "./kind.ts";
+import { attestationOf, environmentRefOf } from "./kind.ts";
 
 /** The fields of a binding that follow its claim. */
 export function claimFields(claim: Claimant): ServerBinding["spec"] {
   const { apiVersion, kind, metadata } = claim;
   const { namespace, name, uid } = metadata;
-  return { metalMachineRef: { apiVersion, kind, namespace, name, uid }, environmentRef: environmentRefOf(claim) };
+  const policy = attestationOf(claim);
+  return {
+    metalMachineRef: { apiVersion, kind, namespace, name, uid },
+    environmentRef: environmentRefOf(claim),
+    attestation: policy && [policy],
+  };
 }
 
 /** A MetalMachine's labels say which cluster its server belongs to. */

@@ -61,9 +61,9 @@ async function follow<T extends Claimant>(
 ): Promise<void> {
   const { kube, timeline } = context;
   const { server, binding } = machine;
-  const { metalMachineRef, environmentRef = null } = claimFields(claim);
+  const { metalMachineRef, environmentRef = null, attestation = null } = claimFields(claim);
   // A binding that Sidero made is known by its UID, which a restore would change.
-  const spec = { metalMachineRef, environmentRef, allocation: choice.allocation, handedOut: true };
+  const spec = { metalMachineRef, environmentRef, attestation, allocation: choice.allocation, handedOut: true };
   const labels = claimLabels(claim);
   if (binding && (lacks(binding.spec, spec) || lacks(binding.metadata.labels, labels))) {
     await kube.patch(serverBindings, binding, { metadata: { labels }, spec });

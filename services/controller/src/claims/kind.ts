@@ -1,4 +1,4 @@
-import type { Kind, ObjectReference } from "@ingot/api";
+import type { AttestationPolicy, Kind, ObjectReference } from "@ingot/api";
 import type { Cache } from "@ingot/kube";
 import type { Claimant, Machine } from "@ingot/lifecycle";
 
@@ -23,8 +23,14 @@ export interface ClaimKind<T extends Claimant> {
   waits(claim: T, obstacle: Obstacle): Promise<void>;
   /** Reports on its server. Called with that server's lock. */
   holds(claim: T, machine: Machine): Promise<void>;
+  /** Whether a claim that was deleted deliberately must keep its server for now. */
+  holdsBack?(claim: T): boolean;
   /** This kind's own reasons why a deletion is no release, by uncached reads. */
   whyNotReleased?(claim: T): Promise<string | undefined>;
+}
+
+export function attestationOf({ spec }: Claimant): AttestationPolicy | undefined {
+  return "attestation" in spec ? spec.attestation : undefined;
 }
 
 export function environmentRefOf({ spec }: Claimant): ObjectReference | undefined {

@@ -9,6 +9,8 @@ import { type ClaimKind, type Obstacle } from "./kind.ts";
 import { release } from "./release.ts";
 import { WaitingRoom } from "./waiting-room.ts";
 
+const heldBackMs = 10_000;
+
 /** One step for one claim. Returns what keeps it from getting a server, if it has none. */
 async function step<T extends Claimant>(
   context: Context,
@@ -57,6 +59,8 @@ export class Allocator {
         if (obstacle?.reason === noServerFree) this.#room.join(className, ticket(key));
         else this.#room.leave(className, ticket(key));
         if (obstacle) await claims.waits(claim, obstacle);
+        // No watch tells if its namespace is deleted meanwhile, which ends the wait.
+        if (claim.metadata.deletionTimestamp && claims.holdsBack?.(claim)) return recheckIn(heldBackMs);
         return obstacle?.recheckMs ? recheckIn(obstacle.recheckMs) : done;
       } finally {
         // This claim may have been woken for a server that it did not take.

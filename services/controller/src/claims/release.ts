@@ -31,7 +31,7 @@ function isBeingRecorded(machine: Machine): boolean {
   return ["occupied", "unaccepted"].includes(assess(machine).state);
 }
 
-async function circumstances(kube: Client, kind: Kind<KubeObject>, { metadata }: Claimant): Promise<Deletion> {
+export async function circumstances(kube: Client, kind: Kind<KubeObject>, { metadata }: KubeObject): Promise<Deletion> {
   const [namespace, crdDeleted] = await Promise.all([
     kube.get(namespaces, metadata.namespace ?? ""),
     isCrdDeleted(kube, kind),
@@ -42,25 +42,28 @@ async function circumstances(kube: Client, kind: Kind<KubeObject>, { metadata }:
   };
 }
 
+/** False if that has to wait. */
 async function settleData<T extends Claimant>(
   context: Context,
   claims: ClaimKind<T>,
   claim: T,
   choice: Choice,
   machine: Machine,
-): Promise<void> {
+): Promise<boolean> {
   const why =
     whyNotReleased(claim, await circumstances(context.kube, claims.kind, claim)) ??
     (await claims.whyNotReleased?.(claim));
   if (why) {
     const message = `${claim.kind} ${claimKey(claim)} was deleted, but ${why}, so the server keeps running and is not wiped.`;
     context.recorder.warning(machine.server, "Server Allocation", message);
-    return;
+    return true;
   }
+  if (claims.holdsBack?.(claim)) return false;
   context.timeline.publish({ ...choice, step: Step.RELEASED, detail: claimKey(claim) });
   const serverClass = choice.named ? undefined : claim.spec.serverClassRef?.name;
   const released = { claim: claim.metadata.uid, serverClass };
   await commit(context, machine.server, recordRelease(machine, released, await freshPolicy(context), moment()));
+  return true;
 }
 
 /**
@@ -80,7 +83,7 @@ export async function release<T extends Claimant>(context: Context, claims: Clai
       if (machine?.binding && isBindingOf(claim, choice, machine.binding) && isBeingRecorded(machine)) return false;
       const { wipe, released } = machine ? recordsOf(machine.server) : {};
       if (machine && holdsDataOf(machine, claim) && !wipe && released?.claim !== claim.metadata.uid) {
-        await settleData(context, claims, claim, choice, machine);
+        if (!(await settleData(context, claims, claim, choice, machine))) return false;
       }
       const binding = machine ? machine.binding : await kube.get(serverBindings, choice.server);
       if (binding && isBindingOf(claim, choice, binding)) await kube.delete(serverBindings, binding);

@@ -1,5 +1,5 @@
 import { annotations, finalizers, serverClaims, type ServerClaim } from "@ingot/api";
-import { choiceOf, isPaused, recordsOf, reimageCodeOf } from "@ingot/lifecycle";
+import { awaitsDrain, choiceOf, isPaused, recordsOf, reimageCodeOf } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { checkConfig } from "./config.ts";
 import { answerReimage, imageCurrent } from "./images.ts";
@@ -21,6 +21,7 @@ export function serverClaimKind(context: Context): ClaimKind<ServerClaim> {
       return isPaused(claim);
     },
     whyNotReady: (claim) => checkConfig(context, claim),
+    holdsBack: awaitsDrain,
     waits: (claim, obstacle) => report(context, claim, pending(obstacle)),
     holds(claim, machine) {
       const { server } = machine;

@@ -1,8 +1,7 @@
 import { serverClaims, type ServerClaim, type ServerClaimStatus } from "@ingot/api";
 import { setConditions, type WantedCondition } from "@ingot/kube";
-import { assess, explain, type Machine } from "@ingot/lifecycle";
+import { assess, explain, staticAddressOf, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
-import { staticAddressOf } from "../subnets/static-address.ts";
 import type { Obstacle } from "./kind.ts";
 
 type Progress = Omit<ServerClaimStatus, "conditions"> & { conditions: WantedCondition[] };

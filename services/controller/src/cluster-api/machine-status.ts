@@ -1,9 +1,8 @@
 import { metalMachines, type MetalMachine } from "@ingot/api";
 import { setConditions, type Client, type WantedCondition } from "@ingot/kube";
-import type { Machine } from "@ingot/lifecycle";
+import { type Machine, staticAddressOf } from "@ingot/lifecycle";
 import type { Obstacle } from "../claims/kind.ts";
 import { allocated, condition } from "../claims/status.ts";
-import { staticAddressOf } from "../subnets/static-address.ts";
 import { notPaused } from "./core.ts";
 
 type Status = NonNullable<MetalMachine["status"]>;

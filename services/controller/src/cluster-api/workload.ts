@@ -1,5 +1,5 @@
 import { nodeServerLabel } from "@ingot/api";
-import { connectForeign, messageOf, nodes, type Cache, type Client, type Node } from "@ingot/kube";
+import { messageOf, nodes, type Cache, type Client, type Node } from "@ingot/kube";
 import { serverInProviderId } from "@ingot/lifecycle";
 
 /** A Talos node gets the label. Any other has it only if its config says so, but may have been given its providerID. */
@@ -8,19 +8,17 @@ const serverOf = ({ metadata, spec }: Node): string =>
 
 /** One workload cluster's Nodes. Nothing here makes its caller wait for that cluster. */
 export class Workload {
-  readonly kubeconfig: string;
-  readonly #client: Client;
+  readonly client: Client;
   readonly #nodes: Cache<Node, "server">;
   readonly #onChange: (server?: string, node?: string) => void;
   /** By server: the write that is under way, or that failed and why. */
   readonly #writes = new Map<string, string | undefined>();
 
-  /** `onChange` names a Node that changed and its server, or none if any may have. Throws a KubeconfigError. */
-  constructor(kubeconfig: string, onChange: (server?: string, node?: string) => void) {
-    this.kubeconfig = kubeconfig;
+  /** `onChange` names a Node that changed and its server, or none if any may have. */
+  constructor(client: Client, onChange: (server?: string, node?: string) => void) {
+    this.client = client;
     this.#onChange = onChange;
-    this.#client = connectForeign(kubeconfig, { name: "ingot-controller", qps: 20, burst: 50 });
-    this.#nodes = this.#client.cache(nodes, {
+    this.#nodes = client.cache(nodes, {
       optional: true,
       pageSize: 100,
       indexes: { server: (node) => [serverOf(node)] },
@@ -62,7 +60,7 @@ export class Workload {
   setProviderId(server: string, node: Node, providerID: string): string | undefined {
     if (!this.#writes.has(server)) {
       this.#writes.set(server, undefined);
-      this.#client.patch(nodes, node, { spec: { providerID } }).then(
+      this.client.patch(nodes, node, { spec: { providerID } }).then(
         () => this.#writes.delete(server),
         (error: unknown) => {
           this.#writes.set(server, `${messageOf(error)}.`);
@@ -81,9 +79,5 @@ export class Workload {
       this.#writes.delete(server);
       this.#onChange(server);
     }
-  }
-
-  close(): Promise<void> {
-    return this.#client.close();
   }
 }

@@ -1,5 +1,6 @@
 import type { MetalMachine } from "@ingot/api";
-import { done, findCondition, KubeconfigError, recheckIn, secrets, secretText } from "@ingot/kube";
+import { ClusterClients, type ClusterRef, ClusterUnavailable, parseClusterKey } from "@ingot/clusters";
+import { done, findCondition, recheckIn } from "@ingot/kube";
 import type { Controller, Outcome } from "@ingot/kube";
 import type { Part } from "@ingot/service";
 import type { Context } from "../context.ts";
@@ -9,6 +10,8 @@ import { Workload } from "./workload.ts";
 /** The controller does not watch everybody's Secrets, so it looks again: sooner while a machine waits for its Node. */
 const recheckMs = { waiting: 5000, settled: 60_000 };
 
+const refOf = (key: string): ClusterRef => parseClusterKey(`Cluster/${key}`);
+
 /** A connection to each cluster that has servers, or the reason why there is none. Only the leader holds any. */
 export class Workloads implements Part {
   readonly name = "workload clusters";
@@ -16,6 +19,7 @@ export class Workloads implements Part {
   readonly #core: Core;
   readonly #wake: (metalMachine: MetalMachine) => void;
   readonly #controller: Controller;
+  readonly #clients: ClusterClients;
   readonly #byCluster = new Map<string, Workload | string>();
   /** What each cluster's machines were last told. */
   readonly #faults = new Map<string, string | undefined>();
@@ -24,6 +28,7 @@ export class Workloads implements Part {
     this.#context = context;
     this.#core = core;
     this.#wake = wake;
+    this.#clients = new ClusterClients(context.kube);
     this.#controller = context.controller({ name: "workload-clusters", reconcile: (key) => this.#reconcile(key) });
   }
 
@@ -34,7 +39,7 @@ export class Workloads implements Part {
   async stop(): Promise<void> {
     await this.#controller.stop();
     for (const key of [...this.#byCluster.keys()]) {
-      await this.#replace(key, undefined);
+      await this.#close(key);
       this.#controller.enqueue(key);
     }
   }
@@ -54,23 +59,18 @@ export class Workloads implements Part {
     return { reachable, unreachable: this.#byCluster.size - reachable };
   }
 
-  async #replace(key: string, next: Workload | string | undefined): Promise<void> {
-    const before = this.#byCluster.get(key);
-    if (next === undefined) {
-      this.#byCluster.delete(key);
-      this.#faults.delete(key);
-    } else this.#byCluster.set(key, next);
-    if (before !== next && before instanceof Workload) await before.close();
+  #close(key: string): Promise<void> {
+    this.#byCluster.delete(key);
+    this.#faults.delete(key);
+    return this.#clients.close(refOf(key));
   }
 
-  #open(key: string, kubeconfig: string | undefined): Workload | string {
-    const secret = `Secret ${key}-kubeconfig`;
-    if (kubeconfig === undefined)
-      return `There is no ${secret} with the key value yet. The control plane provider makes it.`;
-    const present = this.#byCluster.get(key);
-    if (present instanceof Workload && present.kubeconfig === kubeconfig) return present;
+  async #open(key: string): Promise<Workload | string> {
     try {
-      return new Workload(kubeconfig, (server, node) => {
+      const { client } = await this.#clients.get(refOf(key));
+      const present = this.#byCluster.get(key);
+      if (present instanceof Workload && present.client === client) return present;
+      return new Workload(client, (server, node) => {
         const { metalMachines } = this.#context;
         const affected = server === undefined ? this.#machinesOf(key) : metalMachines.byIndex("server", server);
         affected.forEach(this.#wake);
@@ -78,7 +78,7 @@ export class Workloads implements Part {
         if (namesake) this.#wake(namesake);
       });
     } catch (error) {
-      if (error instanceof KubeconfigError) return `The kubeconfig in ${secret} ${error.message}. Replace it.`;
+      if (error instanceof ClusterUnavailable) return error.message;
       throw error;
     }
   }
@@ -90,12 +90,11 @@ export class Workloads implements Part {
   async #reconcile(key: string): Promise<Outcome> {
     const machines = this.#machinesOf(key).filter(({ spec }) => spec.providerID);
     if (machines.length === 0) {
-      await this.#replace(key, undefined);
+      await this.#close(key);
       return done;
     }
-    const secret = await this.#context.kube.get(secrets, `${key}-kubeconfig`);
-    const workload = this.#open(key, secretText(secret, "value"));
-    await this.#replace(key, workload);
+    const workload = await this.#open(key);
+    this.#byCluster.set(key, workload);
 
     if (workload instanceof Workload) workload.retry();
     const fault = workload instanceof Workload ? workload.fault : workload;

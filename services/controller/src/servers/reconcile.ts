@@ -105,9 +105,10 @@ export function serverController(context: Context): Controller {
   });
   context.classes.onChange((now, before) => {
     if (now?.metadata.generation === before?.metadata.generation) return;
-    const concernsAll = now !== undefined && hasTerms(now);
+    const concernsAll = now !== undefined && (hasTerms(now) || now.spec.attestation !== undefined);
     for (const server of fleet.servers.values()) {
-      if (concernsAll || recordsOf(server).terms) controller.enqueue(server.metadata.name);
+      const { terms, attestation } = recordsOf(server);
+      if (concernsAll || terms || attestation) controller.enqueue(server.metadata.name);
     }
   });
   return controller;

@@ -10,7 +10,7 @@ export interface User {
   lock?: SubnetAddress["spec"];
 }
 
-export const withoutPrefix = (cidr: string): string => cidr.replace(/\/\d+$/, "");
+const withoutPrefix = (cidr: string): string => cidr.replace(/\/\d+$/, "");
 
 /** What a Server's binding, holder record and spec say that it has. */
 export function usersOn(name: string, server: Server | undefined, binding: ServerBinding | undefined): User[] {

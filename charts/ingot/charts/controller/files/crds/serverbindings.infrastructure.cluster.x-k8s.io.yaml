@@ -211,6 +211,57 @@ spec:
                     - image
                     - checksum
                     - format
+                attestation:
+                  description: What the owner asks the machine to prove.
+                  maxItems: 1
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      verifier:
+                        type: string
+                        enum:
+                          - tpm
+                          - machineKey
+                          - bootToken
+                        description: What the machine must show. bootToken is the same as no policy.
+                      vendorCAs:
+                        description: A ConfigMap in Ingot's namespace. One of its PEM certificates must have issued the TPM's.
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      pcrs:
+                        description: What the TPM must have measured by the time that the agent runs.
+                        maxItems: 24
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            index:
+                              type: integer
+                              minimum: 0
+                              maximum: 23
+                              description: The register, in the SHA-256 bank.
+                              format: int32
+                            values:
+                              minItems: 1
+                              maxItems: 16
+                              type: array
+                              items:
+                                type: string
+                                pattern: ^(0x)?[0-9a-fA-F]{64}$
+                              description: It must hold one of these, each in 64 hex digits.
+                          required:
+                            - index
+                            - values
+                        x-kubernetes-list-type: map
+                        x-kubernetes-list-map-keys:
+                          - index
+                    required:
+                      - verifier
+                    x-kubernetes-validations:
+                      - rule: self.verifier == 'tpm' || (!has(self.vendorCAs) && !has(self.pcrs))
+                        message: vendorCAs and pcrs need the verifier tpm
                 allocation:
                   description: Names this use of the server in tokens, orders and records. Unset is the binding's UID.
                   type: string

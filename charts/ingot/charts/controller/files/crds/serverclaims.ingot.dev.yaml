@@ -43,6 +43,10 @@ spec:
           type: string
           jsonPath: .status.image
           priority: 1
+        - name: Node
+          type: string
+          jsonPath: .status.node.reason
+          priority: 1
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
@@ -306,6 +310,165 @@ spec:
                       pattern: ^[-._a-zA-Z0-9]+$
                   required:
                     - name
+                attestation:
+                  description: What the machine must prove, besides what its classes ask.
+                  type: object
+                  properties:
+                    verifier:
+                      type: string
+                      enum:
+                        - tpm
+                        - machineKey
+                        - bootToken
+                      description: What the machine must show. bootToken is the same as no policy.
+                    vendorCAs:
+                      description: A ConfigMap in Ingot's namespace. One of its PEM certificates must have issued the TPM's.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    pcrs:
+                      description: What the TPM must have measured by the time that the agent runs.
+                      maxItems: 24
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          index:
+                            type: integer
+                            minimum: 0
+                            maximum: 23
+                            description: The register, in the SHA-256 bank.
+                            format: int32
+                          values:
+                            minItems: 1
+                            maxItems: 16
+                            type: array
+                            items:
+                              type: string
+                              pattern: ^(0x)?[0-9a-fA-F]{64}$
+                            description: It must hold one of these, each in 64 hex digits.
+                        required:
+                          - index
+                          - values
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - index
+                  required:
+                    - verifier
+                  x-kubernetes-validations:
+                    - rule: self.verifier == 'tpm' || (!has(self.vendorCAs) && !has(self.pcrs))
+                      message: vendorCAs and pcrs need the verifier tpm
+                node:
+                  description: Joins the machine to a cluster. Deleting the claim then drains it first.
+                  type: object
+                  properties:
+                    clusterRef:
+                      type: object
+                      properties:
+                        kind:
+                          default: ManagedCluster
+                          description: Cluster is Cluster API's.
+                          type: string
+                          enum:
+                            - ManagedCluster
+                            - Cluster
+                        name:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          description: Its name, in the same namespace.
+                      required:
+                        - name
+                      x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: clusterRef cannot change. Make another object for the other cluster
+                      description: The cluster to join.
+                    labels:
+                      description: Labels of the Node. They beat the Server's.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                      maxProperties: 64
+                      x-kubernetes-validations:
+                        - rule: self.all(key,
+                            key.matches('^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                          message: each key must be a label's, such as example.com/role
+                    serverLabels:
+                      description: Labels to copy from the Server, besides those of its hardware and topology.
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 317
+                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                    taints:
+                      description: Taints of the Node.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            description: The taint's key.
+                          value:
+                            description: Its value.
+                            type: string
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                          effect:
+                            type: string
+                            enum:
+                              - NoSchedule
+                              - PreferNoSchedule
+                              - NoExecute
+                            description: What it does to other pods.
+                        required:
+                          - key
+                          - effect
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - key
+                        - effect
+                    podRanges:
+                      description: A Node that has no podCIDRs gets a part of each. Unset leaves that to the cluster.
+                      maxItems: 2
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          cidr:
+                            type: string
+                            maxLength: 49
+                            description: The range to cut from, such as 10.244.0.0/16.
+                          prefixLength:
+                            type: integer
+                            minimum: 1
+                            maximum: 126
+                            description: Of each node's part, such as 24.
+                            format: int32
+                        required:
+                          - cidr
+                          - prefixLength
+                        x-kubernetes-validations:
+                          - rule: isCIDR(self.cidr) && cidr(self.cidr) == cidr(self.cidr).masked()
+                            message: cidr must be a network, such as 10.244.0.0/16 or fd00:10::/48
+                          - rule: "!isCIDR(self.cidr) || (self.prefixLength >= cidr(self.cidr).prefixLength() && (self.cidr.contains(':') ||
+                              self.prefixLength <= 30))"
+                            message: prefixLength must be at least that of cidr, and at most 30 for IPv4
+                      x-kubernetes-validations:
+                        - rule: size(self) < 2 || self[0].cidr.contains(':') != self[1].cidr.contains(':')
+                          message: give one IPv4 range, one IPv6 range, or one of each
+                    kubelet:
+                      description: Fields of a KubeletConfiguration, for nodes that join from now on.
+                      x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                  required:
+                    - clusterRef
               x-kubernetes-validations:
                 - rule: has(self.serverClassRef) != has(self.serverRef)
                   message: set exactly one of serverClassRef and serverRef
@@ -321,6 +484,12 @@ spec:
                   message: serverRef cannot change. Make another claim; deleting this one wipes its server
                 - rule: has(self.subnetRef) == has(oldSelf.subnetRef) && (!has(self.subnetRef) || self.subnetRef == oldSelf.subnetRef)
                   message: subnetRef cannot change. Make another claim; deleting this one wipes its server
+                - rule: "!has(self.node) || has(self.imageRef)"
+                  message: node needs imageRef, since a node's keys are written with its Image
+                - rule: has(self.node) == has(oldSelf.node)
+                  message: node cannot be added or removed. Make another claim
+                - rule: "!has(self.node) || (has(self.hostname) ? self.hostname : '') == (has(oldSelf.hostname) ? oldSelf.hostname : '')"
+                  message: hostname is the Node's name, and cannot change
             status:
               type: object
               properties:
@@ -355,6 +524,27 @@ spec:
                 reimageCode:
                   description: The value of the annotation ingot.dev/reimage that asks for a new install. Good for once.
                   type: string
+                node:
+                  description: Its Node, if it has spec.node.
+                  type: object
+                  properties:
+                    name:
+                      description: The Node's name.
+                      type: string
+                    ready:
+                      description: Whether the Node is Ready, and has its labels, taints and ranges. Unset while its cluster cannot be seen.
+                      type: boolean
+                    reason:
+                      description: A stable word for programs.
+                      type: string
+                    message:
+                      description: What it is waiting for, and the remedy.
+                      type: string
+                    podRanges:
+                      description: Its podCIDRs.
+                      type: array
+                      items:
+                        type: string
                 conditions:
                   description: Allocated, ConfigServed, ImageCurrent, and Ready, which is True once the machine is installed.
                   type: array

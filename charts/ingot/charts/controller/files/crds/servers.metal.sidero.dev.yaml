@@ -1035,6 +1035,59 @@ spec:
                   x-kubernetes-validations:
                     - rule: "!has(self.minSizeGiB) || !has(self.maxSizeGiB) || self.minSizeGiB <= self.maxSizeGiB"
                       message: minSizeGiB is above maxSizeGiB, so no disk would match
+                identity:
+                  description: The keys by which the machine proves who it is.
+                  type: object
+                  properties:
+                    endorsementKey:
+                      description: The digest of the TPM's endorsement key. Ingot sets it once, and only before the Server is accepted.
+                      type: string
+                      pattern: ^sha256:[0-9a-f]{64}$
+                    machineKey:
+                      description: The public half of the machine's key, in PEM.
+                      type: string
+                      maxLength: 2048
+                      x-kubernetes-validations:
+                        - rule: self.contains('-----BEGIN PUBLIC KEY-----') && !self.contains('PRIVATE')
+                          message: must be a public key in PEM, as 'openssl pkey -pubout' prints it
+                    callbackAddress:
+                      description: Where the verifier machineKey calls the agent back. Unset is the addresses in the inventory.
+                      type: string
+                      maxLength: 45
+                      x-kubernetes-validations:
+                        - rule: isIP(self)
+                          message: must be an IP address
+                nodeTaints:
+                  description: Taints of its Node, while a claim has joined it to a cluster.
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                        maxLength: 317
+                        pattern: ^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        description: The taint's key.
+                      value:
+                        description: Its value.
+                        type: string
+                        maxLength: 63
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                      effect:
+                        type: string
+                        enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                        description: What it does to other pods.
+                    required:
+                      - key
+                      - effect
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - key
+                    - effect
                 environmentRef:
                   description: The Environment to boot when allocated. A claim's beats the Server's, which beats the class's.
                   type: object
@@ -1293,6 +1346,24 @@ spec:
                   required:
                     - name
                     - state
+                    - time
+                lastRefusal:
+                  description: Why a proof, a join or a certificate was last refused in its name.
+                  type: object
+                  properties:
+                    reason:
+                      type: string
+                      description: A stable word for programs.
+                    message:
+                      type: string
+                      description: The cause and the remedy, for people.
+                    time:
+                      type: string
+                      format: date-time
+                      description: When it was first refused for that reason.
+                  required:
+                    - reason
+                    - message
                     - time
                 powerRequest:
                   description: What the controller last asked of the BMC.

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file ingot/agent/v1/install.proto.
  */
 export const file_ingot_agent_v1_install: GenFile = /*@__PURE__*/
-  fileDesc("ChxpbmdvdC9hZ2VudC92MS9pbnN0YWxsLnByb3RvEg5pbmdvdC5hZ2VudC52MSKJAQoLSW5zdGFsbFBsYW4SDAoEcGF0aBgBIAEoCRIQCghjaGVja3N1bRgCIAEoCRIOCgZmb3JtYXQYAyABKAkSEQoJcm9vdF9kaXNrGAQgASgJEhUKDW9ubHlfaWZfYmxhbmsYBSABKAgSDAoEd2lwZRgGIAMoCRISCgpib290X2ZpcnN0GAcgASgIIjQKDEltYWdlV3JpdHRlbhITCgtpbWFnZV9ieXRlcxgBIAEoBBIPCgd3YXJuaW5nGAIgASgJIjEKDkluc3RhbGxGYWlsdXJlEg4KBnJlYXNvbhgBIAEoCRIPCgdtZXNzYWdlGAIgASgJYgZwcm90bzM");
+  fileDesc("ChxpbmdvdC9hZ2VudC92MS9pbnN0YWxsLnByb3RvEg5pbmdvdC5hZ2VudC52MSKXAQoLSW5zdGFsbFBsYW4SDAoEcGF0aBgBIAEoCRIQCghjaGVja3N1bRgCIAEoCRIOCgZmb3JtYXQYAyABKAkSEQoJcm9vdF9kaXNrGAQgASgJEhUKDW9ubHlfaWZfYmxhbmsYBSABKAgSDAoEd2lwZRgGIAMoCRISCgpib290X2ZpcnN0GAcgASgIEgwKBGpvaW4YCCABKAgiNAoMSW1hZ2VXcml0dGVuEhMKC2ltYWdlX2J5dGVzGAEgASgEEg8KB3dhcm5pbmcYAiABKAkiMQoOSW5zdGFsbEZhaWx1cmUSDgoGcmVhc29uGAEgASgJEg8KB21lc3NhZ2UYAiABKAliBnByb3RvMw");
 
 /**
  * What one attempt at an install does. It does not change while the attempt lasts.
@@ -66,6 +66,13 @@ export type InstallPlan = Message<"ingot.agent.v1.InstallPlan"> & {
    * @generated from field: bool boot_first = 7;
    */
   bootFirst: boolean;
+
+  /**
+   * Call GetNodeIdentity and Join, and add the node's files to the config partition.
+   *
+   * @generated from field: bool join = 8;
+   */
+  join: boolean;
 };
 
 /**
