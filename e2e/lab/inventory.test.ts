@@ -2,12 +2,12 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { baseKernelArgs } from "@ingot/api";
-import { startProcess } from "@ingot/local-cluster";
 import { command } from "../src/lab/command.ts";
 import { afterBoot, createVm, labContext, type LabStack, MIB, soon, type Vm } from "../src/lab/index.ts";
 import { startLldpd } from "../src/lab/lldpd.ts";
 import { startLabStack, startNetwork } from "../src/lab/index.ts";
 import { ip } from "../src/lab/network.ts";
+import { startTpm } from "../src/lab/tpm.ts";
 
 const { dir, agentDir } = labContext();
 const uuid = "5b1e0c52-7a57-4c3b-9d11-0000000000b2";
@@ -27,21 +27,6 @@ async function startSwitch(): Promise<void> {
   const settings = ["system hostname rack7-a", "lldp portidsubtype ifname", "lldp tx-interval 1", "lldp tx-hold 60"];
   await writeFile(config, settings.map((line) => `configure ${line}\n`).join(""));
   running.use(startLldpd(port, config));
-}
-
-async function startTpm(): Promise<string[]> {
-  const socket = join(dir, "tpm.sock");
-  const args = ["socket", "--tpm2", "--tpmstate", `dir=${dir}`, "--ctrl", `type=unixio,path=${socket}`];
-  const swtpm = running.use(startProcess({ name: "swtpm", command: "swtpm", args, log: join(dir, "swtpm.log") }));
-  await swtpm.ready(() => command("test", ["-S", socket]));
-  return [
-    "-chardev",
-    `socket,id=tpm,path=${socket}`,
-    "-tpmdev",
-    "emulator,id=tpm0,chardev=tpm",
-    "-device",
-    "tpm-tis,tpmdev=tpm0",
-  ];
 }
 
 beforeAll(async () => {
@@ -66,7 +51,7 @@ beforeAll(async () => {
         { bus: "sata", serial: "SATA", sizeBytes: 8 * MIB },
       ],
       extraArgs: [
-        ...(await startTpm()),
+        ...running.use(await startTpm("inventory")).qemuArgs,
         ...["-smbios", "type=0,vendor=Ingot,version=2.17.1,date=03/04/2026"],
         ...["-netdev", `tap,id=spare,ifname=${port},script=no,downscript=no`],
         ...["-device", `e1000e,netdev=spare,mac=${spareMac},romfile=`],

@@ -41,6 +41,7 @@ export async function firmwareRuns(vm: Vm): Promise<number> {
 export interface ImageRig extends AsyncDisposable {
   origin: Origin;
   checksum: string;
+  sshAuthorizedKeys: string[];
   /** Claims with the rig's key, Image and Subnet. */
   claim(name: string, spec?: Partial<ServerClaim["spec"]>): Promise<ServerClaim>;
   /** Waits for the claim's Ready condition to have this reason. Fails at once if the install has. */
@@ -83,6 +84,7 @@ export async function startImageRig({ kube }: LabStack): Promise<ImageRig> {
   return {
     origin,
     checksum,
+    sshAuthorizedKeys,
     claim: (name, spec) =>
       kube.create(serverClaims, {
         metadata: { namespace: "default", name },

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
 import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
+import { requireCgroupV1 } from "./cluster/cgroups.ts";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 import { DEBIAN_IMAGE_PACKAGES, debianImage } from "./debian-image.ts";
 import { fetchDhcpPrograms } from "./dhcp-programs.ts";
@@ -14,7 +15,7 @@ const PACKAGES = [
   ...["dnsmasq-base", "openipmi", "ipmitool", "curl", "iproute2", "util-linux", "mount"],
   ...["gdisk", "e2fsprogs"],
   ...["wireguard-go", "wireguard-tools"],
-  ...["swtpm", "qemu-block-extra", "xorriso", "mtools", "dosfstools"],
+  ...["swtpm", "swtpm-tools", "qemu-block-extra", "xorriso", "mtools", "dosfstools"],
 ];
 const PROGRAMS = [
   "etcd",
@@ -27,14 +28,20 @@ const PROGRAMS = [
   "grpcurl",
 ] as const;
 
-type Needs = Partial<Record<"withCluster" | "withImages" | "withSushy" | "withDebianImage", boolean>>;
+type Needs = Partial<Record<"withCluster" | "withImages" | "withSushy" | "withDebianImage" | "withNode", boolean>>;
 
 /** Not the default folder, where a build with the user's firmware may be. */
 export const labAgentDir = (): string => join(cacheDir(), "lab-agent");
 
 /** Fetches all that suites need, since they have no way out of their namespace. Gives the built agent's folder. */
-export async function prepare({ withCluster, withImages, withSushy, withDebianImage }: Needs): Promise<string> {
-  installPackages([...PACKAGES, ...(withCluster ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
+export async function prepare({
+  withCluster,
+  withImages,
+  withSushy,
+  withDebianImage,
+  withNode,
+}: Needs): Promise<string> {
+  installPackages([...PACKAGES, ...(withCluster || withNode ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
   await findIpxe();
   await fetchDhcpPrograms();
@@ -53,8 +60,9 @@ export async function prepare({ withCluster, withImages, withSushy, withDebianIm
   console.error("Building the agent's initramfs");
   const out = labAgentDir();
   await buildInitramfs({ out, arch: "amd64" });
-  if (withCluster) await prepareCluster(out);
-  else if (withImages) await buildServiceImages(out);
+  if (withCluster) requireCgroupV1();
+  if (withCluster || withNode) await prepareCluster();
+  if (withCluster || withImages) await buildServiceImages(out);
   return out;
 }
 

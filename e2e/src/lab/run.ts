@@ -10,6 +10,8 @@ import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
 const SUFFIX = ".test.ts";
 /** The suites that call `startCluster`, which needs much that the others do not. */
 const CLUSTER_SUITES = ["chart"];
+/** These boot Debian, which keeps one core busy for minutes, so they run beside the short suites. */
+const DEBIAN_SUITES = ["image", "join"];
 
 function stop(message: string): never {
   console.error(message);
@@ -44,9 +46,10 @@ const chosen = (names.length > 0 ? names.flatMap(named) : suites).toSorted((a, b
 const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const withSushy = chosen.includes("redfish");
-const withDebianImage = chosen.includes("image");
-const agentDir = await prepare({ withCluster, withImages, withSushy, withDebianImage }).catch((error: unknown) =>
-  stop((error as Error).message),
+const withNode = chosen.includes("join");
+const withDebianImage = chosen.some((name) => DEBIAN_SUITES.includes(name));
+const agentDir = await prepare({ withCluster, withImages, withSushy, withDebianImage, withNode }).catch(
+  (error: unknown) => stop((error as Error).message),
 );
 const clusterApiFault = chosen.some(isLast)
   ? findClusterApiPrograms().then(
@@ -61,18 +64,25 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => i
 const interruption = once(interrupted.signal, "abort").then(() => undefined);
 
 const total = { passed: 0, failed: 0 };
-for (const name of chosen) {
-  const fault = isLast(name) && !interrupted.signal.aborted && (await Promise.race([clusterApiFault, interruption]));
-  if (fault) stop(fault);
-  if (interrupted.signal.aborted) break;
-  const dir = await mkdtemp(join(tmpdir(), `ingot-lab-${name.replace("/", "-")}-`));
-  console.log(`Running the suite ${name}. Logs and consoles are in ${dir}`);
-  const { passed, failed } = await runSuite(join(SUITES_DIR, name + SUFFIX), { dir, agentDir }, interrupted.signal);
-  total.passed += passed;
-  total.failed += failed;
-  if (failed === 0) await rm(dir, { recursive: true });
-  else console.log(`The suite ${name} did not pass. Its logs, consoles and disks are kept in ${dir}`);
+async function runInTurn(lane: string[]): Promise<void> {
+  for (const name of lane) {
+    const fault = isLast(name) && !interrupted.signal.aborted && (await Promise.race([clusterApiFault, interruption]));
+    if (fault) stop(fault);
+    if (interrupted.signal.aborted) break;
+    const dir = await mkdtemp(join(tmpdir(), `ingot-lab-${name.replace("/", "-")}-`));
+    console.log(`Running the suite ${name}. Logs and consoles are in ${dir}`);
+    const { passed, failed } = await runSuite(join(SUITES_DIR, name + SUFFIX), { dir, agentDir }, interrupted.signal);
+    total.passed += passed;
+    total.failed += failed;
+    if (failed === 0) await rm(dir, { recursive: true });
+    else console.log(`The suite ${name} did not pass. Its logs, consoles and disks are kept in ${dir}`);
+  }
 }
+
+const among = (list: string[]): string[] => chosen.filter((name) => list.includes(name));
+const others = chosen.filter((name) => ![...CLUSTER_SUITES, ...DEBIAN_SUITES].includes(name));
+await runInTurn(among(CLUSTER_SUITES));
+await Promise.all([runInTurn(among(DEBIAN_SUITES)), runInTurn(others)]);
 
 console.log(`${total.passed} passed, ${total.failed} failed`);
 // A build that is still under way would keep an interrupted run alive.

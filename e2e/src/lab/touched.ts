@@ -30,6 +30,19 @@ const SUBJECTS: Record<string, string[]> = {
   initramfs: ["services/agent/src/initramfs/"],
   inventory: [...agent, "services/agent-api/", "packages/smbios/", "packages/expression/"],
   ipxe: [...bootService, "packages/tftp/", "packages/local-cluster/src/programs/ipxe"],
+  join: [
+    ...[
+      "packages/tpm/",
+      "packages/clusters/",
+      "packages/guest-config/src/node",
+      "packages/agent-core/src/attestation/",
+    ],
+    ...[
+      "services/agent/src/hardware/tpm",
+      "services/agent/src/hardware/machine-key",
+      "services/controller/src/clusters/",
+    ],
+  ],
   "networks/dhcp": [...bootService, "packages/dhcp/", "packages/subnet/", "docs/subnets.md"],
   "networks/firmware": [
     ...bootService,

@@ -17,7 +17,7 @@ export interface ControlPlane extends AsyncDisposable {
 }
 
 /** etcd, the API server, the controller manager and the scheduler, as plain processes at `address`. */
-export async function startControlPlane(address: string): Promise<ControlPlane> {
+export async function startControlPlane(address: string, { verifiesKubelets = false } = {}): Promise<ControlPlane> {
   const dir = join(labContext().dir, "control-plane");
   await mkdir(dir);
   const pki = (file: string): string => join(dir, "pki", file);
@@ -53,7 +53,8 @@ export async function startControlPlane(address: string): Promise<ControlPlane> 
     ...[`--client-ca-file=${pki("ca.crt")}`, "--authorization-mode=Node,RBAC"],
     "--service-account-issuer=https://kubernetes.default.svc",
     ...[`--service-account-key-file=${pki("sa.pub")}`, `--service-account-signing-key-file=${pki("sa.key")}`],
-    "--kubelet-preferred-address-types=InternalIP",
+    ...["--enable-admission-plugins=NodeRestriction", "--kubelet-preferred-address-types=InternalIP"],
+    ...(verifiesKubelets ? [`--kubelet-certificate-authority=${pki("ca.crt")}`] : []),
     `--kubelet-client-certificate=${pki("apiserver-kubelet-client.crt")}`,
     `--kubelet-client-key=${pki("apiserver-kubelet-client.key")}`,
   ]);
@@ -66,6 +67,7 @@ export async function startControlPlane(address: string): Promise<ControlPlane> 
   await start("kube-controller-manager", [
     ...[...alone, "--kubeconfig=controller-manager.conf", "--use-service-account-credentials"],
     ...[`--service-account-private-key-file=${pki("sa.key")}`, `--root-ca-file=${pki("ca.crt")}`],
+    ...[`--cluster-signing-cert-file=${pki("ca.crt")}`, `--cluster-signing-key-file=${pki("ca.key")}`],
     // A kubelet that a busy machine keeps waiting is not a dead node.
     ...["--flex-volume-plugin-dir=flex", "--node-monitor-grace-period=10m"],
   ]);
