@@ -127,6 +127,21 @@ describe("a ManagedCluster", () => {
     expect((await says(managedClusters, name, "KubeconfigRefused")).message).toContain(`uses ${field}`);
   });
 
+  test("says where a kubeconfig is broken, without quoting it", async () => {
+    const notPem = await edited(({ clusters }) =>
+      Object.assign(clusters[0]!.cluster, { "certificate-authority-data": "aGVsbG8=" }),
+    );
+    for (const [kubeconfig, cause] of [
+      ["users:\n\t- token: precious\n", "(see line 2)"],
+      ["contexts: []\nclusters: []\nusers: precious\n", "(see users)"],
+      [notPem, "is not a PEM certificate"],
+    ]) {
+      const { message } = await says(managedClusters, (await managed(kubeconfig)).name, "KubeconfigRefused");
+      expect(message).toContain(cause);
+      expect(message).not.toContain("precious");
+    }
+  });
+
   test("follows its Secret from missing, through a wrong login, to reachable", async () => {
     const metadata = await managed();
     await says(managedClusters, metadata.name, "KubeconfigMissing");

@@ -66,7 +66,9 @@ export async function httpGet(path: string, headers: string[], options: Options)
   let seen: Buffer = Buffer.alloc(0);
   let isBulk = false;
   const chunks = exchange(request, options, () => isBulk);
-  const close = async (): Promise<void> => void (await chunks.return(undefined));
+  const close = async (): Promise<void> => {
+    await chunks.return(undefined);
+  };
   while (!seen.includes("\r\n\r\n")) {
     const next = seen.length > MAX_HEAD_BYTES ? undefined : await chunks.next();
     if (!next || next.done) {

@@ -73,7 +73,11 @@ test("only an installed image reports in by itself", () => {
 test("ignition-validate has no word against a config with every part", async () => {
   const validator = await findProgram("ignition-validate");
   const validate = (input: Uint8Array) => spawnSync(validator, ["-"], { input, encoding: "utf8" });
-  const config = ignitionConfig({ ...guest, userData: Buffer.from('{"ignition":{"version":"3.2.0"}}') });
+  const config = ignitionConfig({ ...guest, isNode: true, userData: Buffer.from('{"ignition":{"version":"3.2.0"}}') });
+  expect(json(config).systemd.units.map(({ name }: { name: string }) => name)).toEqual([
+    "ingot-report.service",
+    "ingot-node.service",
+  ]);
   expect(validate(config)).toMatchObject({ status: 0, stdout: "", stderr: "" });
   expect(validate(Buffer.from(config.toString().replace("/etc/hostname", "relative"))).status).toBe(1);
 });

@@ -1,4 +1,4 @@
-import { parse } from "yaml";
+import { parse, YAMLParseError } from "yaml";
 import { z } from "zod";
 import { Client, type ClientOptions } from "./client.ts";
 import type { Credentials } from "./credentials.ts";
@@ -49,8 +49,12 @@ function read(kubeconfig: string): z.infer<typeof schema> {
   if (Buffer.byteLength(kubeconfig) > maxKubeconfigBytes) throw new KubeconfigError("is larger than 256 KiB");
   try {
     return schema.parse(parse(kubeconfig, { logLevel: "error" }));
-  } catch {
-    throw new KubeconfigError("is not YAML with clusters, users and contexts");
+  } catch (error) {
+    // Both errors' own messages may quote a credential.
+    const line = error instanceof YAMLParseError && error.linePos?.[0].line;
+    const field = error instanceof z.ZodError && error.issues[0]?.path.join(".");
+    const where = line ? ` (see line ${line})` : field ? ` (see ${field})` : "";
+    throw new KubeconfigError(`is not YAML with clusters, users and contexts${where}`);
   }
 }
 
@@ -68,8 +72,12 @@ function credentialsIn(kubeconfig: string): Credentials {
   if (user.token && !/^[!-~]+$/.test(user.token)) throw new KubeconfigError("has a token that is not one word");
 
   const decoded = (data: string | undefined): Buffer | undefined => (data ? Buffer.from(data, "base64") : undefined);
+  const ca = decoded(cluster["certificate-authority-data"]);
+  if (ca && !ca.includes("-----BEGIN CERTIFICATE-----")) {
+    throw new KubeconfigError("has certificate-authority-data that is not a PEM certificate in base64");
+  }
   const options = {
-    ca: decoded(cluster["certificate-authority-data"]),
+    ca,
     cert: decoded(user["client-certificate-data"]),
     key: decoded(user["client-key-data"]),
     rejectUnauthorized: !cluster["insecure-skip-tls-verify"],

@@ -33,7 +33,9 @@ export class Credentials {
       const pem = await this.#host.machineKey?.();
       return pem === undefined ? undefined : createPrivateKey(pem);
     } catch (error) {
-      this.#log(`The machine key cannot be used: ${messageOf(error)}`);
+      this.#log(
+        `The machine key cannot be used. It must be a private key in PEM, with no passphrase: ${messageOf(error)}`,
+      );
       return undefined;
     }
   }

@@ -14,6 +14,7 @@ export interface ReplaceOptions extends ClusterOptions {
 const inherited = [
   "wipePolicy",
   "rootDevice",
+  "nodeTaints",
   "environmentRef",
   "configPatches",
   "strategicPatches",
