@@ -7,6 +7,7 @@ import type { Host, HostPlatform } from "./host.ts";
 import { selectInterfaces } from "./interfaces.ts";
 import { takeInventory } from "./inventory.ts";
 import { parseCommandLine } from "./kernel-args.ts";
+import { Credentials } from "./attestation/credentials.ts";
 import { Links } from "./links/links.ts";
 import { fileDisk } from "./testing/file-disk.ts";
 import { NIC } from "./testing/rig.ts";
@@ -37,7 +38,8 @@ async function inventoryOf(table: Partial<Smbios>, parts: Partial<Host> = {}) {
     platform: async () => platform,
     ...parts,
   } as Host;
-  const agent = { host, links: new Links(host, DEFAULT_TIMING), bootMac: NIC.mac, timing: DEFAULT_TIMING };
+  const credentials = new Credentials(host, DEFAULT_TIMING, () => undefined);
+  const agent = { host, credentials, links: new Links(host, DEFAULT_TIMING), bootMac: NIC.mac, timing: DEFAULT_TIMING };
   return (await takeInventory(agent, new AbortController().signal)).inventory;
 }
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { reservePort } from "./ports.ts";
-import { startProcess } from "./process.ts";
+import { type RunningProcess, startProcess } from "./process.ts";
 import { findProgram } from "./programs/find.ts";
 
 export interface SoftwareTpm extends AsyncDisposable {
@@ -27,23 +27,35 @@ function exchange(socket: Socket, command: Buffer): Promise<Buffer> {
 
 /** A real TPM 2.0 in software, whose state is in `dir`. */
 export function softwareTpm(dir: string): SoftwareTpm {
-  let running = new AsyncDisposableStack();
+  let running: RunningProcess | undefined;
+  let isDisposed = false;
+  let last: Promise<unknown> = Promise.resolve();
+
+  /** A machine may lose power while its TPM is starting, and two processes cannot share the state. */
+  function afterStopping<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = last.then(() => running?.stop({ grace: 0 })).then(work);
+    last = result.catch(() => undefined);
+    return result;
+  }
+
+  async function start(): ReturnType<SoftwareTpm["powerOn"]> {
+    if (isDisposed) throw new Error("This TPM has been disposed of.");
+    const [command, port] = await Promise.all([findProgram("swtpm"), reservePort(), mkdir(dir, { recursive: true })]);
+    const args = [
+      ...["socket", "--tpm2", "--tpmstate", `dir=${dir}`, "--flags", "not-need-init,startup-clear"],
+      ...["--server", `type=tcp,bindaddr=127.0.0.1,port=${port}`],
+    ];
+    running = startProcess({ name: "swtpm", command, args });
+    let socket!: Socket;
+    await running.ready(() => once((socket = connect(port, "127.0.0.1").on("error", () => undefined)), "connect"));
+    return (bytes) => exchange(socket, bytes);
+  }
+
   return {
-    async powerOn() {
-      await running.disposeAsync();
-      const parts = (running = new AsyncDisposableStack());
-      const [command, port] = await Promise.all([findProgram("swtpm"), reservePort(), mkdir(dir, { recursive: true })]);
-      const args = [
-        ...["socket", "--tpm2", "--tpmstate", `dir=${dir}`, "--flags", "not-need-init,startup-clear"],
-        ...["--server", `type=tcp,bindaddr=127.0.0.1,port=${port}`],
-      ];
-      const swtpm = parts.adopt(startProcess({ name: "swtpm", command, args }), async (started) => {
-        await started.stop({ grace: 0 });
-      });
-      let socket!: Socket;
-      await swtpm.ready(() => once((socket = connect(port, "127.0.0.1").on("error", () => undefined)), "connect"));
-      return (bytes) => exchange(socket, bytes);
-    },
-    [Symbol.asyncDispose]: () => running.disposeAsync(),
+    powerOn: () => afterStopping(start),
+    [Symbol.asyncDispose]: () =>
+      afterStopping(() => {
+        isDisposed = true;
+      }),
   };
 }
