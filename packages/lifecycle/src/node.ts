@@ -2,6 +2,7 @@
 import { nodePoolLabel, nodeServerLabel, type Server, type ServerClaim, type Taint } from "@ingot/api";
 import { z } from "zod";
 import { providerIdOf } from "./allocation.ts";
+import { withoutPrefix } from "./cidr.ts";
 import { hardwareLabelPrefix } from "./hardware-labels.ts";
 import { recordsOf } from "./records.ts";
 import { addressesOf } from "./status.ts";
@@ -25,7 +26,8 @@ export const taintKey = ({ key, effect }: Pick<Taint, "key" | "effect">): string
 
 /** The address that the holder's system was told to take. Whatever the agent had from DHCP is then out of date. */
 export function staticAddressOf(server: Server): string | undefined {
-  return (recordsOf(server).holder?.network?.address ?? server.spec.boot?.address)?.replace(/\/\d+$/, "");
+  const address = recordsOf(server).holder?.network?.address ?? server.spec.boot?.address;
+  return address && withoutPrefix(address);
 }
 
 export function wantedNode(claim: ServerClaim, server: Server): WantedNode {

@@ -1,6 +1,7 @@
 import type { Condition, Server, ServerStatus } from "@ingot/api";
 import { lastActionOf, overrideCodeOf } from "./actions.ts";
 import { attestationTerms, standingDenial, verifiersOf } from "./attestation.ts";
+import { withoutPrefix } from "./cidr.ts";
 import { explain } from "./explain.ts";
 import { describeMovedDisks } from "./moved-disks.ts";
 import { observeOnlyNotice, withheld } from "./observe.ts";
@@ -25,7 +26,7 @@ const unreachable = /^(127\.|169\.254\.|fe[89ab].:|::1$)/i;
 
 export function addressesOf({ spec }: Server): ServerStatus["addresses"] {
   const cidrs = (spec.hardware?.network?.interfaces ?? []).flatMap(({ addresses = [] }) => addresses);
-  const found = [...new Set(cidrs.map((cidr) => cidr.replace(/\/\d+$/, "")))].filter((ip) => !unreachable.test(ip));
+  const found = [...new Set(cidrs.map(withoutPrefix))].filter((ip) => !unreachable.test(ip));
   return found.length > 0 ? found.map((address) => ({ type: "InternalIP", address })) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Server, ServerBinding, SubnetAddress } from "@ingot/api";
-import { allocationOf, ownerKindOf, ownerOf, recordsOf, type Machine } from "@ingot/lifecycle";
+import { allocationOf, ownerKindOf, ownerOf, recordsOf, type Machine, withoutPrefix } from "@ingot/lifecycle";
 
 /** A machine that has an address, or is about to get it. */
 export interface User {
@@ -9,8 +9,6 @@ export interface User {
   /** The lock that it is due. There is none for an address that someone wrote into spec.boot. */
   lock?: SubnetAddress["spec"];
 }
-
-const withoutPrefix = (cidr: string): string => cidr.replace(/\/\d+$/, "");
 
 /** What a Server's binding, holder record and spec say that it has. */
 export function usersOn(name: string, server: Server | undefined, binding: ServerBinding | undefined): User[] {

@@ -1,6 +1,7 @@
 import { createPublicKey, type KeyObject, randomBytes } from "node:crypto";
 import { connect } from "node:net";
 import type { Server } from "@ingot/api";
+import { withoutPrefix } from "@ingot/lifecycle";
 import { CALLBACK_BYTES, isSignedBy } from "@ingot/pki/proof";
 import ipaddr from "ipaddr.js";
 import { Denied } from "../denied.ts";
@@ -28,7 +29,7 @@ function addressesOf({ spec }: Server): string[] {
   if (spec.identity?.callbackAddress) return [spec.identity.callbackAddress];
   const listed = (spec.hardware?.network?.interfaces ?? []).flatMap(({ addresses = [] }) => addresses);
   return [...new Set([spec.boot?.address ?? "", ...listed])]
-    .map((cidr) => cidr.replace(/\/\d+$/, ""))
+    .map(withoutPrefix)
     .filter((address) => ipaddr.isValid(address) && !undialled.includes(ipaddr.process(address).range()))
     .slice(0, maxAddresses);
 }

@@ -1,0 +1,1 @@
+export const withoutPrefix = (cidr: string): string => cidr.replace(/\/\d+$/, "");
