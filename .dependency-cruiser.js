@@ -22,7 +22,10 @@ export default {
     forbid(
       "protocols-know-no-kubernetes",
       "A protocol package serves a simulator or an agent as well as a service.",
-      { path: "^packages/(agent-core|bmc|dhcp|disk-image|pki|proto|simulator|smbios|tftp|tpm)/", pathNot: tests },
+      {
+        path: "^packages/(agent-core|bmc|datastore|dhcp|disk-image|pki|proto|simulator|smbios|tftp|tpm)/",
+        pathNot: tests,
+      },
       { path: ["^packages/(api|fleet|kube|lifecycle|service)/", npm("@kubernetes")] },
     ),
     forbid(

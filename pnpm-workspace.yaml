@@ -25,6 +25,7 @@ catalog:
   "@marcbachmann/cel-js": 8.0.0
   "@peculiar/x509": 3.1.0
   "@types/express": 5.0.6
+  "@types/pg": 8.23.1
   "@types/unbzip2-stream": 1.4.3
   commander: 15.1.0
   dhcp: 0.2.20
@@ -32,7 +33,9 @@ catalog:
   fflate: 0.8.4
   ipaddr.js: 2.5.0
   koffi: 3.3.6
+  mysql2: 3.27.0
   nats: 2.29.3
+  pg: 8.23.1
   pino: 10.4.0
   prom-client: 15.1.3
   reflect-metadata: 0.2.2

@@ -1,7 +1,7 @@
 version: v2
 lint:
   use: [STANDARD]
-  # Their names are Sidero's and Talos's.
-  ignore: [sidero]
+  # Their names are Sidero's, Talos's and etcd's.
+  ignore: [etcd, sidero]
 breaking:
   use: [FILE]

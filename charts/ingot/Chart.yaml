@@ -26,6 +26,9 @@ dependencies:
   - name: link-service
     version: 0.1.0
     condition: link-service.enabled,global.siderolink.enabled
+  - name: control-plane-service
+    version: 0.1.0
+    condition: control-plane-service.enabled
   - name: nats
     version: 0.1.0
     condition: nats.enabled

@@ -41,6 +41,7 @@ beforeAll(async () => {
   values = {
     "global.endpoint": endpoint.address,
     "global.siderolink.enabled": "true",
+    "control-plane-service.enabled": "true",
     "link-service.tunDevice": await makeTunDevice(join(labContext().dir, "tun")),
     "nats.image.repository": repository,
     "nats.image.tag": tag,

@@ -3,10 +3,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { capiClusters, capiMachines, metalClusters, metalMachines, serverBindings, servers } from "@ingot/api";
+import { tenantControlPlanes } from "@ingot/api";
 import { connect, findCondition, nodes, secretData, secrets } from "@ingot/kube";
 import { recordsOf } from "@ingot/lifecycle";
 import { eventually, startKubernetes } from "@ingot/local-cluster";
 import { checkout, containerOf, find, parseManifests } from "../src/chart/helm.ts";
+import { startEtcd } from "../src/hosted/etcd.ts";
+import { openHosting, running as withRealApiServer } from "../src/hosted/hosting.ts";
+import { register } from "../src/hosted/store-server.ts";
 import { applyAll, clusterctlIn, startCore } from "../src/lab/cluster-api.ts";
 import { labContext } from "../src/lab/context.ts";
 import { story } from "../src/lab/story.ts";
@@ -27,7 +31,10 @@ const provider = async (variables, ...args) =>
 
 /** Ingot and the core controller, on an API server of their own. */
 async function managementCluster(name) {
-  const site = undo.use(await Site.open({ dir: join(dir, name) }));
+  return withCore(undo.use(await Site.open({ dir: join(dir, name) })), name);
+}
+
+async function withCore(site, name) {
   const role = find(await provider(endpoint), "ClusterRole", "ingot-for-cluster-api");
   await applyAll(site.stack.kubernetes, [role]);
   undo.use(await startCore(site.stack.kubernetes, join(dir, name, "capi"), role.metadata.name));
@@ -229,3 +236,52 @@ test(
     }
   }),
 );
+
+test("a TenantControlPlane is a Cluster's control plane, beside a MetalCluster and a Machine", async () => {
+  const { site, tenants } = undo.use(await openHosting({ dir: join(dir, "hosting") }));
+  await withCore(site, "hosting");
+  await register(site.kube, "default", undo.use(await startEtcd()).settings);
+  const machine = await site.available();
+  const [metadata, clusters] = [{ namespace: "default", name: "hosted" }, capiClusters("v1beta2")];
+  const ref = ({ group, kind }, name = metadata.name) => ({ apiGroup: group, kind, name });
+  await tenants.create(withRealApiServer(), "hosted-plane");
+  await site.kube.create(metalClusters, { metadata, spec: {} });
+  const spec = { infrastructureRef: ref(metalClusters), controlPlaneRef: ref(tenantControlPlanes, "hosted-plane") };
+  await site.kube.create(clusters, { metadata, spec });
+  await site.kube.create(secrets, {
+    metadata,
+    data: secretData({ value: "version: v1alpha1\nmachine:\n  type: worker\n" }),
+  });
+  await site.kube.create(metalMachines, { metadata, spec: { serverClassRef: { name: "any" } } });
+  const bootstrap = { dataSecretName: metadata.name };
+  await site.kube.create(machinesKind, {
+    metadata,
+    spec: { clusterName: "hosted", bootstrap, infrastructureRef: ref(metalMachines) },
+  });
+
+  const { status } = await tenants.says("hosted-plane", "Ready");
+  await soon(async () => {
+    const cluster = await site.kube.get(clusters, metadata);
+    expect(Object.values(cluster.spec.controlPlaneEndpoint ?? {}).join(":")).toBe(status.controlPlaneEndpoint);
+    expect(cluster.status).toMatchObject({ phase: "Provisioned", initialization: { controlPlaneInitialized: true } });
+    for (const type of ["ControlPlaneAvailable", "RemoteConnectionProbe"]) {
+      expect(findCondition(cluster.status.conditions, type)).toMatchObject({ status: "True" });
+    }
+  });
+  expect((await tenants.files("hosted", "ca"))["tls.crt"]).toBe((await tenants.files("hosted-plane", "ca"))["ca.crt"]);
+  await isIn(machine, "running");
+  const { name } = (await site.server(machine)).metadata;
+  await (
+    await tenants.client("hosted-plane")
+  ).create(nodes, { metadata: { name, labels: { "metal.sidero.dev/uuid": name } } });
+  await running(site, 1);
+
+  await site.kube.patch(clusters, metadata, { spec: { paused: true } });
+  await tenants.says("hosted-plane", "Paused");
+  await site.kube.patch(clusters, metadata, { spec: { paused: false } });
+  await site.kube.delete(clusters, metadata);
+  await soon(async () =>
+    expect([await site.kube.list(clusters), await site.kube.list(tenantControlPlanes)]).toEqual([[], []]),
+  );
+  await site.reaches(machine, "Available");
+});

@@ -18,6 +18,7 @@ const SERVICES = [
   "metadata-service",
   "power-service",
   "link-service",
+  "control-plane-service",
 ] as const;
 type Service = (typeof SERVICES)[number];
 const NODE = "/usr/local/bin/node";

@@ -125,7 +125,15 @@ describe("one folder, run after run", () => {
     expect(await (await fetch(`http://${addresses.http}/boot.ipxe`)).text()).toMatch(/^#!ipxe/);
     expect((await fetch(`http://${addresses.metadata}/configdata`)).status).toBe(401);
 
-    const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service", "link-service"];
+    const services = [
+      "controller",
+      "agent-api",
+      "boot-service",
+      "metadata-service",
+      "power-service",
+      "link-service",
+      "control-plane-service",
+    ];
     expect(Object.keys(pids)).toEqual([...services, "etcd", "kube-apiserver", "nats-server"]);
     for (const [name, pid] of Object.entries(pids))
       expect(readFileSync(`/proc/${pid}/cmdline`, "utf8")).toContain(name);

@@ -59,6 +59,7 @@ test("verbose logs follow the machine, and hold no secret", async () => {
     "metadata-service": '"route":"/installed"',
     "power-service": '"operation":"pxe"',
     "link-service": '"msg":"Provisioned a tunnel"',
+    "control-plane-service": '"resource":"leases"',
   };
   for (const name of services) expect(await logOf(name)).toContain(told[name]);
 

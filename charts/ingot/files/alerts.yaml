@@ -130,6 +130,24 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "A machine keeps being refused its SideroLink tunnel ({{ $labels.code }}). Search link-service's log for Refused a tunnel, which has the Server and the remedy."
+      - alert: IngotTenantDown
+        expr: max(ingot_tenants{state="NotReady"}) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} hosted control plane(s) have no API server. kubectl get tcp -A shows which, and kubectl describe why."
+      - alert: IngotDataStoreDown
+        expr: max(ingot_data_stores{ready="false"}) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $value }} DataStore(s) are not Ready. kubectl describe datastores has the cause and the remedy."
+      - alert: IngotMigrationSlow
+        expr: max(ingot_tenants{state="Migrating"}) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: "A hosted control plane is still migrating, and may be refusing writes. kubectl get tcp -A shows which, and kubectl describe its step."
       - alert: IngotCacheStale
         expr: max by (instance) (ingot_cache_stale) == 1
         for: 5m

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { startFaultProxy, type FaultProxy } from "@ingot/kube/fault-proxy";
 import { isRunning } from "@ingot/local-cluster";
-import { serviceNames, startStack, type ServiceName, type Stack, type StackOptions } from "@ingot/stack";
+import { machineServiceNames, startStack, type ServiceName, type Stack, type StackOptions } from "@ingot/stack";
 import { writeShortLoaders } from "./short-loaders.ts";
 
 export type Replica = Stack["services"][ServiceName];
@@ -45,7 +45,9 @@ export async function install(dir: string, signal: AbortSignal): Promise<Install
     return [name, { replicas: second ? [first, second] : [first], proxy }];
   }
 
-  const services = Object.fromEntries(await Promise.all(serviceNames.map(behindProxy))) as Installation["services"];
+  const services = Object.fromEntries(
+    await Promise.all(machineServiceNames.map(behindProxy)),
+  ) as Installation["services"];
   const killed = new Set<Replica>();
   const parts = undo.move();
   return {

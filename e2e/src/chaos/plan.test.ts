@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { serviceNames } from "@ingot/stack";
+import { machineServiceNames } from "@ingot/stack";
 import { Journal } from "./journal.ts";
 import { bmcFaults, leastMachines, planOf, restarted, serviceFaults, temptations, twists } from "./plan.ts";
 import { shortfalls } from "./tally.ts";
@@ -20,7 +20,7 @@ test.each([leastMachines, 13, 200])("a plan for %i machines has every kind of ev
     expect(scripts).toHaveLength(machines);
     expect(kinds).toEqual(expect.arrayContaining([...bmcFaults, ...twists, ...temptations]));
     const distinct = new Set(faults.map(({ kind, target }) => `${kind} ${target}`));
-    expect(distinct.size).toBe(serviceNames.length * serviceFaults.length + restarted.length);
+    expect(distinct.size).toBe(machineServiceNames.length * serviceFaults.length + restarted.length);
   }
 });
 

@@ -1,4 +1,4 @@
-import { serviceNames, type ServiceName } from "@ingot/stack";
+import { machineServiceNames, type ServiceName } from "@ingot/stack";
 import { Dice, inTurn } from "./dice.ts";
 
 export const serviceFaults = ["kill", "freeze", "cut watches", "stall watches"] as const;
@@ -44,7 +44,7 @@ const leaseMs = 10_000;
 
 function planFaults(dice: Dice, stormMs: number): Fault[] {
   const when = (share: number): number => dice.between(0, stormMs * share);
-  const ofServices = serviceNames.flatMap((target) =>
+  const ofServices = machineServiceNames.flatMap((target) =>
     serviceFaults.map((kind) => {
       // These may last until a Lease has run out, so they come early enough to end with the rest.
       const isLong = (kind === "freeze" || kind === "kill") && ["controller", "power-service"].includes(target);

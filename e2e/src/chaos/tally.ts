@@ -1,4 +1,4 @@
-import { serviceNames } from "@ingot/stack";
+import { machineServiceNames } from "@ingot/stack";
 import { nameOf } from "./faults.ts";
 import type { Journal } from "./journal.ts";
 import { directions, protocols } from "./lossy-udp.ts";
@@ -10,7 +10,7 @@ const onEach = (kind: string, targets: readonly string[]): string[] =>
   targets.map((target) => nameOf({ kind, target }));
 
 const ofProcesses = {
-  ...Object.fromEntries(serviceFaults.map((kind) => [kind, onEach(kind, serviceNames)])),
+  ...Object.fromEntries(serviceFaults.map((kind) => [kind, onEach(kind, machineServiceNames)])),
   "takeover from a frozen replica": onEach("takeover", ["controller", "power-service"]),
   restart: onEach("restart", restarted),
   "lost answers": ["lost answers"],

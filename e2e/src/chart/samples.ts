@@ -3,7 +3,7 @@ import { rootCertificates } from "node:tls";
 export const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"];
 
 /** With those that are off by default. */
-export const allServices = [...services, "link-service"];
+export const allServices = [...services, "link-service", "control-plane-service"];
 
 export const endpoint = "192.0.2.10";
 
@@ -65,6 +65,11 @@ export const everything = {
     },
   },
   "link-service": { ...serviceOptions, tunDevice: "/dev/net/tun" },
+  "control-plane-service": {
+    ...serviceOptions,
+    enabled: true,
+    etcd: { enabled: true, nodeSelector: podOptions.nodeSelector, extraArgs: ["--log-level=warn"] },
+  },
   nats: { ...podOptions, persistence: { enabled: true, storageClassName: "fast" } },
   prometheusRule: { enabled: true },
   dashboard: { enabled: true },

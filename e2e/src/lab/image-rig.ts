@@ -51,12 +51,12 @@ export interface ImageRig extends AsyncDisposable {
 }
 
 /** The Image `debian`, a Subnet and an SSH key. */
-export async function startImageRig({ kube }: LabStack): Promise<ImageRig> {
+export async function startImageRig({ kube }: Pick<LabStack, "kube">, originHost?: string): Promise<ImageRig> {
   const { dir } = labContext();
   const key = join(dir, "ssh-key");
   await command("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-C", "lab", "-f", key]);
   const file = await readFile(await debianImage());
-  const origin = await startOrigin();
+  const origin = await startOrigin(originHost);
   // As Debian publishes it.
   const checksum = `sha512:${createHash("sha512").update(file).digest("hex")}`;
   await kube.create(images, {

@@ -17,7 +17,7 @@ const podNetwork = {
   plugins: [{ type: "bridge", isDefaultGateway: true, ipam: { type: "host-local", subnet: "{{.PodCIDR}}" } }],
 };
 
-const texts = {
+const textsFor = (archives: string[]): Record<string, string> => ({
   "etc/pods.conflist": JSON.stringify(podNetwork),
   "etc/containerd.toml": `version = 2
 [plugins."io.containerd.grpc.v1.cri"]
@@ -30,8 +30,7 @@ Type=notify
 Delegate=yes
 TimeoutStartSec=infinity
 ExecStart=containerd --config /usr/local/etc/containerd.toml
-ExecStartPost=ctr -n k8s.io images import /usr/local/share/pause.tar
-ExecStartPost=ctr -n k8s.io images import /usr/local/share/coredns.tar
+${archives.map((each) => `ExecStartPost=ctr -n k8s.io images import /usr/local/share/${basename(each)}`).join("\n")}
 `,
   "lib/systemd/system/kubelet.service": `[Unit]
 Requires=containerd.service
@@ -42,22 +41,24 @@ StandardError=journal+console
 [Install]
 WantedBy=multi-user.target
 `,
-};
+});
 
 /** A read-only disk with those programs, which spares building a second image. Gives the arguments that attach it. */
-export async function makeNodeDisk(): Promise<string[]> {
+export async function makeNodeDisk({ kubelet, images = [] }: { kubelet?: string; images?: string[] } = {}): Promise<
+  string[]
+> {
   const [root, image] = [join(labContext().dir, LABEL), join(labContext().dir, `${LABEL}.img`)];
   const programs = ["containerd", "containerd-shim-runc-v2", "ctr"].map((name) => `/usr/bin/${name}`);
   const copies = {
-    bin: [...programs, "/usr/sbin/runc", await findProgram("kubelet")],
+    bin: [...programs, "/usr/sbin/runc", kubelet ?? (await findProgram("kubelet"))],
     "lib/cni": ["bridge", "host-local", "loopback"].map((name) => `/usr/lib/cni/${name}`),
-    share: ["pause", "coredns"].map((name) => join(imagesDir(), `${name}.tar`)),
+    share: [...["pause", "coredns"].map((name) => join(imagesDir(), `${name}.tar`)), ...images],
   };
   for (const [folder, files] of Object.entries(copies)) {
     await mkdir(join(root, folder), { recursive: true });
     for (const file of files) await copyFile(file, join(root, folder, basename(file)));
   }
-  for (const [path, text] of Object.entries(texts)) {
+  for (const [path, text] of Object.entries(textsFor(copies.share))) {
     await mkdir(dirname(join(root, path)), { recursive: true });
     await writeFile(join(root, path), text);
   }

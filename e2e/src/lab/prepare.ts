@@ -1,11 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { buildInitramfs } from "@ingot/agent/initramfs";
-import { cacheDir, findIpxe, findProgram, findShim } from "@ingot/local-cluster";
+import { cacheDir, findIpxe, findKine, findProgram, findShim } from "@ingot/local-cluster";
+import { fetchSqlServers } from "../hosted/sql.ts";
 import { requireCgroupV1 } from "./cluster/cgroups.ts";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 import { DEBIAN_IMAGE_PACKAGES, debianImage } from "./debian-image.ts";
 import { fetchDhcpPrograms } from "./dhcp-programs.ts";
+import { buildTenantImages } from "./hosted/images.ts";
 import { fetchLldpd } from "./lldpd.ts";
 import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
 import { fetchVolumeTools } from "./used-disk.ts";
@@ -28,7 +30,8 @@ const PROGRAMS = [
   "grpcurl",
 ] as const;
 
-type Needs = Partial<Record<"withCluster" | "withImages" | "withSushy" | "withDebianImage" | "withNode", boolean>>;
+type Need = "withCluster" | "withImages" | "withSushy" | "withDebianImage" | "withNode" | "withTenants" | "withSql";
+type Needs = Partial<Record<Need, boolean>>;
 
 /** Not the default folder, where a build with the user's firmware may be. */
 export const labAgentDir = (): string => join(cacheDir(), "lab-agent");
@@ -40,6 +43,8 @@ export async function prepare({
   withSushy,
   withDebianImage,
   withNode,
+  withTenants,
+  withSql,
 }: Needs): Promise<string> {
   installPackages([...PACKAGES, ...(withCluster || withNode ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
@@ -62,6 +67,8 @@ export async function prepare({
   await buildInitramfs({ out, arch: "amd64" });
   if (withCluster) requireCgroupV1();
   if (withCluster || withNode) await prepareCluster();
+  if (withSql) await Promise.all([fetchSqlServers(), findKine(), findProgram("etcdctl")]);
+  if (withTenants) await buildTenantImages();
   if (withCluster || withImages) await buildServiceImages(out);
   return out;
 }

@@ -9,7 +9,7 @@ import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
 
 const SUFFIX = ".test.ts";
 /** The suites that call `startCluster`, which needs much that the others do not. */
-const CLUSTER_SUITES = ["chart"];
+const CLUSTER_SUITES = ["chart", "hosted/pods"];
 /** These boot Debian, which keeps one core busy for minutes, so they run beside the short suites. */
 const DEBIAN_SUITES = ["image", "join"];
 
@@ -47,10 +47,11 @@ const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const withSushy = chosen.includes("redfish");
 const withNode = chosen.includes("join");
-const withDebianImage = chosen.some((name) => DEBIAN_SUITES.includes(name));
-const agentDir = await prepare({ withCluster, withImages, withSushy, withDebianImage, withNode }).catch(
-  (error: unknown) => stop((error as Error).message),
-);
+const withTenants = chosen.includes("hosted/pods");
+const withSql = withTenants || chosen.includes("hosted/sql");
+const withDebianImage = withTenants || chosen.some((name) => DEBIAN_SUITES.includes(name));
+const needs = { withCluster, withImages, withSushy, withDebianImage, withNode, withTenants, withSql };
+const agentDir = await prepare(needs).catch((error: unknown) => stop((error as Error).message));
 const clusterApiFault = chosen.some(isLast)
   ? findClusterApiPrograms().then(
       () => undefined,

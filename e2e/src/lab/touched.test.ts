@@ -8,6 +8,7 @@ test.each([
   ["packages/stack/src/stack.ts", []],
   ["e2e/src/lab/touched.ts", []],
   ["e2e/src/lab/run.test.ts", []],
+  ["e2e/src/lab/hosted/images.ts", []],
   ["packages/bmc/src/bmc.ts", ["redfish"]],
   ["packages/dhcp/src/codec.ts", ["networks/dhcp", "sockets"]],
   ["e2e/lab/disks.test.ts", ["disks"]],

@@ -5,11 +5,14 @@ const ALWAYS = ["lifecycle", "chart"];
 /** Paths that every suite stands on. The stack is one too, but `lifecycle` shows it as well as any. */
 const HARNESS = ["e2e/src/lab/", "e2e/lab/jest.config.js"];
 
-/** These choose and report the suites. No suite runs them. */
-const AROUND_SUITES = /^e2e\/src\/lab\/(touched|results|.*\.test)\.ts$/;
+/** Parts of the harness that only some suites use, which list them, or that `lifecycle` shows as well as any. */
+const NOT_SHARED =
+  /^e2e\/src\/lab\/(cluster\/|hosted\/|(image-rig|node-disk|prepare|run|touched|results|.*\.test)\.ts$)/;
 
 const agent = ["services/agent/", "packages/agent-core/"];
 const bootService = ["services/boot-service/"];
+const hosting = ["services/control-plane-service/", "packages/datastore/", "e2e/src/hosted/"];
+const debianNode = ["image-rig.ts", "node-disk.ts", "cluster/"].map((part) => `e2e/src/lab/${part}`);
 const agentsNetwork = ["services/agent/src/boot/", "services/agent/src/initramfs/"];
 
 /** What each suite shows that `lifecycle`, `chart` and the tests outside the lab do not. One that is missing always runs. */
@@ -18,10 +21,14 @@ const SUBJECTS: Record<string, string[]> = {
   "cluster-api": [
     ...["services/controller/src/cluster-api/", "services/controller/src/claims/"],
     ...["packages/api/", "packages/images/src/clusterctl/"],
-    ...["packages/local-cluster/src/programs/cluster-api", "packages/local-cluster/src/programs/go-module"],
+    ...["packages/local-cluster/src/programs/cluster-api", "packages/local-cluster/src/programs/go"],
+    "services/control-plane-service/src/tenant/cluster-api.ts",
   ],
   disks: [...agent, "services/agent-api/", "packages/lifecycle/src/wipe", "packages/lifecycle/src/kept"],
+  "hosted/pods": [...hosting, "e2e/src/lab/hosted/", "charts/ingot/charts/control-plane-service/", ...debianNode],
+  "hosted/sql": hosting,
   image: [
+    "e2e/src/lab/image-rig.ts",
     ...["packages/disk-image/", "packages/guest-config/", "packages/iso/src/fat", "services/agent/src/initramfs/"],
     ...["install/", "hand-over", "boot-service"].map((part) => `packages/agent-core/src/${part}`),
     ...["efi-variables", "kexec", "volumes"].map((part) => `services/agent/src/hardware/${part}`),
@@ -31,6 +38,7 @@ const SUBJECTS: Record<string, string[]> = {
   inventory: [...agent, "services/agent-api/", "packages/smbios/", "packages/expression/"],
   ipxe: [...bootService, "packages/tftp/", "packages/local-cluster/src/programs/ipxe"],
   join: [
+    ...debianNode,
     ...[
       "packages/tpm/",
       "packages/clusters/",
@@ -60,12 +68,13 @@ const SUBJECTS: Record<string, string[]> = {
 };
 
 export function suitesTouchedBy(paths: readonly string[], suites: readonly string[]): string[] {
-  const changed = paths.filter((path) => !AROUND_SUITES.test(path));
+  if (paths.some((path) => HARNESS.some((prefix) => path.startsWith(prefix)) && !NOT_SHARED.test(path)))
+    return [...suites];
   return suites.filter((suite) => {
     const subjects = SUBJECTS[suite];
     if (ALWAYS.includes(suite) || !subjects) return true;
-    const prefixes = [...HARNESS, `e2e/lab/${suite}.test.ts`, ...subjects];
-    return changed.some((path) => prefixes.some((prefix) => path.startsWith(prefix)));
+    const prefixes = [`e2e/lab/${suite}.test.ts`, ...subjects];
+    return paths.some((path) => prefixes.some((prefix) => path.startsWith(prefix)));
   });
 }
 

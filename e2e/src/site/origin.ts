@@ -10,21 +10,21 @@ export interface Origin extends AsyncDisposable {
   readonly requests: string[];
 }
 
-export async function startOrigin(): Promise<Origin> {
+export async function startOrigin(host = "127.0.0.1"): Promise<Origin> {
   const port = await reservePort();
   const files = new Map<string, Uint8Array>();
   const requests: string[] = [];
   const server = createServer((request, response) => {
-    const url = `http://127.0.0.1:${port}${request.url ?? ""}`;
+    const url = `http://${host}:${port}${request.url ?? ""}`;
     requests.push(url);
     const file = files.get(url);
     response.writeHead(file ? 200 : 404, { "content-length": file?.length ?? 0 }).end(file);
   });
-  await once(server.listen(port, "127.0.0.1"), "listening");
+  await once(server.listen(port, host), "listening");
   return {
     requests,
     publish(file) {
-      const url = `http://127.0.0.1:${port}/file-${files.size}`;
+      const url = `http://${host}:${port}/file-${files.size}`;
       files.set(url, file);
       return url;
     },

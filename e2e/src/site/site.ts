@@ -6,7 +6,7 @@ import { events, findCondition, secretData, secrets, type Client } from "@ingot/
 import { macsOf } from "@ingot/lifecycle";
 import { eventually } from "@ingot/local-cluster";
 import { createMachine, type Machine, type MachineOptions } from "@ingot/simulator";
-import { serviceNames } from "@ingot/stack/options";
+import { machineServiceNames } from "@ingot/stack/options";
 import { startStack, type Stack, type StackOptions } from "@ingot/stack";
 
 type Rackable = Omit<MachineOptions, "dir" | "network">;
@@ -89,7 +89,7 @@ export class Site implements AsyncDisposable {
   async restart({ observeOnly }: { observeOnly: boolean }, set: StackOptions["set"] = {}): Promise<void> {
     await this.stop();
     await Promise.all(
-      serviceNames.map((name) =>
+      machineServiceNames.map((name) =>
         this.stack.services[name].start({ ...(actsOnMachines(name) && { "observe-only": observeOnly }), ...set[name] }),
       ),
     );

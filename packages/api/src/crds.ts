@@ -3,6 +3,7 @@ import { metalMachines } from "./cluster-api.ts";
 import { definitions, type Definition } from "./definitions.ts";
 import { servers } from "./kinds.ts";
 import { moveLabel } from "./names.ts";
+import { rules } from "./schemas/common.ts";
 import { carriedField } from "./versions/carried.ts";
 import type { OlderVersion } from "./versions/older-version.ts";
 import type { ClientConfig } from "./webhooks.ts";
@@ -25,18 +26,19 @@ export interface Crd {
 /** The kind's schema as the API server takes it, still with the marks that only the reference pages need. */
 export function jsonSchemaOf(definition: Definition, older?: OlderVersion): JsonSchema {
   const { spec, status } = older ?? definition;
-  const { maxNameLength } = definition;
+  const { maxNameLength, namePattern } = definition;
+  const name = namePattern ? z.string().regex(namePattern) : z.string();
   const carried = z.string().optional().describe("The newer fields, if they are too large for an annotation.");
   const schema = z
     .object({
       apiVersion: z.string().optional(),
       kind: z.string().optional(),
-      metadata: z.object(maxNameLength ? { name: z.string().max(maxNameLength).optional() } : {}).optional(),
+      metadata: z.object(maxNameLength ? { name: name.max(maxNameLength).optional() } : {}).optional(),
       spec,
       status: status.optional(),
       ...(older && { [carriedField]: carried }),
     })
-    .describe(definition.description);
+    .meta({ description: definition.description, ...(definition.rules && rules(...definition.rules)) });
   return z.toJSONSchema(schema, {
     target: "openapi-3.0",
     io: "input",
@@ -76,11 +78,11 @@ function shows(schema: JsonSchema, jsonPath: string): boolean {
   return typeof parent !== "object" || field in (parent.properties ?? {});
 }
 
-const scale = {
-  specReplicasPath: ".spec.replicas",
+const scaleBy = (specReplicasPath: string): object => ({
+  specReplicasPath,
   statusReplicasPath: ".status.replicas",
   labelSelectorPath: ".status.selector",
-};
+});
 
 function versionOf(definition: Definition, older: OlderVersion | undefined, served: boolean): CrdVersion {
   const schema = jsonSchemaOf(definition, older);
@@ -91,7 +93,7 @@ function versionOf(definition: Definition, older: OlderVersion | undefined, serv
     served,
     storage: !older,
     ...(definition.statusSubresource !== false && {
-      subresources: { status: {}, ...(definition.scales && { scale }) },
+      subresources: { status: {}, ...(definition.scales && { scale: scaleBy(definition.scales) }) },
     }),
     ...(columns.length > 0 && { additionalPrinterColumns: [...columns, age] }),
     schema: { openAPIV3Schema: withoutMarks(schema) },
@@ -99,9 +101,9 @@ function versionOf(definition: Definition, older: OlderVersion | undefined, serv
 }
 
 function crdOf(definition: Definition, clientConfig: ClientConfig | undefined): Crd {
-  const { older, categories = [] } = definition;
+  const { older, shortNames, categories = [] } = definition;
   const { group, kind, plural, namespaced } = definition.kind;
-  const labels = labelsByGroup.get(group);
+  const labels = labelsByGroup.get(group) ?? definition.labels;
   const webhook = { conversionReviewVersions: ["v1", "v1beta1"], clientConfig };
   return {
     apiVersion: "apiextensions.k8s.io/v1",
@@ -114,6 +116,7 @@ function crdOf(definition: Definition, clientConfig: ClientConfig | undefined): 
         listKind: `${kind}List`,
         plural,
         singular: kind.toLowerCase(),
+        ...(shortNames && { shortNames }),
         categories: ["ingot", ...categories],
       },
       scope: namespaced ? "Namespaced" : "Cluster",

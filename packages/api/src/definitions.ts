@@ -17,6 +17,7 @@ import type { Kind, KubeObject } from "./object.ts";
 import * as provider from "./schemas/cluster-api.ts";
 import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import { rules } from "./schemas/common.ts";
+import { dataStoreSpec, dataStoreStatus } from "./schemas/data-store.ts";
 import { environmentSpec, environmentStatus } from "./schemas/environment.ts";
 import { imageSpec, imageStatus, oneSystemRule } from "./schemas/image.ts";
 import { managedClusterSpec, managedClusterStatus } from "./schemas/managed-cluster.ts";
@@ -27,6 +28,9 @@ import { serverBindingSpec, serverBindingStatus } from "./schemas/server-binding
 import { serverClaimSpec, serverClaimStatus } from "./schemas/server-claim.ts";
 import { serverClassSpec, serverClassStatus } from "./schemas/server-class.ts";
 import { subnetAddressSpec, subnetAddressStatus, subnetSpec, subnetStatus } from "./schemas/subnet.ts";
+import { tenantRules, tenantSpec } from "./schemas/tenant/spec.ts";
+import { tenantStatus } from "./schemas/tenant/status.ts";
+import { dataStores, tenantControlPlanes } from "./tenants.ts";
 import * as v1alpha2 from "./versions/infrastructure-v1alpha2.ts";
 import { environmentV1alpha1, serverClassV1alpha1, serverV1alpha1 } from "./versions/metal-v1alpha1.ts";
 import type { OlderVersion } from "./versions/older-version.ts";
@@ -49,9 +53,15 @@ export interface Definition {
   /** Besides `ingot`. */
   categories?: string[];
   statusSubresource?: false;
-  /** It has spec.replicas, status.replicas and status.selector, for `kubectl scale`. */
-  scales?: true;
+  /** The path of what `kubectl scale` sets. It also has status.replicas and status.selector. */
+  scales?: string;
   maxNameLength?: number;
+  namePattern?: RegExp;
+  shortNames?: string[];
+  /** Of its CRD, in a group that has none for all. */
+  labels?: Record<string, string>;
+  /** In CEL, about the whole object. */
+  rules?: [rule: string, message: string][];
 }
 
 const column = (name: string, jsonPath: string, type: Column["type"] = "string"): Column => ({ name, type, jsonPath });
@@ -191,7 +201,7 @@ export const definitions: Definition[] = [
     description: "A number of servers that are nodes of one cluster. Deleting it drains and wipes them.",
     spec: nodePoolSpec,
     status: nodePoolStatus,
-    scales: true,
+    scales: ".spec.replicas",
     // With a node's suffix, it is still a host name and a label's value.
     maxNameLength: 57,
     columns: [
@@ -203,6 +213,44 @@ export const definitions: Definition[] = [
       column("Reason", ready("reason")),
       wide("Class", ".spec.serverClassRef.name"),
       wide("Image", ".spec.imageRef.name"),
+    ],
+  },
+  {
+    kind: tenantControlPlanes,
+    description: "A Kubernetes control plane that runs as pods. Deleting it removes its data from its DataStore.",
+    spec: tenantSpec,
+    status: tenantStatus,
+    rules: tenantRules,
+    scales: ".spec.controlPlane.deployment.replicas",
+    // It is also its Service's name.
+    maxNameLength: 63,
+    namePattern: /^[a-z]([-a-z0-9]*[a-z0-9])?$/,
+    shortNames: ["tcp"],
+    // Cluster API reads here which version meets its contracts, and `clusterctl move` that the kind is a provider's.
+    labels: {
+      "cluster.x-k8s.io/v1beta1": tenantControlPlanes.version,
+      "cluster.x-k8s.io/v1beta2": tenantControlPlanes.version,
+      "clusterctl.cluster.x-k8s.io": "",
+    },
+    columns: [
+      column("Version", ".status.version"),
+      column("Status", ".status.kubernetesResources.version.status"),
+      column("Endpoint", ".status.controlPlaneEndpoint"),
+      column("DataStore", ".status.storage.dataStoreName"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+    ],
+  },
+  {
+    kind: dataStores,
+    description: "An etcd, PostgreSQL or MySQL in which TenantControlPlanes keep their data, each apart from the rest.",
+    spec: dataStoreSpec,
+    status: dataStoreStatus,
+    columns: [
+      column("Driver", ".spec.driver"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+      wide("Used by", ".status.usedBy"),
     ],
   },
   {

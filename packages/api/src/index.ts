@@ -32,6 +32,7 @@ export { claimPhases } from "./schemas/server-claim.ts";
 export { maxExpressionLength, type LabelSelector } from "./schemas/server-class.ts";
 export { claimedNetwork, type ClaimedNetwork } from "./schemas/subnet.ts";
 export * from "./schemas/wipe.ts";
+export * from "./tenants.ts";
 export { carriedAnnotation, carriedField } from "./versions/carried.ts";
 export { convert, withNewerFields } from "./versions/convert.ts";
 export * from "./webhooks.ts";

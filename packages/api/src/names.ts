@@ -16,6 +16,14 @@ export const annotations = {
   reimage: "ingot.dev/reimage",
   /** On a NodePool, or a ServerClaim that is a node: a claim's deletion evicts no pod, and does not wait for its cluster. Any value. */
   skipDrain: "ingot.dev/skip-drain",
+  /** On a DataStore, as "true": tenants that name none get this one. */
+  defaultDataStore: "ingot.dev/default-data-store",
+  /** On a TenantControlPlane: each new value rotates its CA. */
+  rotateCa: "ingot.dev/rotate-ca",
+  /** On a TenantControlPlane: nothing needs the old CA any longer. The value is its status.certificates.ca.code. */
+  confirmCa: "ingot.dev/confirm-ca",
+  /** On a TenantControlPlane: its deletion leaves its data in the store, and does not wait for the store. Any value. */
+  keepData: "ingot.dev/keep-data",
   clusterApiPaused: "cluster.x-k8s.io/paused",
   /** clusterctl sets it on what it deletes from the old cluster during a move. */
   deletedForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
@@ -25,6 +33,8 @@ export const finalizers = {
   server: "storage.finalizers.server.k8s.io",
   claim: "ingot.dev/release",
   nodePool: "ingot.dev/node-pool",
+  tenant: "ingot.dev/tenant-data",
+  dataStore: "ingot.dev/data-store",
   metalCluster: "metalcluster.infrastructure.cluster.x-k8s.io",
   metalMachine: "metalmachine.infrastructure.cluster.x-k8s.io",
 } as const;
@@ -33,6 +43,16 @@ export const finalizers = {
 export const nodePoolLabel = "ingot.dev/node-pool";
 /** On a Service in a joined cluster's kube-system: the name that it gets in the hosts data. */
 export const internalNameLabel = "ingot.dev/internal-name";
+
+/** On what runs a tenant: its TenantControlPlane's name. */
+export const tenantLabel = "ingot.dev/tenant";
+/** On a Secret that a DataStore names: "in-use" while that has tenants, and otherwise "idle". */
+export const dataStoreSecretLabel = "ingot.dev/data-store-secret";
+/** On a pool's claim for a tenant: the tenant's status.certificates.ca.code when the claim was made. */
+export const clusterCaAnnotation = "ingot.dev/cluster-ca";
+
+/** Where Kubernetes publishes its images. It is only ever the default of a setting. */
+export const kubernetesImageRegistry = "registry.k8s.io";
 
 export const anyClassName = "any";
 export const defaultEnvironmentName = "default";
@@ -53,7 +73,8 @@ export const baseKernelArgs: readonly string[] = [
   "initrd=initramfs.xz",
 ];
 
-export const serviceNames = [
+/** The services that machines depend on. */
+export const machineServiceNames = [
   "controller",
   "agent-api",
   "boot-service",
@@ -61,6 +82,8 @@ export const serviceNames = [
   "power-service",
   "link-service",
 ] as const;
+
+export const serviceNames = [...machineServiceNames, "control-plane-service"] as const;
 
 /** Labels an object, or a CRD's objects, that `clusterctl move` is to take along. */
 export const moveLabel = { "clusterctl.cluster.x-k8s.io/move": "" };

@@ -1,7 +1,9 @@
 import { metalMachineTemplates } from "./cluster-api.ts";
 import { definitions } from "./definitions.ts";
 import { environments, serverClasses, servers, subnets } from "./kinds.ts";
+import { dataStoreSecretLabel } from "./names.ts";
 import type { Kind, KubeObject } from "./object.ts";
+import { dataStores, tenantControlPlanes } from "./tenants.ts";
 
 /** How the API server reaches a webhook. The controller fills in `caBundle` wherever this leads to it. */
 export interface ClientConfig {
@@ -14,6 +16,8 @@ export const webhookPaths = {
   convert: "/convert",
   validate: "/validate",
   validateSubnet: "/validate-subnet",
+  validateTenant: "/validate-tenant",
+  defaultTenant: "/default-tenant",
   keep: "/keep",
 } as const;
 
@@ -80,7 +84,22 @@ export function webhookConfigurations(at: (path: string) => ClientConfig): Admis
       rules: [writesOf(subnets)],
       matchConditions: [specChanges],
     },
+    {
+      name: "tenants.ingot.dev",
+      ...validating,
+      clientConfig: at(webhookPaths.validateTenant),
+      rules: [writesOf(tenantControlPlanes)],
+      matchConditions: [specChanges],
+    },
   ];
+  const defaulting = {
+    name: "tenant-defaults.ingot.dev",
+    // control-plane-service fills in what this has not.
+    ...validating,
+    clientConfig: at(webhookPaths.defaultTenant),
+    rules: [writesOf(tenantControlPlanes)],
+    matchConditions: [specChanges],
+  };
   const keeping = {
     name: "keep.ingot.dev",
     ...shared,
@@ -92,39 +111,55 @@ export function webhookConfigurations(at: (path: string) => ClientConfig): Admis
   };
   return [
     { apiVersion, kind: "ValidatingWebhookConfiguration", metadata, webhooks: validations },
-    { apiVersion, kind: "MutatingWebhookConfiguration", metadata, webhooks: [keeping] },
+    { apiVersion, kind: "MutatingWebhookConfiguration", metadata, webhooks: [keeping, defaulting] },
   ];
 }
 
-const immutableTemplates = { name: "ingot-immutable-templates" };
 const sameSpec = "has(object.spec) ? has(oldObject.spec) && object.spec == oldObject.spec : !has(oldObject.spec)";
 /** Cluster API's topology controller tries an update in this way, to learn whether it needs a new template. */
 const topologyDryRun =
   "has(request.dryRun) && request.dryRun && has(object.metadata.annotations) && " +
   "'topology.cluster.x-k8s.io/dry-run' in object.metadata.annotations";
 
+function policy(name: string, matchConstraints: object, validation: object): AdmissionObject[] {
+  const shared = { apiVersion, metadata: { name } };
+  const spec = { failurePolicy: "Fail", matchConstraints, validations: [validation] };
+  return [
+    { ...shared, kind: "ValidatingAdmissionPolicy", spec },
+    { ...shared, kind: "ValidatingAdmissionPolicyBinding", spec: { policyName: name, validationActions: ["Deny"] } },
+  ];
+}
+
 /** What the API server enforces by itself, but a CRD cannot say: its rules see neither annotations nor the request. */
 export const admissionPolicies: AdmissionObject[] = [
-  {
-    apiVersion,
-    kind: "ValidatingAdmissionPolicy",
-    metadata: immutableTemplates,
-    spec: {
-      failurePolicy: "Fail",
-      matchConstraints: { resourceRules: [writesOf(metalMachineTemplates, ["UPDATE"])] },
-      validations: [
-        {
-          expression: `(${sameSpec}) || (${topologyDryRun})`,
-          reason: "Invalid",
-          message: "spec: A MetalMachineTemplate's spec is immutable. Create another template, and refer to that.",
-        },
-      ],
+  ...policy(
+    "ingot-immutable-templates",
+    { resourceRules: [writesOf(metalMachineTemplates, ["UPDATE"])] },
+    {
+      expression: `(${sameSpec}) || (${topologyDryRun})`,
+      reason: "Invalid",
+      message: "spec: A MetalMachineTemplate's spec is immutable. Create another template, and refer to that.",
     },
-  },
-  {
-    apiVersion,
-    kind: "ValidatingAdmissionPolicyBinding",
-    metadata: immutableTemplates,
-    spec: { policyName: immutableTemplates.name, validationActions: ["Deny"] },
-  },
+  ),
+  ...policy(
+    "ingot-data-stores-in-use",
+    { resourceRules: [writesOf(dataStores, ["DELETE"])] },
+    {
+      expression: "size(oldObject.?status.?usedBy.orValue([])) == 0",
+      reason: "Forbidden",
+      message: "This DataStore is in use. First delete or migrate the tenants in its status.usedBy.",
+    },
+  ),
+  ...policy(
+    "ingot-data-store-secrets-in-use",
+    {
+      resourceRules: [{ apiGroups: [""], apiVersions: ["v1"], resources: ["secrets"], operations: ["DELETE"] }],
+      objectSelector: { matchLabels: { [dataStoreSecretLabel]: "in-use" } },
+    },
+    {
+      expression: "false",
+      reason: "Forbidden",
+      message: "A DataStore that has tenants needs this Secret. First give the DataStore another, or migrate them.",
+    },
+  ),
 ];

@@ -4,6 +4,7 @@ import { Command, Option } from "commander";
 import { addAdoptCommand } from "./adopt/options.ts";
 import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName } from "./arguments.ts";
 import type { DemoOptions } from "./demo/command.ts";
+import { addKubeconfigCommand } from "./kubeconfig/options.ts";
 import { addMigrateCommands } from "./migrate/options.ts";
 import { addReplaceCommand } from "./replace/options.ts";
 import { printableLines } from "./terminal.ts";
@@ -53,6 +54,7 @@ program
 
 addAdoptCommand(program);
 addReplaceCommand(program);
+addKubeconfigCommand(program);
 addMigrateCommands(program);
 
 // A reader that has seen enough, such as `head`, is no error.

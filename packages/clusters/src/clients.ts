@@ -1,6 +1,8 @@
-import { type ClusterKind, managedClusters, type ServerClaim } from "@ingot/api";
+import { adminKubeconfigSecret, type ClusterKind, managedClusters, type ServerClaim } from "@ingot/api";
+import { tenantControlPlanes } from "@ingot/api";
 import { type Client, connectForeign, endpointIn, type ForeignEndpoint, KubeconfigError } from "@ingot/kube";
 import { Locks, secrets, secretText } from "@ingot/kube";
+import { nodeEndpointOf } from "./tenants.ts";
 
 export interface ClusterRef {
   kind: ClusterKind;
@@ -88,10 +90,26 @@ export class ClusterClients {
     if (kind === "Cluster") {
       return { secret: { name: `${name}-kubeconfig`, key: "value" }, remedy: "The control plane provider makes it." };
     }
+    if (kind === "TenantControlPlane") return this.#tenantSource(namespace, name);
     const { spec } = (await this.#kube.get(managedClusters, { namespace, name })) ?? {};
     if (!spec)
       throw new ClusterUnavailable("ClusterNotFound", `There is no ManagedCluster ${namespace}/${name}. Create it.`);
     return { secret: spec.kubeconfigSecretRef, remedy: "Create it.", nodeEndpoint: spec.nodeEndpoint };
+  }
+
+  async #tenantSource(namespace: string, name: string): Promise<Source> {
+    const label = `TenantControlPlane ${namespace}/${name}`;
+    const tenant = await this.#kube.get(tenantControlPlanes, { namespace, name });
+    if (!tenant) throw new ClusterUnavailable("ClusterNotFound", `There is no ${label}. Create it.`);
+    const { initialized, controlPlaneEndpoint } = tenant.status ?? {};
+    if (!initialized || !controlPlaneEndpoint) {
+      throw new ClusterUnavailable("Unreachable", `${label} has not started yet. Its Ready condition says why.`);
+    }
+    return {
+      secret: { name: adminKubeconfigSecret(name), key: "admin.svc" },
+      remedy: "control-plane-service makes it.",
+      nodeEndpoint: `https://${nodeEndpointOf(tenant.spec, controlPlaneEndpoint)}`,
+    };
   }
 
   async #connect(ref: ClusterRef, { secret, remedy, nodeEndpoint }: Source): Promise<RemoteCluster> {

@@ -6,3 +6,4 @@ export * from "./kinds.ts";
 export { kubeletFiles } from "./kubelet-files.ts";
 export { isNodeReady, nodeChanges } from "./nodes.ts";
 export { firstFreeRange } from "./pod-ranges.ts";
+export * from "./tenants.ts";

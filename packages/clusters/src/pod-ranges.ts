@@ -17,6 +17,10 @@ function spanOf(cidr: string): Span {
   return { bits, start, end: start + size };
 }
 
+function addressOf(value: bigint, bits: number): string {
+  return ipaddr.fromByteArray([...Buffer.from(value.toString(16).padStart(bits / 4, "0"), "hex")]).toString();
+}
+
 /** The lowest part of the range that overlaps none of `taken`, whatever their sizes. Undefined if there is none. */
 export function firstFreeRange({ cidr, prefixLength }: PodRange, taken: readonly string[]): string | undefined {
   const whole = spanOf(cidr);
@@ -28,6 +32,11 @@ export function firstFreeRange({ cidr, prefixLength }: PodRange, taken: readonly
     if (span.end > start) start = ((span.end + size - 1n) / size) * size;
   }
   if (start + size > whole.end) return undefined;
-  const bytes = Buffer.from(start.toString(16).padStart(whole.bits / 4, "0"), "hex");
-  return `${ipaddr.fromByteArray([...bytes]).toString()}/${prefixLength}`;
+  return `${addressOf(start, whole.bits)}/${prefixLength}`;
+}
+
+/** Counts from the range's first address. */
+export function addressIn(cidr: string, offset: number): string {
+  const { start, bits } = spanOf(cidr);
+  return addressOf(start + BigInt(offset), bits);
 }

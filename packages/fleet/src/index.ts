@@ -1,3 +1,4 @@
+export { circumstances, isCrdDeleted } from "./deletion.ts";
 export { noteDenial } from "./denials.ts";
 export { observeOnlyFlag, serverRebootTimeoutFlag } from "./flags.ts";
 export { Fleet, readMachine, writeRecords } from "./fleet.ts";

@@ -8,9 +8,9 @@ export interface Member<C> {
   since: string | undefined;
   /** Undefined until somebody has looked, as just after a restore. */
   isReady: boolean | undefined;
-  /** Another Image than the pool's is on its disk. */
+  /** Another Image than the pool's is on its disk, or it joined before its cluster's CA was rotated. */
   isOutdated: boolean;
-  /** It waits for a server or an address that the pool no longer asks for. */
+  /** It has no server yet, and is not what the pool would ask for now. */
   isMisplaced: boolean;
 }
 

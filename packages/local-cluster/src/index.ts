@@ -12,6 +12,7 @@ export { startProcess, type Exit, type ProcessOptions, type RunningProcess } fro
 export { findClusterApiManifests, findClusterApiPrograms } from "./programs/cluster-api.ts";
 export { fetchDebian } from "./programs/debian.ts";
 export { findProgram } from "./programs/find.ts";
+export { findKine, findKonnectivity, findOlderKubernetes, olderKubernetes } from "./programs/hosting.ts";
 export { installOnce } from "./programs/install.ts";
 export { onPath, runTool } from "./programs/tools.ts";
 export { findIpxe } from "./programs/ipxe.ts";

@@ -1,2 +1,2 @@
-export { type ServiceName, serviceNames, type StackOptions } from "./options.ts";
+export { machineServiceNames, type ServiceName, serviceNames, type StackOptions } from "./options.ts";
 export { type ProcessName, type Stack, startStack } from "./stack.ts";

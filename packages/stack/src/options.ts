@@ -1,6 +1,6 @@
-import { serviceNames } from "@ingot/api/names";
+import { machineServiceNames, serviceNames } from "@ingot/api/names";
 
-export { serviceNames };
+export { machineServiceNames, serviceNames };
 
 export type ServiceName = (typeof serviceNames)[number];
 
@@ -20,6 +20,8 @@ export interface StackOptions {
   audit?: boolean;
   /** Set etcd and the API server up for thousands of machines, at the cost of memory. */
   large?: boolean;
+  /** More for kube-apiserver. */
+  apiServerFlags?: string[];
   /** The IPv4 address at which machines reach the services. The default is 127.0.0.1. */
   host?: string;
   /** An IPv6 address to use in its place, for all but DHCP, TFTP and the boot loaders. */

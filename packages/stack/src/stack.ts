@@ -47,7 +47,7 @@ async function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefine
   return Promise.race([aborted.promise, work]).finally(() => signal?.removeEventListener("abort", abort));
 }
 
-/** Starts Kubernetes, NATS and every service, and resolves once all are ready. If it fails, nothing is left running. */
+/** Starts Kubernetes, NATS and the services, and resolves once all are ready. If it fails, nothing is left running. */
 export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const { signal, environment } = options;
   const next = (step: string): void => {
@@ -67,8 +67,10 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   const [ipxeDir, shimDir] = await unlessAborted(Promise.all([findIpxe(), shim, ...programs]), signal);
 
   next("Starting Kubernetes and NATS");
-  const { durable, audit, large } = options;
-  const kubernetes = undo.use(await startKubernetes({ dir: options.dir, durable, audit, large }));
+  const { durable, audit, large, apiServerFlags } = options;
+  const kubernetes = undo.use(
+    await startKubernetes({ dir: options.dir, durable, audit, large, flags: apiServerFlags }),
+  );
   signal?.throwIfAborted();
   const nats = undo.use(await startNats({ dir: options.dir }));
 

@@ -84,6 +84,7 @@ export async function wire(
       "events-port": await portOf("link-service", "events-port", 4002),
       "logs-port": await portOf("link-service", "logs-port", 4001),
     },
+    "control-plane-service": {},
   };
   for (const name of serviceNames) {
     const shared = { namespace: ingotNamespace, "nats-url": around.natsUrl };

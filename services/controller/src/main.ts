@@ -54,7 +54,7 @@ await service.run([
   context.metalMachines,
   ...capi.caches,
   clusters.cache,
-  nodePools.cache,
+  ...nodePools.caches,
   service.elected("ingot-controller", [
     keys.controller,
     ...(service.flags.createNatsAuthSecret ? natsAuthController(service) : []),

@@ -4,7 +4,7 @@ cluster:
   - { apiGroups: [infrastructure.cluster.x-k8s.io], resources: [serverbindings], verbs: [get, list, watch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }
   # To join a machine to its claim's cluster, whose kubeconfig may be in any namespace.
-  - { apiGroups: [ingot.dev], resources: [serverclaims, managedclusters], verbs: [get] }
+  - { apiGroups: [ingot.dev], resources: [serverclaims, managedclusters, tenantcontrolplanes], verbs: [get] }
   - { apiGroups: [""], resources: [secrets], verbs: [get] }
 namespace:
   # The TPM makers' CAs.

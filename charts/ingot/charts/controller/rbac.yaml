@@ -17,7 +17,8 @@ cluster:
   - { apiGroups: [cluster.x-k8s.io], resources: [clusters, machines], verbs: [get, list, watch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [ingot.dev], resources: [nodepools], verbs: [get, list, watch, patch] }
-  - { apiGroups: [ingot.dev], resources: [managedclusters], verbs: [get, list, watch] }
+  - { apiGroups: [ingot.dev], resources: [managedclusters, tenantcontrolplanes], verbs: [get, list, watch] }
+  - { apiGroups: [ingot.dev], resources: [datastores], verbs: [list] }
   - { apiGroups: [ingot.dev], resources: [nodepools/status, managedclusters/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [serverclaims/status, debuggingconfigurations/status], verbs: [patch] }
   - { apiGroups: [ingot.dev], resources: [debuggingconfigurations], verbs: [list, watch] }

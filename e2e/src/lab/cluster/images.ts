@@ -20,21 +20,41 @@ export async function buildSupportImages(): Promise<void> {
   await using work = tempDir();
   const debian = join(work.path, "debian");
   await fetchDebian(["catatonit", "nats-server"], debian);
-  await buildImage(work.path, "pause", join(debian, "usr/bin/catatonit"), ["catatonit", "-P"]);
-  await buildImage(work.path, "coredns", await findProgram("coredns"), ["coredns"]);
-  await buildImage(work.path, "nats", join(debian, "usr/sbin/nats-server"), ["nats-server"]);
+  const build = (name: SupportImage, program: string, entrypoint: [string, ...string[]]): Promise<void> =>
+    buildImage(supportImage(name), join(imagesDir(), `${name}.tar`), {
+      programs: { [entrypoint[0]]: program },
+      entrypoint,
+    });
+  await build("pause", join(debian, "usr/bin/catatonit"), ["catatonit", "-P"]);
+  await build("coredns", await findProgram("coredns"), ["coredns"]);
+  await build("nats", join(debian, "usr/sbin/nats-server"), ["nats-server"]);
 }
 
-async function buildImage(
-  work: string,
-  name: SupportImage,
-  program: string,
-  entrypoint: [string, ...string[]],
+interface Contents {
+  /** The path of each, by the name under which it is on the image's PATH. */
+  programs: Record<string, string>;
+  /** More files, which keep their paths. */
+  files?: string[];
+  entrypoint?: string[];
+}
+
+/** Makes a docker-archive of programs and their libraries. */
+export async function buildImage(
+  tag: string,
+  archive: string,
+  { programs, files: more = [], entrypoint = [] }: Contents,
 ): Promise<void> {
-  const context = join(work, name);
-  // ldd fails on a program that is linked statically.
-  const libraries = (await command("ldd", [program]).catch(() => "")).match(/\/\S+/g) ?? [];
-  const files = new Map([[`/usr/local/bin/${entrypoint[0]}`, program], ...libraries.map((at) => [at, at] as const)]);
+  await using temporary = tempDir();
+  const [work, context] = [temporary.path, join(temporary.path, "context")];
+  // ldd fails on a program that is linked statically. kube-apiserver needs the loader all the same.
+  const listed = await Promise.all(
+    [...Object.values(programs), ...more].map((each) => command("ldd", [each]).catch(() => "")),
+  );
+  const kept = [...more, ...(listed.join("").match(/\/\S+/g) ?? []), "/lib64/ld-linux-x86-64.so.2"];
+  const files = new Map([
+    ...Object.entries(programs).map(([name, path]) => [`/usr/local/bin/${name}`, path] as const),
+    ...kept.map((path) => [path, path] as const),
+  ]);
   for (const [inside, source] of files) {
     await mkdir(join(context, "root", dirname(inside)), { recursive: true });
     await copyFile(source, join(context, "root", inside));
@@ -44,9 +64,8 @@ async function buildImage(
   await writeFile(join(context, "Containerfile"), recipe.join("\n"));
 
   const store = [`--root=${join(work, "store")}`, `--runroot=${join(work, "run")}`, "--storage-driver=vfs"];
-  const [tag, archive] = [supportImage(name), join(imagesDir(), `${name}.tar`)];
   await command("buildah", [...store, "bud", "--isolation=chroot", "--pull-never", `--tag=${tag}`, context]);
-  await mkdir(imagesDir(), { recursive: true });
+  await mkdir(dirname(archive), { recursive: true });
   await rm(archive, { force: true });
   await command("buildah", [...store, "push", tag, `docker-archive:${archive}:${tag}`]);
 }

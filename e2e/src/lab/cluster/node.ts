@@ -4,7 +4,7 @@ import { findProgram } from "@ingot/local-cluster";
 import { DNS_ADDRESS, POD_RANGE } from "./addresses.ts";
 import type { ControlPlane } from "./control-plane.ts";
 import { imageArchives, supportImage } from "./images.ts";
-import { startSandbox } from "./sandbox.ts";
+import { type Sandbox, startSandbox } from "./sandbox.ts";
 
 export interface NodePlace {
   /** Also the name of its network namespace. */
@@ -36,10 +36,8 @@ const podNetwork = (subnet: string): object => ({
   plugins: [{ type: "bridge", isDefaultGateway: true, hairpinMode: true, ipam: { type: "host-local", subnet } }],
 });
 
-const kubeletConfig = (clientCAFile: string): object => ({
-  apiVersion: "kubelet.config.k8s.io/v1beta1",
-  kind: "KubeletConfiguration",
-  authentication: { x509: { clientCAFile } },
+/** What a kubelet needs in a sandbox. */
+export const SANDBOXED_KUBELET = {
   cgroupDriver: "cgroupfs",
   protectKernelDefaults: true,
   oomScoreAdj: 0,
@@ -54,22 +52,35 @@ const kubeletConfig = (clientCAFile: string): object => ({
   imageGCHighThresholdPercent: 100,
   volumePluginDir: "/var/lib/kubelet/volumeplugins",
   resolvConf: "",
+};
+
+const kubeletConfig = (clientCAFile: string): object => ({
+  apiVersion: "kubelet.config.k8s.io/v1beta1",
+  kind: "KubeletConfiguration",
+  authentication: { x509: { clientCAFile } },
+  ...SANDBOXED_KUBELET,
   clusterDNS: [DNS_ADDRESS],
   clusterDomain: "cluster.local",
 });
+
+/** Gives containerd's client. */
+export async function startContainerd(sandbox: Sandbox, podRange: string): Promise<ClusterNode["ctr"]> {
+  const file = join(sandbox.dir, "containerd.toml");
+  await writeFile(file, CONTAINERD);
+  await mkdir(join(sandbox.dir, "lib/cni.d"));
+  await writeFile(join(sandbox.dir, "lib/cni.d/pods.conflist"), JSON.stringify(podNetwork(podRange)));
+  const ctr: ClusterNode["ctr"] = (...args) => sandbox.run("ctr", ["--namespace=k8s.io", ...args]);
+  await sandbox.start("containerd", "containerd", ["--config", file]).ready(() => ctr("version"));
+  return ctr;
+}
 
 /** containerd with every prepared image, kubelet and kube-proxy, in a sandbox. The node registers soon afterwards. */
 export async function startNode(place: NodePlace, controlPlane: ControlPlane): Promise<ClusterNode> {
   await using undo = new AsyncDisposableStack();
   const sandbox = undo.use(await startSandbox(place.name));
-  const [containerdFile, kubeletFile] = [join(sandbox.dir, "containerd.toml"), join(sandbox.dir, "kubelet.json")];
-  await writeFile(containerdFile, CONTAINERD);
+  const kubeletFile = join(sandbox.dir, "kubelet.json");
   await writeFile(kubeletFile, JSON.stringify(kubeletConfig(controlPlane.ca)));
-  await mkdir(join(sandbox.dir, "lib/cni.d"));
-  await writeFile(join(sandbox.dir, "lib/cni.d/pods.conflist"), JSON.stringify(podNetwork(place.podRange)));
-
-  const ctr: ClusterNode["ctr"] = (...args) => sandbox.run("ctr", ["--namespace=k8s.io", ...args]);
-  await sandbox.start("containerd", "containerd", ["--config", containerdFile]).ready(() => ctr("version"));
+  const ctr = await startContainerd(sandbox, place.podRange);
   sandbox.start("kubelet", await findProgram("kubelet"), [
     ...[`--config=${kubeletFile}`, `--kubeconfig=${await controlPlane.admit(place.name)}`],
     `--node-ip=${place.address}`,

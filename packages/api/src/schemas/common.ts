@@ -84,7 +84,7 @@ export const failure = z.object({
   message: z.string().describe("The cause and the remedy, for people."),
 });
 
-const configPatch = z
+export const configPatch = z
   .object({
     op: z.enum(["add", "remove", "replace", "copy", "move", "test"]).describe("The RFC 6902 operation."),
     path: z.string().describe("JSON Pointer to the place that the operation acts on."),

@@ -20,7 +20,7 @@ export const nodePoolSpec = z.object({
 export const nodePoolStatus = z.object({
   replicas: int32("Its claims that are not being deleted."),
   readyReplicas: int32("Those whose Node is ready."),
-  updatedReplicas: int32("Those that have the pool's Image, or are due to get it."),
+  updatedReplicas: int32("Those that have the pool's Image and their cluster's CA, or are due to get them."),
   selector: text("The label selector of its claims and Nodes."),
   conditions: conditions.describe("Ready is True when it has just the nodes asked for, all ready and up to date."),
   observedGeneration: z.int().optional().describe("The generation that the controller last saw."),

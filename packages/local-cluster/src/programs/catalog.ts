@@ -28,6 +28,11 @@ export const catalog = {
     prints: /^etcd Version: 3\.(4\.(1[3-9]|[2-9]\d)|[56]\.)/m,
     sources: [conda("etcd", "3.4.16"), debian("etcd-server")],
   },
+  etcdctl: {
+    probe: ["version"],
+    prints: /^etcdctl version: 3\.[4-9]\./m,
+    sources: [conda("etcd", "3.4.16"), debian("etcd-client")],
+  },
   "kube-apiserver": {
     probe: ["--version"],
     prints: /^Kubernetes v1\.(3[2-9]|[4-9]\d)\./m,
@@ -62,6 +67,7 @@ export const catalog = {
   talosctl: { probe: ["version", "--client"], prints: /\bv?1\.12\./, sources: [conda("talosctl", "1.12.6")] },
   grpcurl: { probe: ["-version"], prints: /^grpcurl/m, sources: [conda("grpcurl", "1.9.3")] },
   "qemu-img": { probe: ["--version"], prints: /^qemu-img version/m, sources: [debian("qemu-utils")] },
+  openssl: { probe: ["version"], prints: /^OpenSSL [1-9]/m, sources: [debian("openssl")] },
   xz: { probe: ["--version"], prints: /^xz \(XZ Utils\)/m, sources: [debian("xz-utils")] },
   zstd: { probe: ["--version"], prints: /Zstandard CLI|zstd command line/, sources: [debian("zstd")] },
   sfdisk: { probe: ["--version"], prints: /^sfdisk from util-linux/m, sources: [debian("fdisk")] },

@@ -1,8 +1,11 @@
+import { kubernetesImageRegistry } from "@ingot/api";
 import { objectName } from "./global-values.ts";
-import { healthPort, imageValues, quantity, resourceValues } from "./pod-values.ts";
-import { choice, type Fields, group, list, port, type Schema, stringMap, text, toggle } from "./schema.ts";
+import { healthPort, imageValues, podValues, quantity, resourceValues } from "./pod-values.ts";
+import { choice, type Fields, group, integer, list, port, type Schema, stringMap, text, toggle } from "./schema.ts";
 
 const nodePort = (what: string, value: number): Schema => port(`The node port for ${what}.`, value, 1);
+
+const etcdPodValues = ["nodeSelector", "tolerations", "affinity", "priorityClassName", "podDisruptionBudget"];
 
 /** What only one subchart takes, or takes with another default. */
 export const ownValues: Record<string, Fields> = {
@@ -48,6 +51,24 @@ export const ownValues: Record<string, Fields> = {
     enabled: { type: "boolean", description: "Unset follows `global.siderolink.enabled`." },
     tunDevice: text("The nodes' `/dev/net/tun`, for wireguard-go. Only kernels without WireGuard need it.", "", {
       pattern: "^(/.+)?$",
+    }),
+  },
+  "control-plane-service": {
+    enabled: toggle("Install it, for [hosted control planes](../hosted.md).", false),
+    etcd: group({
+      enabled: toggle("Add an etcd for tenants, as the DataStore `default`.", false),
+      replicas: integer("Its members. Their number cannot change later.", 3, { minimum: 1, maximum: 7 }),
+      registry: text("Where its image is, unless `global.imageRegistry` is set.", kubernetesImageRegistry),
+      image: imageValues("etcd", "3.6.5-0"),
+      extraArgs: list("More flags for etcd.", { type: "string" }),
+      resources: resourceValues("256Mi", "8Gi", "Each member's requests and limits."),
+      persistence: group({
+        size: text("Of each member's PersistentVolumeClaim. etcd stops writing at 8 GiB.", "16Gi", {
+          pattern: quantity,
+        }),
+        storageClassName: text("Empty means the cluster's default.", "", objectName),
+      }),
+      ...Object.fromEntries(Object.entries(podValues).filter(([key]) => etcdPodValues.includes(key))),
     }),
   },
   nats: {

@@ -1,6 +1,5 @@
-import { serverBindings, type Kind, type KubeObject } from "@ingot/api";
-import { readMachine } from "@ingot/fleet";
-import { customResourceDefinitions, namespaces, type Client } from "@ingot/kube";
+import { serverBindings } from "@ingot/api";
+import { circumstances, readMachine } from "@ingot/fleet";
 import {
   assess,
   choiceOf,
@@ -11,7 +10,7 @@ import {
   recordsOf,
   whyNotReleased,
 } from "@ingot/lifecycle";
-import type { Choice, Claimant, Deletion, Machine } from "@ingot/lifecycle";
+import type { Choice, Claimant, Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { moment, type Context } from "../context.ts";
 import { commit } from "../servers/commit.ts";
@@ -19,27 +18,11 @@ import { freshPolicy } from "../servers/policy.ts";
 import { isBindingOf } from "./binding.ts";
 import type { ClaimKind } from "./kind.ts";
 
-export async function isCrdDeleted(kube: Client, { plural, group }: Kind<KubeObject>): Promise<boolean> {
-  const crd = await kube.get(customResourceDefinitions, `${plural}.${group}`);
-  return !crd || !!crd.metadata.deletionTimestamp;
-}
-
 /** Whether the server's reconciler is about to record the holder of a binding that came with a running system. */
 function isBeingRecorded(machine: Machine): boolean {
   const { server } = machine;
   if (server.metadata.deletionTimestamp || recordsOf(server).holder || !isOccupied(machine)) return false;
   return ["occupied", "unaccepted"].includes(assess(machine).state);
-}
-
-export async function circumstances(kube: Client, kind: Kind<KubeObject>, { metadata }: KubeObject): Promise<Deletion> {
-  const [namespace, crdDeleted] = await Promise.all([
-    kube.get(namespaces, metadata.namespace ?? ""),
-    isCrdDeleted(kube, kind),
-  ]);
-  return {
-    namespaceDeleted: !namespace || !!namespace.metadata.deletionTimestamp,
-    crdDeleted,
-  };
 }
 
 /** False if that has to wait. */

@@ -1,9 +1,8 @@
 import { capiOwnerOf, finalizers, metalMachines, servers, type MetalMachine } from "@ingot/api";
-import { writeRecords } from "@ingot/fleet";
+import { isCrdDeleted, writeRecords } from "@ingot/fleet";
 import { choiceOf, ownedAnnotation, providerIdOf, recordsOf, runsOn, type Machine } from "@ingot/lifecycle";
 import { checkSecret } from "../claims/config.ts";
 import { type ClaimKind, type Obstacle } from "../claims/kind.ts";
-import { isCrdDeleted } from "../claims/release.ts";
 import type { Context } from "../context.ts";
 import { isProvisioned, pausedCondition, type Core } from "./core.ts";
 import { holding, report, waiting } from "./machine-status.ts";

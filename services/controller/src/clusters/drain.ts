@@ -1,6 +1,6 @@
 import { annotations, type ServerClaim, serverClaims } from "@ingot/api";
 import { isNodeReady, type Pod, pods } from "@ingot/clusters";
-import { readMachine } from "@ingot/fleet";
+import { circumstances, readMachine } from "@ingot/fleet";
 import { ApiError, type Client, keyOf, type Node, nodes } from "@ingot/kube";
 import {
   choiceOf,
@@ -14,7 +14,6 @@ import {
   whyNotReleased,
 } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
-import { circumstances } from "../claims/release.ts";
 import type { Context } from "../context.ts";
 import { isNodeOf, refusedBy, writeNodeRecord } from "./node.ts";
 import type { Views } from "./views.ts";

@@ -1,4 +1,5 @@
-import { type Image, type NodePool, nodePoolLabel, type ServerClaim } from "@ingot/api";
+import { clusterCaAnnotation, type Image, type NodePool, nodePoolLabel, type ServerClaim } from "@ingot/api";
+import { predatesCa } from "@ingot/clusters";
 import { type Draft, sameJson } from "@ingot/kube";
 import { choiceOf, hasOpenInstall, imageFault, isPaused, type Member, recordsOf } from "@ingot/lifecycle";
 import { randomInt } from "node:crypto";
@@ -17,12 +18,13 @@ export function followedSpec({ spec }: NodePool): Omit<ServerClaim["spec"], "ser
 }
 
 /** It has no owner reference: the garbage collector would wipe every node of a pool that was restored with a new UID. */
-export function newClaim(pool: NodePool): Draft<ServerClaim> {
+export function newClaim(pool: NodePool, ca: string | undefined): Draft<ServerClaim> {
   const { namespace, name } = pool.metadata;
   const { serverClassRef, subnetRef } = pool.spec;
   const suffix = Array.from({ length: 5 }, () => letters.charAt(randomInt(letters.length))).join("");
+  const annotations = ca === undefined ? undefined : { [clusterCaAnnotation]: ca };
   return {
-    metadata: { namespace, name: `${name}-${suffix}`, labels: { [nodePoolLabel]: name } },
+    metadata: { namespace, name: `${name}-${suffix}`, labels: { [nodePoolLabel]: name }, annotations },
     spec: { ...followedSpec(pool), serverClassRef, subnetRef },
   };
 }
@@ -33,6 +35,7 @@ export function membersOf(
   pool: NodePool,
   labelled: ServerClaim[],
   image: Image | undefined,
+  ca: string | undefined,
 ): Member<ServerClaim>[] {
   const { clusterRef, serverClassRef, subnetRef, imageRef } = pool.spec;
   // No node is given up for an Image that cannot be installed.
@@ -44,15 +47,17 @@ export function membersOf(
       const { holder } = server ? recordsOf(server) : {};
       const isWritten = server !== undefined && !hasOpenInstall(server);
       const hasChosen = choiceOf(claim) !== undefined;
+      const hasOldCa = predatesCa(claim, ca);
+      const hasOldImage = checksum !== undefined && holder?.install?.checksum.toLowerCase() !== checksum;
+      const isElsewhere = !sameJson([claim.spec.serverClassRef, claim.spec.subnetRef], [serverClassRef, subnetRef]);
       return {
         claim,
         isLeaving: claim.metadata.deletionTimestamp !== undefined,
         isPaused: isPaused(claim),
         since: holder?.since ?? (hasChosen ? claim.metadata.creationTimestamp : undefined),
         isReady: claim.status?.node?.ready,
-        isOutdated: isWritten && checksum !== undefined && holder?.install?.checksum.toLowerCase() !== checksum,
-        isMisplaced:
-          !hasChosen && !sameJson([claim.spec.serverClassRef, claim.spec.subnetRef], [serverClassRef, subnetRef]),
+        isOutdated: isWritten && (hasOldImage || hasOldCa),
+        isMisplaced: !hasChosen && (isElsewhere || hasOldCa),
       };
     });
 }

@@ -7,11 +7,13 @@ import {
   nodePools,
   type ServerClaim,
   serverClaims,
+  type TenantControlPlane,
+  tenantControlPlanes,
 } from "@ingot/api";
+import { circumstances } from "@ingot/fleet";
 import { type Controller, hasFinalizer, keyOf, sameJson } from "@ingot/kube";
 import { imageFault, isPaused, planPool, whyNotReleased } from "@ingot/lifecycle";
 import type { Part } from "@ingot/service";
-import { circumstances } from "../claims/release.ts";
 import type { Context } from "../context.ts";
 import { followedSpec, membersOf, newClaim } from "./members.ts";
 import { poolStatus, selectorOf } from "./status.ts";
@@ -22,6 +24,12 @@ const createdAtOnce = 50;
 
 const replicasOf = ({ metadata, spec }: NodePool): number => (metadata.deletionTimestamp ? 0 : spec.replicas);
 
+function tenantKeyOf({ metadata: { namespace }, spec: { clusterRef } }: NodePool): string | undefined {
+  return clusterRef.kind === "TenantControlPlane" ? keyOf({ namespace, name: clusterRef.name }) : undefined;
+}
+
+const caOf = (tenant: TenantControlPlane | undefined): string | undefined => tenant?.status?.certificates?.ca.code;
+
 async function isDeliberate({ kube }: Context, pool: NodePool): Promise<boolean> {
   return !whyNotReleased(pool, await circumstances(kube, nodePools, pool));
 }
@@ -31,11 +39,13 @@ async function resize(context: Context, cached: NodePool): Promise<void> {
   const { kube, recorder } = context;
   const pool = await kube.get(nodePools, cached);
   if (!pool || isPaused(pool) || (pool.metadata.deletionTimestamp && !(await isDeliberate(context, pool)))) return;
-  const [labelled, image] = await Promise.all([
+  const tenantKey = tenantKeyOf(pool);
+  const [labelled, image, ca] = await Promise.all([
     kube.list(serverClaims, { namespace: pool.metadata.namespace, labelSelector: selectorOf(pool) }),
     kube.get(images, pool.spec.imageRef.name),
+    tenantKey === undefined ? undefined : kube.get(tenantControlPlanes, tenantKey).then(caOf),
   ]);
-  const members = membersOf(context, pool, labelled, image);
+  const members = membersOf(context, pool, labelled, image, ca);
   if (pool.metadata.deletionTimestamp && members.length === 0)
     return kube.removeFinalizer(nodePools, pool, finalizers.nodePool);
   const { create, remove } = planPool(replicasOf(pool), members);
@@ -44,7 +54,8 @@ async function resize(context: Context, cached: NodePool): Promise<void> {
     await kube.delete(serverClaims, claim, { ifUnchanged: true });
     recorder.normal(pool, "ClaimDeleted", `Deleted the claim ${claim.metadata.name}.`);
   }
-  for (let made = 0; made < Math.min(create, createdAtOnce); made++) await kube.create(serverClaims, newClaim(pool));
+  for (let made = 0; made < Math.min(create, createdAtOnce); made++)
+    await kube.create(serverClaims, newClaim(pool, ca));
 }
 
 async function follow({ kube }: Context, pool: NodePool, claim: ServerClaim): Promise<void> {
@@ -61,7 +72,7 @@ async function passOnSkipDrain({ kube }: Context, pool: NodePool, claim: ServerC
     await kube.patch(serverClaims, claim, { metadata: { annotations: { [annotations.skipDrain]: "" } } });
 }
 
-async function reconcile(context: Context, seen: NodePool): Promise<void> {
+async function reconcile(context: Context, seen: NodePool, ca: string | undefined): Promise<void> {
   const { kube } = context;
   const isDeleted = seen.metadata.deletionTimestamp !== undefined;
   if (isDeleted && !hasFinalizer(seen, finalizers.nodePool)) return;
@@ -72,7 +83,7 @@ async function reconcile(context: Context, seen: NodePool): Promise<void> {
 
   const { name } = pool.spec.imageRef;
   const image = context.images.get(name);
-  const members = membersOf(context, pool, context.claims.byIndex("pool", keyOf(pool)), image);
+  const members = membersOf(context, pool, context.claims.byIndex("pool", keyOf(pool)), image, ca);
   await kube.updateStatus(nodePools, pool, poolStatus(pool, members, replicasOf(pool), imageFault(name, image)));
   for (const { claim, isLeaving, isPaused: isLeftAlone } of members) {
     if (!isLeftAlone) await (isLeaving ? passOnSkipDrain : follow)(context, pool, claim);
@@ -82,13 +93,17 @@ async function reconcile(context: Context, seen: NodePool): Promise<void> {
 }
 
 /** The controller runs on the leader. */
-export function pools(context: Context): { cache: Part; controller: Controller } {
-  const cache = context.kube.cache(nodePools, { indexes: { image: ({ spec }) => [spec.imageRef.name] } });
+export function pools(context: Context): { caches: Part[]; controller: Controller } {
+  const cache = context.kube.cache(nodePools, {
+    indexes: { image: ({ spec }) => [spec.imageRef.name], tenant: (pool) => [tenantKeyOf(pool) ?? []].flat() },
+  });
+  const tenants = context.kube.cache(tenantControlPlanes);
   const controller = context.controller({
     name: "node-pools",
     async reconcile(key) {
       const pool = cache.get(key);
-      if (pool) await reconcile(context, pool);
+      const tenantKey = pool && tenantKeyOf(pool);
+      if (pool) await reconcile(context, pool, tenantKey === undefined ? undefined : caOf(tenants.get(tenantKey)));
     },
   });
   cache.onChange((now) => now && controller.enqueue(keyOf(now)));
@@ -101,5 +116,9 @@ export function pools(context: Context): { cache: Part; controller: Controller }
   context.images.onChange((now, before) => {
     for (const pool of cache.byIndex("image", (now ?? before)?.metadata.name ?? "")) controller.enqueue(keyOf(pool));
   });
-  return { cache, controller };
+  tenants.onChange((now, before) => {
+    if (!now || caOf(now) === caOf(before)) return;
+    for (const pool of cache.byIndex("tenant", keyOf(now))) controller.enqueue(keyOf(pool));
+  });
+  return { caches: [cache, tenants], controller };
 }

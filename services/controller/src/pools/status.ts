@@ -26,7 +26,7 @@ function readiness(members: Member<ServerClaim>[], replicas: number, imageFault:
   if (members.length !== replicas)
     return not("Scaling", `It has ${members.length} claims, and should have ${replicas}. A paused one is not deleted.`);
   if (members.some(({ isOutdated }) => isOutdated))
-    return not("Rolling", "Nodes that have another Image are being replaced.");
+    return not("Rolling", "Nodes that have another Image, or their cluster's old CA, are being replaced.");
   return condition("Ready", true, "Ready", "Every node is ready and up to date.");
 }
 

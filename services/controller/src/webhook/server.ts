@@ -6,6 +6,7 @@ import { pairIn } from "../keys/tls-secret.ts";
 import type { WebhookCertificate } from "./certificate.ts";
 import { rules } from "./rules.ts";
 import { subnetValidation } from "./subnets.ts";
+import { tenantDefaulting, tenantValidation } from "./tenants.ts";
 
 function keepNewerFields(object: object, old: object | undefined): { object: object } | Fault {
   try {
@@ -45,6 +46,8 @@ export function webhookParts(
     [webhookPaths.keep]: mutation(keepNewerFields),
     [webhookPaths.validate]: validation(rules),
     [webhookPaths.validateSubnet]: subnetValidation(kube),
+    [webhookPaths.defaultTenant]: tenantDefaulting(kube),
+    [webhookPaths.validateTenant]: tenantValidation(kube),
   };
   const server = webhookServer(routes, log);
   caches[0].onChange((secret) => {

@@ -94,6 +94,31 @@ items:
         matchConditions:
           - name: spec-changes
             expression: oldObject == null || object.spec != oldObject.spec
+      - name: tenants.ingot.dev
+        admissionReviewVersions:
+          - v1
+        sideEffects: None
+        timeoutSeconds: 5
+        failurePolicy: Ignore
+        clientConfig:
+          service:
+            name: ingot-controller
+            namespace: ingot-system
+            path: /validate-tenant
+            port: 443
+        rules:
+          - apiGroups:
+              - ingot.dev
+            apiVersions:
+              - v1alpha1
+            resources:
+              - tenantcontrolplanes
+            operations:
+              - CREATE
+              - UPDATE
+        matchConditions:
+          - name: spec-changes
+            expression: oldObject == null || object.spec != oldObject.spec
   - apiVersion: admissionregistration.k8s.io/v1
     kind: MutatingWebhookConfiguration
     metadata:
@@ -167,10 +192,35 @@ items:
             operations:
               - CREATE
               - UPDATE
+      - name: tenant-defaults.ingot.dev
+        admissionReviewVersions:
+          - v1
+        sideEffects: None
+        timeoutSeconds: 5
+        failurePolicy: Ignore
+        clientConfig:
+          service:
+            name: ingot-controller
+            namespace: ingot-system
+            path: /default-tenant
+            port: 443
+        rules:
+          - apiGroups:
+              - ingot.dev
+            apiVersions:
+              - v1alpha1
+            resources:
+              - tenantcontrolplanes
+            operations:
+              - CREATE
+              - UPDATE
+        matchConditions:
+          - name: spec-changes
+            expression: oldObject == null || object.spec != oldObject.spec
   - apiVersion: admissionregistration.k8s.io/v1
-    kind: ValidatingAdmissionPolicy
     metadata:
       name: ingot-immutable-templates
+    kind: ValidatingAdmissionPolicy
     spec:
       failurePolicy: Fail
       matchConstraints:
@@ -190,10 +240,69 @@ items:
           reason: Invalid
           message: "spec: A MetalMachineTemplate's spec is immutable. Create another template, and refer to that."
   - apiVersion: admissionregistration.k8s.io/v1
-    kind: ValidatingAdmissionPolicyBinding
     metadata:
       name: ingot-immutable-templates
+    kind: ValidatingAdmissionPolicyBinding
     spec:
       policyName: ingot-immutable-templates
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-data-stores-in-use
+    kind: ValidatingAdmissionPolicy
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - ingot.dev
+            apiVersions:
+              - v1alpha1
+            resources:
+              - datastores
+            operations:
+              - DELETE
+      validations:
+        - expression: size(oldObject.?status.?usedBy.orValue([])) == 0
+          reason: Forbidden
+          message: This DataStore is in use. First delete or migrate the tenants in its status.usedBy.
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-data-stores-in-use
+    kind: ValidatingAdmissionPolicyBinding
+    spec:
+      policyName: ingot-data-stores-in-use
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-data-store-secrets-in-use
+    kind: ValidatingAdmissionPolicy
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - ""
+            apiVersions:
+              - v1
+            resources:
+              - secrets
+            operations:
+              - DELETE
+        objectSelector:
+          matchLabels:
+            ingot.dev/data-store-secret: in-use
+      validations:
+        - expression: "false"
+          reason: Forbidden
+          message: A DataStore that has tenants needs this Secret. First give the DataStore another, or migrate them.
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-data-store-secrets-in-use
+    kind: ValidatingAdmissionPolicyBinding
+    spec:
+      policyName: ingot-data-store-secrets-in-use
       validationActions:
         - Deny

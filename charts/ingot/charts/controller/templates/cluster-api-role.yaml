@@ -6,3 +6,6 @@ rules:
   - apiGroups: [infrastructure.cluster.x-k8s.io]
     resources: [metalclusters, metalmachines, metalmachinetemplates]
     verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [ingot.dev]
+    resources: [tenantcontrolplanes]
+    verbs: [get, list, watch, create, update, patch, delete]

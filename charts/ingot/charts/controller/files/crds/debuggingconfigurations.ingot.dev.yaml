@@ -64,6 +64,7 @@ spec:
                           - metadata-service
                           - power-service
                           - link-service
+                          - control-plane-service
                         description: The service. Every replica of it follows.
                       logLevel:
                         description: Replaces its --log-level. Verbose adds each API request to Debug. Unset or NotSet asks nothing.

@@ -108,6 +108,7 @@ spec:
                       enum:
                         - ManagedCluster
                         - Cluster
+                        - TenantControlPlane
                     name:
                       type: string
                       maxLength: 253
@@ -466,7 +467,7 @@ spec:
                   format: int32
                   type: integer
                 updatedReplicas:
-                  description: Those that have the pool's Image, or are due to get it.
+                  description: Those that have the pool's Image and their cluster's CA, or are due to get them.
                   format: int32
                   type: integer
                 selector:

@@ -372,6 +372,7 @@ spec:
                           enum:
                             - ManagedCluster
                             - Cluster
+                            - TenantControlPlane
                         name:
                           type: string
                           maxLength: 253

@@ -1,0 +1,6 @@
+{{- define "ingot.describe.control-plane-service" }}
+flags:
+  etcd-endpoints: {{ .Values.etcd.enabled | ternary (include "ingot.etcd.members" (dict "root" . "port" 2379)) "" | quote }}
+{{- end }}
+
+{{- include "ingot.service" . }}
