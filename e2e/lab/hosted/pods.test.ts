@@ -1,7 +1,7 @@
 import { Resolver } from "node:dns/promises";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { annotations, nodePools, servers } from "@ingot/api";
+import { annotations, nodePools, serverClasses, servers } from "@ingot/api";
 import { isNodeReady } from "@ingot/clusters";
 import { configMaps, findCondition, nodes, secretData, secrets } from "@ingot/kube";
 import { findOlderKubernetes, findProgram } from "@ingot/local-cluster";
@@ -49,6 +49,7 @@ beforeAll(async () => {
   const extraArgs = await makeNodeDisk({ kubelet, images: [archiveOf("kube-proxy")] });
   const disks = [{ bus: "virtio", serial: "ROOT", sizeBytes: 2048 * MIB, usedBytes: 4 * MIB, discards: true }] as const;
   vm = parts.use(await createVm(network, { ...imageMachine, memoryMb: 1536, disks, extraArgs }, { withBmc: true }));
+  await cluster.kube.patch(serverClasses, "any", { spec: { warmServers: 1 } });
   vm.powerOn();
 });
 
@@ -154,7 +155,14 @@ test(
   step(async () => {
     await cluster.kube.patch(servers, await afterBoot(() => serverOf(cluster.kube, vm)), { spec: { accepted: true } });
     const resolver = `write_files: [{path: /etc/resolv.conf, content: "nameserver ${network.host}"}]`;
-    const value = ["#cloud-config", ONE_HOST_KEY, MOUNT_NODE_PROGRAMS, resolver, ""].join("\n");
+    const value = [
+      "#cloud-config",
+      ONE_HOST_KEY,
+      MOUNT_NODE_PROGRAMS,
+      resolver,
+      "runcmd: [modprobe nf_conntrack]",
+      "",
+    ].join("\n");
     await cluster.kube.create(secrets, { metadata: { namespace, name: "node" }, data: secretData({ value }) });
     const images = { imageRepository: REGISTRY, imageTag: "dev" };
     const specs = {
@@ -200,29 +208,12 @@ test(
 );
 
 test(
-  "that file turns a blank VM into a Ready node that runs a pod, and whose CoreDNS works through kube-proxy",
+  "that file turns a blank VM into a Ready node that runs a pod",
   step(async () => {
     for (const scope of ["", `-n ${cluster.nodes[0].name} `])
       await ip(`${scope}route add ${POD_RANGE} via ${CLAIMED_ADDRESS}`);
     await poolIsReady();
     await runsPod("first");
-    const kubectl = await kubectlFor("shop");
-    await kubectl("--namespace=kube-system", "rollout", "status", "deployment/coredns", "--timeout=8m");
-    const resolver = new Resolver();
-    resolver.setServers([
-      await kubectl(
-        "get",
-        "pods",
-        "--namespace=kube-system",
-        "--selector=k8s-app=kube-dns",
-        "--output=jsonpath={.items[0].status.podIP}",
-      ),
-    ]);
-    await soon(async () =>
-      expect(await resolver.resolve4("kubernetes.default.svc.cluster.local")).toEqual(["10.97.0.1"]),
-    );
-    await tenants.edit("shop", { addons: null });
-    await tenants.says("shop", "Ready");
   }),
 );
 
@@ -266,9 +257,36 @@ test(
   }),
 );
 
+test("the node's CoreDNS reaches the API server through kube-proxy", async () => {
+  const kubectl = await kubectlFor("shop");
+  await kubectl(
+    "--namespace=kube-system",
+    "wait",
+    "pods",
+    "--selector=k8s-app=kube-dns",
+    "--for=condition=Ready",
+    "--timeout=4m",
+  );
+  const resolver = new Resolver();
+  resolver.setServers([
+    await kubectl(
+      "get",
+      "pods",
+      "--namespace=kube-system",
+      "--selector=k8s-app=kube-dns",
+      "--output=jsonpath={.items[0].status.podIP}",
+    ),
+  ]);
+  await soon(async () =>
+    expect(await resolver.resolve4("kubernetes.default.svc.cluster.local")).toEqual(["10.97.0.1"]),
+  );
+});
+
 test(
   "a CA rotation loses no write, keeps the old node working until its pool replaces it, and ends with a Ready node",
   step(async () => {
+    // The emulated node would take minutes to start them again.
+    await tenants.edit("shop", { addons: null });
     const old = await tenants.client("shop");
     await underWrites("CA rotation", async () => {
       await cluster.kubectl("annotate", "nodepool", "shop", `${annotations.paused}=`);

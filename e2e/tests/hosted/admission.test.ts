@@ -115,6 +115,13 @@ test.each([
   [{ controlPlane: { service: { serviceType: "NodePort" } } }, "needs networkProfile.address"],
   [{ controlPlane: { ingress: { hostname: "https://api.example.com" } } }, "with an optional port"],
   [{ dataStoreSchema: "a/../b" }, "should match"],
+  [{ dataStoreUsername: "root" }, "cannot be root"],
+  [{ ...network({ serviceCidr: "11.0.0.0/8" }), kubernetes: { version: "v1.32.0" } }, "at most a /12"],
+  [
+    { ...network({ dnsServiceIPs: ["10.96.0.10", "10.96.0.11"] }), addons: { coreDNS: {} } },
+    "one address of each family",
+  ],
+  [{ controlPlane: { ingress: { hostname: "a" } }, addons: { konnectivity: {} } }, "cannot use the Ingress"],
   [deployment({ extraArgs: { apiServer: ["--etcd-prefix=/registry"] } }), "cannot change the store"],
   [
     deployment({ extraArgs: { apiServer: ["--disable-admission-plugins=A,NodeRestriction"] } }),

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { dataStores, tenantControlPlanes } from "@ingot/api";
+import { annotations, dataStores, serverClaims, tenantControlPlanes, tenantLabel } from "@ingot/api";
 import { configMaps } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { startEtcd } from "../../src/hosted/etcd.ts";
 import { etcdctl } from "../../src/hosted/etcdctl.ts";
 import { type Hosting, openHosting, running } from "../../src/hosted/hosting.ts";
+import { deployments } from "../../src/hosted/pod-runner.ts";
 import { writeSteadily } from "../../src/hosted/steady-writer.ts";
 import { register, type StoreServer } from "../../src/hosted/store-server.ts";
 import { namespace } from "../../src/hosted/tenants.ts";
@@ -164,21 +165,70 @@ test("a DataStore that leads to the same server is no target, and costs no data"
   const { name, rows } = await filled();
   await register(site.kube, "alias", servers.a.settings);
   await tenants.edit(name, { dataStore: "alias" });
-  await tenants.says(name, "SchemaTaken");
+  await tenants.says(name, "CannotMigrate");
   await tenants.edit(name, { dataStore: "a" });
   await settlesOn(name, "a", "Sleeping");
   expect(await rowsIn(name, "a")).toEqual(rows);
 });
 
-test("restored without its status in the midst of a copy, it does not start on the partial one", async () => {
+test("restored without its status in the midst of a copy, it asks which store is right", async () => {
   const { name, rows } = await filled();
   await killAt(name, "Copying");
   await site.kube.jsonPatch(tenantControlPlanes, { namespace, name }, [{ op: "remove", path: "/status" }], {
     subresource: "status",
   });
   await service().start();
+  const [neverEnded] = /\{.*?\}/.exec((await tenants.says(name, "MigrationUndecided")).message);
+  await tenants.annotate(name, "ingot.dev/storage", neverEnded);
   await settlesOn(name, "b", "Sleeping");
   expect(await rowsIn(name, "b")).toEqual(rows);
+});
+
+test("data that was kept is found again, although the manifest names the target, and is never overwritten", async () => {
+  const { name, rows } = await filled();
+  const { dataStoreSchema } = (await tenants.get(name)).spec;
+  await tenants.annotate(name, annotations.keepData, "");
+  await killAt(name, "Verifying");
+  const removed = tenants.remove(name);
+  await service().start();
+  await removed;
+  await tenants.create({ dataStore: "b", dataStoreSchema }, name);
+  await tenants.says(name, "DataElsewhere");
+  expect(await holders(name)).toEqual(["a"]);
+
+  await site.kubectl("delete", "secrets", `--selector=${tenantLabel}=${name}`);
+  await tenants.says(name, "PodsNotReady");
+  await tenants.edit(name, { dataStore: "a" });
+  await tenants.says(name, "CannotMigrate");
+  expect(await rowsIn(name, "a")).toEqual(rows);
+});
+
+test("deleted while frozen, it takes writes again for the nodes that are yet to drain", async () => {
+  const { name } = await filled();
+  const spec = {
+    serverClassRef: { name: "any" },
+    imageRef: { name: "none" },
+    node: { clusterRef: { kind: "TenantControlPlane", name } },
+  };
+  const claim = await site.kube.create(serverClaims, { metadata: { namespace, name }, spec });
+  await killAt(name, "Copying");
+  const removed = tenants.remove(name);
+  await service().start();
+  await settlesOn(name, "b", "NodesRemain");
+  await asTenantWrite(name, "b");
+  expect((await site.kube.get(deployments, { namespace, name })).metadata.ownerReferences).toBeUndefined();
+  await site.kube.delete(serverClaims, claim);
+  await removed;
+});
+
+test("one whose pods do not end rolls back", async () => {
+  const { name } = await filled();
+  await service().stop();
+  await service().start({ "migration-timeout": "5s" });
+  await site.kubectl("run", `${name}-copy`, "--image=none", `--labels=${tenantLabel}=${name}`);
+  await tenants.edit(name, { dataStore: "b" });
+  await tenants.says(name, "MigrationFailed");
+  await asTenantWrite(name, "a");
 });
 
 test("one that takes too long rolls back", async () => {

@@ -164,6 +164,16 @@ test("drift is repaired: a Deployment, a Service with its address, and a certifi
   await eventually(async () =>
     expect(`${(await site.kube.get(services, at(name))).spec.clusterIP}:6443`).toBe(status.controlPlaneEndpoint),
   );
+  await site.kubectl(
+    "patch",
+    "service",
+    name,
+    "--type=json",
+    '--patch=[{"op":"replace","path":"/spec/ports/0/port","value":7443}]',
+  );
+  await eventually(async () =>
+    expect((await site.kube.get(services, at(name))).spec.ports).toMatchObject([{ port: 6443 }]),
+  );
   await site.kubectl("delete", "deployment", name);
   await eventually(async () => expect(await rollMark(name)).toBe(mark));
 
@@ -203,22 +213,40 @@ test("somebody else's namesake is left alone, and a CA that is handed over is us
   expect((await servingCertificate("own")).verify(new X509Certificate(ca.cert).publicKey)).toBe(true);
 });
 
+test("a CA that comes with its chain is refused", async () => {
+  const [ca, above] = await Promise.all(["ours", "above"].map(createAuthority));
+  const metadata = { ...at("chained-ca"), labels: { [tenantLabel]: "chained" } };
+  await site.kube.create(secrets, {
+    metadata,
+    data: secretData({ "tls.crt": ca.cert + above.cert, "tls.key": ca.key }),
+  });
+  expect((await tenants.says(await tenants.create({}, "chained"), "CaInvalid")).message).toContain("has a chain");
+});
+
+test("a rollout that has failed is not hidden behind a rotation", async () => {
+  const { name } = await deployed();
+  await tenants.annotate(name, annotations.rotateCa, "1");
+  await tenants.says(name, "RotatingCa");
+  await site.kube.patchStatus(deployments, at(name), {
+    conditions: [{ type: "ReplicaFailure", status: "True", message: "Over quota." }],
+  });
+  expect((await tenants.says(name, "RolloutFailed")).message).toContain("Over quota.");
+});
+
 test("a lost CA is not replaced unasked", async () => {
   const { name } = await deployed();
   await site.kube.delete(secrets, at(`${name}-ca`));
   await tenants.says(name, "CaMissing");
   await tenants.annotate(name, annotations.confirmCa, "new");
-  await tenants.says(name, "PodsNotReady");
+  expect((await tenants.says(name, "PodsNotReady")).status.certificates.ca.code).toMatch(/^\w{10}$/);
+  await site.kube.delete(secrets, at(`${name}-ca`));
+  await tenants.says(name, "CaMissing");
 });
 
 describe("its data", () => {
-  test("cannot be had by naming its schema, its user or root", async () => {
+  test("cannot be had by naming its schema or its user, even with a forged record", async () => {
     const { spec } = await deployed();
-    for (const stolen of [
-      { dataStoreSchema: spec.dataStoreSchema },
-      { dataStoreUsername: spec.dataStoreUsername },
-      { dataStoreUsername: "root" },
-    ]) {
+    for (const stolen of [{ dataStoreSchema: spec.dataStoreSchema }, { dataStoreUsername: spec.dataStoreUsername }]) {
       const thief = await tenants.create(stolen);
       await tenants.says(thief, "SchemaTaken");
       expect(await tenants.files(thief, "datastore-certificate")).toEqual({});
@@ -264,6 +292,14 @@ describe("its data", () => {
     ]);
   });
 
+  test("that was kept gets no new CA unasked", async () => {
+    const { name, spec } = await deployed();
+    await tenants.annotate(name, annotations.keepData, "");
+    await tenants.remove(name);
+    await site.kubectl("delete", "secrets", `--selector=${tenantLabel}=${name}`);
+    await tenants.says(await tenants.create({ dataStoreSchema: spec.dataStoreSchema }, name), "CaMissing");
+  });
+
   test("stays if its namespace is deleted", async () => {
     const metadata = { namespace: "brief", name: "a" };
     await site.kube.create(namespaces, { metadata: { name: "brief" } });
@@ -280,9 +316,11 @@ describe("its data", () => {
   test("is not made anew, empty, if the store has lost it", async () => {
     const { name, spec } = await deployed();
     await asRoot("del", `ingot/schemas/${spec.dataStoreSchema}`);
+    const emptied = await deployed();
+    await site.kube.patchStatus(tenantControlPlanes, at(emptied.name), { initialized: true });
     await service().stop();
     await service().start();
-    await tenants.says(name, "DataMissing");
+    for (const each of [name, emptied.name]) await tenants.says(each, "DataMissing");
   });
 });
 

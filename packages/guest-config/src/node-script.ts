@@ -18,6 +18,11 @@ put 644 ca.crt /etc/kubernetes/pki/ca.crt
 put 600 kubelet.conf /etc/kubernetes/kubelet.conf
 put 644 config.yaml /var/lib/kubelet/config.yaml
 put 644 ingot.env /var/lib/kubelet/ingot.env
+# Pods cannot reach systemd-resolved's stub, and a CoreDNS that forwards to it would ask itself.
+upstream=/run/systemd/resolve/resolv.conf
+if [ -e $upstream ] && ! grep -q '"resolvConf"' /var/lib/kubelet/config.yaml; then
+  sed -i "s|=\\"|&--resolv-conf=$upstream |" /var/lib/kubelet/ingot.env
+fi
 for use in client server; do
   put 600 $use.pem /var/lib/kubelet/pki/kubelet-$use-first.pem
   # The kubelet renews a certificate by moving this link.

@@ -1,9 +1,12 @@
 import type { Kind, KubeObject } from "@ingot/api";
-import type { Cache, Client, Draft } from "@ingot/kube";
+import { ApiError, type Cache, type Client, type Draft } from "@ingot/kube";
 import { digestOf } from "./digest.ts";
 
 /** A field that is no longer wanted changes this, though the live object still has all that is. */
 const appliedAnnotation = "ingot.dev/applied";
+
+/** Applying adds to what is there, so a port whose number was edited, or a probe of another type, ends up beside ours. */
+const clashes = /Duplicate value|may not specify more than/;
 
 /** The API server drops empty values, and adds defaults. */
 export function hasAll(live: unknown, wanted: unknown): boolean {
@@ -37,7 +40,11 @@ export class Keeper<T extends KubeObject> {
     const draft = { ...wanted, metadata: { ...wanted.metadata, annotations } };
     const live = this.cache.get(draft.metadata);
     if (live && (this.#results.get(live) === digest || hasAll(live, draft))) return live;
-    const result = await this.#client.apply(this.kind, draft);
+    const result = await this.#client.apply(this.kind, draft).catch(async (error: unknown) => {
+      if (!live || !("spec" in draft) || !(error instanceof ApiError) || !clashes.test(error.message)) throw error;
+      await this.#client.jsonPatch(this.kind, live, [{ op: "replace", path: "/spec", value: draft.spec }]);
+      return this.#client.apply(this.kind, draft);
+    });
     const cached = this.cache.get(result);
     if (cached?.metadata.resourceVersion === result.metadata.resourceVersion) this.#results.set(cached, digest);
     return result;

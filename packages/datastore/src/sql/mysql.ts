@@ -48,6 +48,9 @@ const finds = async (admin: Session, sql: string, ...values: string[]): Promise<
 const hasDatabase = (admin: Session, schema: string): Promise<boolean> =>
   finds(admin, "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", schema);
 
+const hasUser = (admin: Session, user: string): Promise<boolean> =>
+  finds(admin, "SELECT 1 FROM mysql.user WHERE user = ?", user);
+
 async function makeMarks(admin: Session): Promise<void> {
   await admin.query("CREATE DATABASE IF NOT EXISTS ingot$owners");
   await admin.query(marksTable);
@@ -61,7 +64,7 @@ async function isMarked(admin: Session, { schema, user, owner }: Tenancy): Promi
 
 async function claim(admin: Session, tenancy: Tenancy): Promise<void> {
   const { schema, user, owner } = tenancy;
-  if ((await hasDatabase(admin, schema)) || (await finds(admin, "SELECT 1 FROM mysql.user WHERE user = ?", user))) {
+  if ((await hasDatabase(admin, schema)) || (await hasUser(admin, user))) {
     throw taken(tenancy);
   }
   await admin.query(`INSERT IGNORE INTO ${marks} VALUES (?, ?, ?)`, [schema, user, owner]);
@@ -120,7 +123,8 @@ export function mysqlStore(settings: StoreSettings): Store {
     remove: (tenancy) =>
       sessions.asAdmin(async (admin) => {
         if (!(await isMarked(admin, tenancy))) return;
-        await admin.query(`DROP USER IF EXISTS ${account(tenancy)}`);
+        // A name that was too long to be made is too long for IF EXISTS as well.
+        if (await hasUser(admin, tenancy.user)) await admin.query(`DROP USER IF EXISTS ${account(tenancy)}`);
         await disconnect(admin, tenancy);
         await admin.query(`DROP DATABASE IF EXISTS ${mysql.escapeId(tenancy.schema)}`);
         await admin.query(`DELETE FROM ${marks} WHERE database_name = ?`, [tenancy.schema]);

@@ -73,14 +73,21 @@ export function corednsObjects({ spec }: TenantControlPlane, registry: string): 
     { apiGroups: [""], resources: ["endpoints", "services", "pods", "namespaces"], verbs },
     { apiGroups: ["discovery.k8s.io"], resources: ["endpointslices"], verbs },
   ];
-  const clusterIP = dnsAddressesOf(spec.networkProfile)[0] ?? "";
-  const family = { ipFamilies: [clusterIP.includes(":") ? "IPv6" : "IPv4"] };
+  const clusterIPs = dnsAddressesOf(spec.networkProfile);
+  const addresses = {
+    ...{
+      clusterIP: clusterIPs[0],
+      clusterIPs,
+      ipFamilies: clusterIPs.map((each) => (each.includes(":") ? "IPv6" : "IPv4")),
+    },
+    ipFamilyPolicy: clusterIPs.length > 1 ? "RequireDualStack" : "SingleStack",
+  };
   return [
     serviceAccount(name),
     wanted(clusterRoles, "system:coredns", { rules }),
     binding("system:coredns", "system:coredns", account(name)),
     wanted(configMaps, name, { data: { Corefile: corefile(spec.networkProfile.clusterDomain) } }),
     wanted(deployments, name, { spec: { replicas: 2, ...workload(app, podOf(image)) } }, { labels }),
-    wanted(services, app, { spec: { clusterIP, ...family, selector: labels, ports } }, { labels }),
+    wanted(services, app, { spec: { ...addresses, selector: labels, ports } }, { labels }),
   ];
 }

@@ -10,7 +10,10 @@ import { keptLabel, type Wanted } from "./wanted.ts";
 
 const retryMs = 2000;
 const gatherMs = 100;
-const configuring = { reason: "Configuring", message: "What kubeadm and the add-ons need is being put into it." };
+export const configuring = {
+  reason: "Configuring",
+  message: "What kubeadm and the add-ons need is being put into it.",
+};
 
 /** Keeps what belongs in one tenant. It has a queue of its own, so that a slow tenant holds up no other. */
 export class Inside {

@@ -82,6 +82,13 @@ function clientArguments(kubeconfig: string): Arguments {
   };
 }
 
+/** The default sizes, a /24 and a /64, end the program if the range is smaller, or has more than 65,536 of the latter. */
+function nodeMaskOf(range: string): [flag: string, length: number | undefined] {
+  const length = Number(range.split("/")[1]);
+  if (!range.includes(":")) return ["node-cidr-mask-size-ipv4", length > 24 ? length : undefined];
+  return ["node-cidr-mask-size-ipv6", length < 48 ? length + 16 : length > 64 ? Math.min(length + 8, 128) : undefined];
+}
+
 export function controllerManagerArguments({ metadata, spec }: TenantControlPlane): Arguments {
   return {
     ...clientArguments("controller-manager.conf"),
@@ -91,6 +98,7 @@ export function controllerManagerArguments({ metadata, spec }: TenantControlPlan
     "allocate-node-cidrs": true,
     "cluster-cidr": podRangesOf(spec.networkProfile).join(),
     "service-cluster-ip-range": serviceRangesOf(spec.networkProfile).join(),
+    ...Object.fromEntries(podRangesOf(spec.networkProfile).map(nodeMaskOf)),
     "cluster-signing-cert-file": file("ca.crt"),
     "cluster-signing-key-file": file("ca.key"),
     "root-ca-file": file("bundle.crt"),

@@ -1,12 +1,14 @@
 import { X509Certificate } from "node:crypto";
-import { annotations, capiOwnerOf, type CaStep, caSteps, clusterNameLabel } from "@ingot/api";
+import { annotations, capiOwnerOf, type CaStep, caSteps, clusterNameLabel, tenantControlPlanes } from "@ingot/api";
 import { type Secret, secrets } from "@ingot/kube";
 import type { TlsIdentity } from "@ingot/pki";
 import { createAuthority } from "@ingot/pki/issue";
+import { digestOf } from "../digest.ts";
 import { Obstacle } from "../obstacle.ts";
 import type { Pass } from "./pass.ts";
 import { recordOf } from "./record.ts";
 import { filesOf, findSecret, type Kept, writeSecret } from "./secrets.ts";
+import { firstPlace } from "./storage.ts";
 
 /** All of it is in one Secret, so that no step of a rotation can be half taken. */
 export interface AuthorityState {
@@ -34,6 +36,8 @@ const recorded = { step: "ingot.dev/ca-step", request: "ingot.dev/ca-request", c
 export const rotationRequestOf = ({ tenant }: Pass): string =>
   tenant.metadata.annotations?.[annotations.rotateCa] ?? "";
 
+export const codeOf = ({ cert }: TlsIdentity): string => digestOf(cert).slice(0, 10);
+
 export const capiSecretType = "cluster.x-k8s.io/secret";
 
 const secretName = ({ name }: Pass): string => `${name}-ca`;
@@ -47,6 +51,10 @@ function stateIn(pass: Pass, secret: Secret): AuthorityState {
   };
   const signer = pair("ca") ?? pair("tls");
   if (!signer) throw new Obstacle("CaInvalid", `Secret ${secretName(pass)} lacks ca.crt or ca.key. Restore it.`);
+  // The controller manager signs with no chain, and whatever the CA above had signed would be able to log in.
+  if (signer.cert.split("BEGIN CERTIFICATE").length > 2) {
+    throw new Obstacle("CaInvalid", `Secret ${secretName(pass)} has a chain. Leave only the certificate of its key.`);
+  }
   return {
     signer,
     other: pair("other"),
@@ -83,19 +91,24 @@ export async function writeAuthority(pass: Pass, state: AuthorityState, seen: Se
   return { ...state, secret, bundle, notAfter, nodeFacing: (step === "RollingNodes" ? other : undefined) ?? signer };
 }
 
-/** A new CA for a tenant that has had one would lock out all of its nodes, so that takes an operator's word. */
-export async function keepAuthority(pass: Pass): Promise<Authority & { seen: Secret | undefined }> {
-  const { context, tenant } = pass;
-  const name = secretName(pass);
-  const hadOne = recordOf(tenant) !== undefined;
-  const seen = findSecret(pass, name) ?? (hadOne ? await context.kube.get(secrets, pass.metadata(name)) : undefined);
-  if (seen) pass.requireOwn(seen);
-  else if (hadOne && tenant.metadata.annotations?.[annotations.confirmCa] !== "new") {
-    const remedy = `Restore it. To have a new CA that no node knows, annotate the tenant with ${annotations.confirmCa}=new.`;
-    throw new Obstacle("CaMissing", `Secret ${name} is missing. ${remedy}`);
+/** A new CA over data that is there would lock out every node, so that takes an operator's word, each time. */
+async function newAuthority(pass: Pass): Promise<Authority> {
+  const state = { signer: await createAuthority("kubernetes"), request: rotationRequestOf(pass) };
+  const place = recordOf(pass.tenant) ? undefined : await firstPlace(pass);
+  if (place && !(await place.store.holds(place.tenancy))) return writeAuthority(pass, state, undefined);
+  if (pass.tenant.metadata.annotations?.[annotations.confirmCa] !== "new") {
+    const remedy = `Restore it. For a new CA, which has every node replaced, annotate the tenant with ${annotations.confirmCa}=new.`;
+    throw new Obstacle("CaMissing", `Secret ${secretName(pass)} is missing. ${remedy}`);
   }
-  const state = seen
-    ? stateIn(pass, seen)
-    : { signer: await createAuthority("kubernetes"), request: rotationRequestOf(pass) };
-  return { ...(await writeAuthority(pass, state, seen)), seen: findSecret(pass, name) };
+  const metadata = { annotations: { [annotations.confirmCa]: null } };
+  pass.tenant = await pass.context.kube.patch(tenantControlPlanes, pass.tenant, { metadata });
+  return writeAuthority(pass, { ...state, code: codeOf(state.signer) }, undefined);
+}
+
+export async function keepAuthority(pass: Pass): Promise<Authority & { seen: Secret | undefined }> {
+  const name = secretName(pass);
+  const seen = findSecret(pass, name) ?? (await pass.context.kube.get(secrets, pass.metadata(name)));
+  if (seen) pass.requireOwn(seen);
+  const authority = await (seen ? writeAuthority(pass, stateIn(pass, seen), seen) : newAuthority(pass));
+  return { ...authority, seen: findSecret(pass, name) };
 }

@@ -1,11 +1,10 @@
 import { type Migration, type StorageRecord } from "@ingot/api";
 import { storeFault } from "@ingot/clusters";
 import { copyTenant, revisionsBehind, verifyCopy } from "@ingot/datastore";
-import { checkDeadlines } from "@ingot/kube";
 import { Obstacle, reasonOf } from "../obstacle.ts";
 import type { Pass } from "./pass.ts";
 import { stopPods } from "./pods.ts";
-import { recordOf } from "./record.ts";
+import { recordOf, storageAnnotation } from "./record.ts";
 import { type Place, placeIn, removeLeftovers, requireData } from "./storage.ts";
 
 /** A service that keeps dying in a copy must not keep the tenant frozen. */
@@ -31,12 +30,10 @@ async function outrun(source: Place, target: Place, goOn: () => void): Promise<v
 }
 
 /** Gives what throws once the tenant has been frozen for too long, or this replica no longer leads. */
-function watchdog({ context, signal }: Pass): () => void {
-  const deadline = performance.now() + context.flags.migrationTimeout;
+function watchdog(pass: Pass, since = Date.now()): () => void {
   return () => {
-    checkDeadlines();
-    signal.throwIfAborted();
-    if (performance.now() < deadline) return;
+    pass.requireLead();
+    if (Date.now() < since + pass.context.flags.migrationTimeout) return;
     throw new Obstacle("TimedOut", "It took longer than --migration-timeout of control-plane-service. Raise that.");
   };
 }
@@ -49,13 +46,14 @@ async function freezeAndCopy(pass: Pass, record: Moving): Promise<void> {
   }
   const goOn = watchdog(pass);
   const enter = async (step: Migration["step"]): Promise<void> => {
-    await pass.save({ ...record, migration: { ...record.migration, attempts, step } });
+    await pass.save({ ...record, migration: { ...record.migration, attempts, step, since: new Date().toISOString() } });
     goOn();
   };
   await enter("Freezing");
   const [source, target] = await places(pass, record.migration);
   await requireData(source);
   await target.store.provision(target.tenancy);
+  goOn();
   await source.store.freeze(source.tenancy);
   await enter("Copying");
   // Before the copy, so that no object's new version can equal one that it has had.
@@ -72,6 +70,7 @@ async function freezeAndCopy(pass: Pass, record: Moving): Promise<void> {
 async function switchOver(pass: Pass, record: Moving): Promise<void> {
   const { migration } = record;
   if (!(await stopPods(pass))) {
+    watchdog(pass, Date.parse(migration.since ?? ""))();
     pass.recheckIn(250);
     return;
   }
@@ -86,6 +85,7 @@ async function rollBack(pass: Pass, record: Moving): Promise<void> {
   const { migration } = record;
   const source = await placeIn(pass, migration.from);
   await requireData(source);
+  pass.requireLead();
   await source.store.provision(source.tenancy);
   await pass.save({
     ...record,
@@ -103,9 +103,21 @@ function movingAt(pass: Pass, ...steps: Migration["step"][]): Moving | undefined
     : undefined;
 }
 
+/** The migration may have ended after the backup was taken, and going on would then overwrite newer data. */
+function undecided({ from, to }: Migration): Obstacle {
+  const choice = (own: string, other: string): string => JSON.stringify({ dataStoreName: own, leftovers: [other] });
+  return new Obstacle(
+    "MigrationUndecided",
+    `It was restored from the midst of a migration. If that never ended, set its annotation ${storageAnnotation} ` +
+      `to ${choice(from, to)}. If it did, set it to ${choice(to, from)}.`,
+  );
+}
+
 /** The steps during which the tenant may be frozen. They come first in a pass, so that nothing else holds them up. */
 export async function resumeMigration(pass: Pass): Promise<void> {
   const copying = ["Freezing", "Copying", "Verifying"] as const;
+  const restored = !pass.tenant.status?.storage && movingAt(pass, "Preparing", ...copying, "Stopping", "RollingBack");
+  if (restored) throw undecided(restored.migration);
   try {
     for (const [steps, take] of [
       [copying, freezeAndCopy],
@@ -130,12 +142,19 @@ export async function resumeMigration(pass: Pass): Promise<void> {
   if (failed) await rollBack(pass, failed);
 }
 
+function occupied(from: string, to: string): Obstacle {
+  const cause = `DataStore ${to} already has this tenant's schema or user, or is the same server as ${from}.`;
+  return new Obstacle("CannotMigrate", `${cause} Set spec.dataStore back to ${from}, or name another store.`);
+}
+
 /** The tenant is not yet frozen, so this may take as long as it must, and is simply tried again if it fails. */
 async function prepare(pass: Pass, record: Moving): Promise<void> {
   const { migration } = record;
   const [source, target] = await places(pass, migration);
   await requireData(source);
-  await target.store.provision(target.tenancy);
+  await target.store.provision(target.tenancy).catch((error: unknown) => {
+    throw reasonOf(error).reason === "SchemaTaken" ? occupied(migration.from, migration.to) : error;
+  });
   const behind = await revisionsBehind(source.store, target.store);
   await target.store.revision?.advance(Math.min(behind, revisionsAtOnce));
   pass.recheckIn(0);
@@ -177,6 +196,9 @@ export async function tendMigration(pass: Pass, isRolledOut: boolean): Promise<v
       pass.note({ reason: "CannotMigrate", message: fault });
       return;
     }
+    // Such as what a deleted namesake has kept there.
+    const target = await placeIn(pass, wanted);
+    if (!record.leftovers?.includes(wanted) && (await target.store.holds(target.tenancy))) throw occupied(from, wanted);
     const leftovers = record.leftovers?.filter((name) => name !== wanted) ?? [];
     const migration = { from, to: wanted, step: "Preparing" } as const;
     await pass.save({ dataStoreName: from, migration, leftovers: leftovers.length > 0 ? leftovers : undefined });

@@ -1,6 +1,6 @@
 import { type AdditionalMetadata, type KubeObject, type StorageRecord, type TenantControlPlane } from "@ingot/api";
 import { tenantControlPlanes, tenantLabel } from "@ingot/api";
-import { type Draft, keyOf, sameJson } from "@ingot/kube";
+import { checkDeadlines, type Draft, keyOf, sameJson } from "@ingot/kube";
 import type { Context } from "../context.ts";
 import type { Keeper } from "../keeper.ts";
 import { Obstacle, type Reason } from "../obstacle.ts";
@@ -40,7 +40,16 @@ export class Pass {
     if (recheckMs !== undefined) this.recheckIn(recheckMs);
   }
 
-  /** For an object that belongs to the tenant. */
+  /** Call just before changing a store, which cannot tell a deposed leader from the present one. */
+  requireLead(): void {
+    checkDeadlines();
+    this.signal.throwIfAborted();
+  }
+
+  /**
+   * For an object that belongs to the tenant. One that is being deleted owns nothing: a deletion in the foreground
+   * would take its pods from under the nodes that are draining.
+   */
   metadata(name: string, more?: AdditionalMetadata): Draft<KubeObject>["metadata"] {
     const { apiVersion, kind, metadata } = this.tenant;
     return {
@@ -48,7 +57,9 @@ export class Pass {
       namespace: metadata.namespace,
       labels: { ...more?.labels, ...this.selector },
       annotations: more?.annotations,
-      ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }],
+      ownerReferences: metadata.deletionTimestamp
+        ? undefined
+        : [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }],
     };
   }
 

@@ -2,6 +2,7 @@ import { finalizers, tenantControlPlanes } from "@ingot/api";
 import { noDefaultStore, withTenantDefaults } from "@ingot/clusters";
 import { done, hasFinalizer, keyOf, type Outcome, recheckIn, sameJson } from "@ingot/kube";
 import { isPaused } from "@ingot/lifecycle";
+import { configuring } from "../inside/inside.ts";
 import type { Insides } from "../inside/insides.ts";
 import { type Contents, insideObjects } from "../inside/objects.ts";
 import { Obstacle, reasonOf } from "../obstacle.ts";
@@ -39,7 +40,6 @@ async function takeOn(pass: Pass): Promise<void> {
 }
 
 async function run(pass: Pass, { provisioned, insides }: Term, findings: Findings): Promise<void> {
-  await takeOn(pass);
   await resumeMigration(pass);
   const authority = (findings.authority = await keepAuthority(pass));
   const exposure = (findings.exposure = await keepExposure(pass));
@@ -50,6 +50,7 @@ async function run(pass: Pass, { provisioned, insides }: Term, findings: Finding
   const deployment = await pass.keep(context.deployments, wantedDeployment(pass, exposure, place, credentials));
   findings.applied = deployment;
   const kubeconfig = deployment.status?.availableReplicas ? credentials.admin.files["super-admin.svc"] : undefined;
+  findings.inside = configuring;
   findings.inside = await insides.keep(keyOf(tenant), kubeconfig, objects);
 
   await serveClusterApi(pass, authority, credentials, exposure);
@@ -62,12 +63,15 @@ export async function reconcileTenant(pass: Pass, term: Term): Promise<Outcome> 
   const { generation, deletionTimestamp } = pass.tenant.metadata;
   if (deletionTimestamp && !hasFinalizer(pass.tenant, finalizers.tenant)) return done;
   const findings: Findings = { isPaused: isPaused(pass.tenant) || (await isClusterPaused(pass)) };
-  if (findings.isPaused || deletionTimestamp) await term.insides.drop(keyOf(pass.tenant));
   try {
-    if (findings.isPaused)
+    if (findings.isPaused) {
       pass.note({ reason: "Paused", message: "Ingot leaves it alone while it, or its Cluster, is paused." });
-    else if (!deletionTimestamp) await run(pass, term, findings);
-    else if (await removeTenant(pass)) return done;
+    } else if (!deletionTimestamp) {
+      await takeOn(pass);
+    }
+    const state = findings.isPaused ? "paused" : deletionTimestamp ? await removeTenant(pass) : "needed";
+    await (state === "needed" ? run(pass, term, findings) : term.insides.drop(keyOf(pass.tenant)));
+    if (state === "gone") return done;
   } catch (error) {
     pass.notes.unshift(reasonOf(error));
     pass.recheckIn(retryMs);
@@ -75,6 +79,8 @@ export async function reconcileTenant(pass: Pass, term: Term): Promise<Outcome> 
   // A write during the pass may have brought a newer spec, of which the findings say nothing.
   if (pass.tenant.metadata.generation !== generation) return recheckIn(1);
   const status = statusOf(pass.tenant, findings.applied ?? deploymentOf(pass), findings, pass.notes);
+  // kube-proxy follows it.
+  if (status.version !== pass.tenant.status?.version) pass.recheckIn(0);
   await pass.context.kube.updateStatus(tenantControlPlanes, pass.tenant, status);
   return recheckIn(pass.recheckMs);
 }

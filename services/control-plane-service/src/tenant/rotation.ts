@@ -2,8 +2,7 @@ import { annotations, nodePoolLabel } from "@ingot/api";
 import { predatesCa } from "@ingot/clusters";
 import type { Secret } from "@ingot/kube";
 import { createAuthority } from "@ingot/pki/issue";
-import { digestOf } from "../digest.ts";
-import { type AuthorityState, rotationRequestOf, writeAuthority } from "./authority.ts";
+import { type AuthorityState, codeOf, rotationRequestOf, writeAuthority } from "./authority.ts";
 import { claimsOf, listed } from "./nodes.ts";
 import type { Pass } from "./pass.ts";
 import { countPods } from "./pods.ts";
@@ -44,11 +43,14 @@ async function nextState(pass: Pass, state: AuthorityState, isRolledOut: boolean
     if (!request || request === state.request) return undefined;
     return { ...state, request, other: await createAuthority("kubernetes"), step: "Trusting" };
   }
-  const signersCode = digestOf(signer.cert).slice(0, 10);
+  const signersCode = codeOf(signer);
   const waitsForNodes = step === "RollingNodes" && code === signersCode;
   // A pod that is ending may still lead, and so sign.
   if (!waitsForNodes && !(isRolledOut && (await countPods(pass)).ending === 0)) {
-    pass.note({ reason: "RotatingCa", message: `Its pods are being replaced by ones that ${podsMust[step]}.` }, 1000);
+    pass.note(
+      { reason: "RotatingCa", message: `Its pods are being replaced by ones that ${podsMust[step]}.` },
+      isRolledOut ? 1000 : undefined,
+    );
     return undefined;
   }
   switch (step) {

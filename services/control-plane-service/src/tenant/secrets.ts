@@ -1,4 +1,6 @@
+import { moveLabel } from "@ingot/api";
 import { isAlreadyExists, sameJson, type Secret, secretData, secrets } from "@ingot/kube";
+import { clusterKeyOf } from "../context.ts";
 import { digestOf } from "../digest.ts";
 import { hasAll } from "../keeper.ts";
 import type { Pass } from "./pass.ts";
@@ -40,7 +42,10 @@ export async function writeSecret(
   details: Details = {},
 ): Promise<Kept> {
   const { kube } = pass.context;
-  const [metadata, data] = [pass.metadata(name, details), secretData(files)];
+  // The garbage collector must never be the one to remove a CA. clusterctl then goes by a label instead.
+  const labels = { ...details.labels, ...(clusterKeyOf(pass.tenant) && moveLabel) };
+  const { ownerReferences: _, ...metadata } = pass.metadata(name, { ...details, labels });
+  const data = secretData(files);
   if (seen) {
     pass.requireOwn(seen);
     const dropped = Object.fromEntries(Object.keys(seen.data ?? {}).map((key) => [key, null]));

@@ -22,6 +22,9 @@ export interface Findings {
   isPaused?: boolean;
 }
 
+/** Some of these last for days, and must not hide a failure. */
+const routine = ["RotatingCa", "RollingNodes", "AwaitingConfirmation", "PodsNotReady", "Upgrading", "Configuring"];
+
 function migrationReason(tenant: TenantControlPlane): Reason | undefined {
   const { migration } = recordOf(tenant) ?? {};
   if (!migration) return undefined;
@@ -73,11 +76,10 @@ export function statusOf(
     : before.certificates;
 
   const migrating = migrationReason(tenant);
-  const obstacle =
-    notes[0] ??
-    migrating ??
-    (sleeps ? { reason: "Sleeping", message: "It has no replicas. Scale it up." } : undefined) ??
-    (applied && !isSettled ? rolloutReason(applied, isUpgrade) : inside);
+  const rollout = applied && !isSettled ? rolloutReason(applied, isUpgrade) : undefined;
+  const sleeping = sleeps ? { reason: "Sleeping", message: "It has no replicas. Scale it up." } : undefined;
+  const reasons = [...notes, migrating, sleeping, rollout, inside].filter((each) => each !== undefined);
+  const obstacle = reasons.find(({ reason }) => !routine.includes(reason)) ?? reasons[0];
   const states: [TenantState, boolean][] = [
     ["Migrating", migrating?.reason === "Migrating"],
     ["Sleeping", sleeps],

@@ -64,10 +64,12 @@ const storedName = z
   .string()
   .max(63)
   .regex(/^[a-z0-9][-a-z0-9_]*$/)
-  .meta(rules(["self == oldSelf", "cannot change"]))
+  .meta(rules(["self == oldSelf", "cannot change"], ["self != 'root'", "cannot be root, which is the store's own"]))
   .optional();
 
 const isBalanced = "self.controlPlane.service.serviceType == 'LoadBalancer'";
+const isNarrow = (range: string): string =>
+  `cidr(${range}).prefixLength() >= (cidr(${range}).ip().family() == 6 ? 108 : 12)`;
 const staysSet = (field: string): [string, string] => [
   `!has(oldSelf.${field}) || has(self.${field})`,
   `${field} cannot be unset. Give its present value`,
@@ -127,6 +129,18 @@ export const tenantSpec = z
       [
         `${isBalanced} || !has(self.networkProfile.address) || isIP(self.networkProfile.address) || has(self.networkProfile.advertiseAddress)`,
         "pods reach their API server by an IP address, so a name in networkProfile.address needs an advertiseAddress",
+      ],
+      [
+        `${isBalanced} || !has(self.controlPlane.ingress) || !has(self.addons) || !has(self.addons.konnectivity) || has(self.networkProfile.address) || has(self.networkProfile.advertiseAddress)`,
+        "Konnectivity's agents cannot use the Ingress. Set networkProfile.address to one that leads to the Service",
+      ],
+      [
+        "!has(self.addons) || !has(self.addons.coreDNS) || !has(self.networkProfile.dnsServiceIPs) || size(self.networkProfile.dnsServiceIPs) < 2 || (size(self.networkProfile.dnsServiceIPs) == 2 && self.networkProfile.dnsServiceIPs[0].contains(':') != self.networkProfile.dnsServiceIPs[1].contains(':'))",
+        "CoreDNS has one address of each family, so give no more in networkProfile.dnsServiceIPs",
+      ],
+      [
+        `${minor("self.kubernetes.version")} >= 33 || (has(self.networkProfile.serviceCidrs) ? self.networkProfile.serviceCidrs.all(each, ${isNarrow("each")}) : ${isNarrow("self.networkProfile.serviceCidr")})`,
+        "before Kubernetes 1.33, the range of Services can be at most a /12, or for IPv6 a /108",
       ],
       [
         "self.controlPlane.service.serviceType != 'NodePort' || has(self.networkProfile.address)",

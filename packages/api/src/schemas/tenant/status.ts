@@ -17,6 +17,7 @@ const migration = z.object({
   step: z
     .enum(["Preparing", "Freezing", "Copying", "Verifying", "Stopping", "Starting", "RollingBack", "RolledBack"])
     .describe("How far it is."),
+  since: text("When it last took a step with the tenant frozen."),
   attempts: int32("How often the tenant has been frozen for it."),
   failure: text("Why it is rolled back."),
   generation: z.int().optional().describe("The generation that failed. Any later one tries again."),

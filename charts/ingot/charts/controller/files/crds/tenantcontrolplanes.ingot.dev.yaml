@@ -82,6 +82,8 @@ spec:
                   x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: cannot change
+                    - rule: self != 'root'
+                      message: cannot be root, which is the store's own
                 dataStoreUsername:
                   description: Its user in the store. Unset is the same as dataStoreSchema.
                   type: string
@@ -90,6 +92,8 @@ spec:
                   x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: cannot change
+                    - rule: self != 'root'
+                      message: cannot be root, which is the store's own
                 dataStoreOverrides:
                   description: Refused. A tenant has one DataStore.
                   x-kubernetes-validations:
@@ -1163,6 +1167,20 @@ spec:
                 - rule: self.controlPlane.service.serviceType == 'LoadBalancer' || !has(self.networkProfile.address) ||
                     isIP(self.networkProfile.address) || has(self.networkProfile.advertiseAddress)
                   message: pods reach their API server by an IP address, so a name in networkProfile.address needs an advertiseAddress
+                - rule: self.controlPlane.service.serviceType == 'LoadBalancer' || !has(self.controlPlane.ingress) || !has(self.addons) ||
+                    !has(self.addons.konnectivity) || has(self.networkProfile.address) ||
+                    has(self.networkProfile.advertiseAddress)
+                  message: Konnectivity's agents cannot use the Ingress. Set networkProfile.address to one that leads to the Service
+                - rule: "!has(self.addons) || !has(self.addons.coreDNS) || !has(self.networkProfile.dnsServiceIPs) ||
+                    size(self.networkProfile.dnsServiceIPs) < 2 || (size(self.networkProfile.dnsServiceIPs) == 2 &&
+                    self.networkProfile.dnsServiceIPs[0].contains(':') !=
+                    self.networkProfile.dnsServiceIPs[1].contains(':'))"
+                  message: CoreDNS has one address of each family, so give no more in networkProfile.dnsServiceIPs
+                - rule: "int(self.kubernetes.version.split('.')[1]) >= 33 || (has(self.networkProfile.serviceCidrs) ?
+                    self.networkProfile.serviceCidrs.all(each, cidr(each).prefixLength() >= (cidr(each).ip().family() ==
+                    6 ? 108 : 12)) : cidr(self.networkProfile.serviceCidr).prefixLength() >=
+                    (cidr(self.networkProfile.serviceCidr).ip().family() == 6 ? 108 : 12))"
+                  message: before Kubernetes 1.33, the range of Services can be at most a /12, or for IPv6 a /108
                 - rule: self.controlPlane.service.serviceType != 'NodePort' || has(self.networkProfile.address)
                   message: "the serviceType NodePort needs networkProfile.address: one that leads to this cluster's nodes"
             status:
@@ -1200,6 +1218,9 @@ spec:
                             - RollingBack
                             - RolledBack
                           description: How far it is.
+                        since:
+                          description: When it last took a step with the tenant frozen.
+                          type: string
                         attempts:
                           description: How often the tenant has been frozen for it.
                           format: int32
