@@ -44,7 +44,7 @@ export class EtcdClient implements Disposable {
         if (crossed.test(rawMessage) && ++crossings < crossedAttempts) continue;
         const isSilent = !refusals.test(rawMessage);
         // A call on a connection that failed may say only that it was closed.
-        const cause = (isSilent && member.sessions.error()) || new Error(rawMessage);
+        const cause = new Error(ConnectError.from((isSilent && member.sessions.error()) || error).rawMessage);
         // One that has gone quiet would otherwise be used again.
         if (isSilent) member.sessions.abort();
         if (!(isSilent || code === Code.Unavailable) || ++silent === this.#members.length) {

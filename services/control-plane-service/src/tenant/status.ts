@@ -22,8 +22,16 @@ export interface Findings {
   isPaused?: boolean;
 }
 
-/** Some of these last for days, and must not hide a failure. */
-const routine = ["RotatingCa", "RollingNodes", "AwaitingConfirmation", "PodsNotReady", "Upgrading", "Configuring"];
+/** These are no cause for alarm. Some last for days, and must not hide a failure. */
+const routine = [
+  "RotatingCa",
+  "RollingNodes",
+  "AwaitingConfirmation",
+  "PodsNotReady",
+  "Upgrading",
+  "Configuring",
+  "CopyNotRemoved",
+];
 
 function migrationReason(tenant: TenantControlPlane): Reason | undefined {
   const { migration } = recordOf(tenant) ?? {};
