@@ -99,16 +99,15 @@ describe("rendering", () => {
     }
   });
 
-  test("without the webhook serves only stored versions, and keeps the policy", async () => {
+  test("without the webhook serves only stored versions, and keeps the policies", async () => {
     const objects = await render({ ...least, controller: { webhook: { enabled: false } } });
     expect(find(objects, "CustomResourceDefinition", "servers.metal.sidero.dev").spec).toMatchObject({
       conversion: { strategy: "Webhook" },
       versions: [{ served: false }, { served: true }],
     });
-    expect(objects.map(({ kind }) => kind).filter((kind) => /^(Validating|Mutating)/.test(kind))).toEqual([
-      "ValidatingAdmissionPolicy",
-      "ValidatingAdmissionPolicyBinding",
-    ]);
+    expect(new Set(objects.map(({ kind }) => kind).filter((kind) => /^(Validating|Mutating)/.test(kind)))).toEqual(
+      new Set(["ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"]),
+    );
   });
 
   test.each(allParts)("takes the closed site's settings to %s", (part) => {
@@ -163,9 +162,10 @@ describe("rendering", () => {
       global,
       "boot-service": { exposure: "nodePort" },
       "link-service": { flags: { "api-port": 30_081 } },
+      "control-plane-service": { enabled: true },
     });
     const deaf = allServices.filter((name) => !containerOf(objects, name).args.includes("--bind-address=::"));
-    expect(deaf).toEqual(["power-service"]);
+    expect(deaf).toEqual(["power-service", "control-plane-service"]);
     expect(containerOf(objects, "power-service").args).toContain("--media-url=http://[2001:db8::10]:8081");
     expect(containerOf(objects, "boot-service").args).toEqual(
       expect.arrayContaining(["--api-endpoint=2001:db8::10", "--agent-api-address=[2001:db8::10]:30083"]),

@@ -236,7 +236,7 @@ test(
   "a migration to a new etcd loses no write, and the kubelet and a watcher go on with no restart",
   step(async () => {
     await register(cluster.kube, "spare", parts.use(await startEtcd({ host: network.host })).settings);
-    const kubeletPid = () => rig.ssh("node", "systemctl show --property=MainPID --value kubelet");
+    const kubeletPid = () => rig.ssh("node", "sudo systemctl show --property=MainPID --value kubelet");
     const before = await kubeletPid();
     const client = await tenants.client("shop");
     const watcher = client.cache(configMaps, { namespace, fieldSelector: "metadata.name=afterwards" });

@@ -10,8 +10,8 @@ import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
 const SUFFIX = ".test.ts";
 /** The suites that call `startCluster`, which needs much that the others do not. */
 const CLUSTER_SUITES = ["chart", "hosted/pods"];
-/** These boot Debian, which keeps one core busy for minutes, so they run beside the short suites. */
-const DEBIAN_SUITES = ["image", "join"];
+/** These boot Debian, which keeps one core busy for minutes, so they begin early. The longest comes first. */
+const DEBIAN_SUITES = ["hosted/pods", "image", "join"];
 
 function stop(message: string): never {
   console.error(message);
@@ -49,7 +49,7 @@ const withSushy = chosen.includes("redfish");
 const withNode = chosen.includes("join");
 const withTenants = chosen.includes("hosted/pods");
 const withSql = withTenants || chosen.includes("hosted/sql");
-const withDebianImage = withTenants || chosen.some((name) => DEBIAN_SUITES.includes(name));
+const withDebianImage = chosen.some((name) => DEBIAN_SUITES.includes(name));
 const needs = { withCluster, withImages, withSushy, withDebianImage, withNode, withTenants, withSql };
 const agentDir = await prepare(needs).catch((error: unknown) => stop((error as Error).message));
 const clusterApiFault = chosen.some(isLast)
@@ -65,7 +65,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => i
 const interruption = once(interrupted.signal, "abort").then(() => undefined);
 
 const total = { passed: 0, failed: 0 };
-async function runInTurn(lane: string[]): Promise<void> {
+async function runInTurn(lane: Iterable<string>): Promise<void> {
   for (const name of lane) {
     const fault = isLast(name) && !interrupted.signal.aborted && (await Promise.race([clusterApiFault, interruption]));
     if (fault) stop(fault);
@@ -80,10 +80,10 @@ async function runInTurn(lane: string[]): Promise<void> {
   }
 }
 
-const among = (list: string[]): string[] => chosen.filter((name) => list.includes(name));
-const others = chosen.filter((name) => ![...CLUSTER_SUITES, ...DEBIAN_SUITES].includes(name));
-await runInTurn(among(CLUSTER_SUITES));
-await Promise.all([runInTurn(among(DEBIAN_SUITES)), runInTurn(others)]);
+await runInTurn(chosen.filter((name) => name === "chart"));
+const others = chosen.filter((name) => name !== "chart" && !DEBIAN_SUITES.includes(name));
+const queue = [...DEBIAN_SUITES.filter((name) => chosen.includes(name)), ...others].values();
+await Promise.all([runInTurn(queue), runInTurn(queue)]);
 
 console.log(`${total.passed} passed, ${total.failed} failed`);
 // A build that is still under way would keep an interrupted run alive.

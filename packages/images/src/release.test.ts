@@ -27,7 +27,7 @@ test("the published chart pulls Ingot's images from where they were published, a
   const rendered = await runTool(await findProgram("helm"), [
     "template",
     chart,
-    "--set=global.endpoint=192.0.2.1,global.siderolink.enabled=true",
+    "--set=global.endpoint=192.0.2.1,global.siderolink.enabled=true,control-plane-service.enabled=true",
   ]);
 
   const images = new Set([...rendered.matchAll(/^[ -]*image: "?([^"\s]+)/gm)].map(([, image = ""]) => image));

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { machineServiceNames } from "@ingot/api/names";
 import { tempDir } from "@ingot/local-cluster";
 import { expect, test } from "@jest/globals";
 import { parse, parseAllDocuments } from "yaml";
 import { version } from "../options.ts";
-import { SERVICES } from "../targets.ts";
 import { writeClusterctlFiles } from "./files.ts";
 
 const variablesIn = (text: string) => [...new Set([...text.matchAll(/\$\{(\w+)/g)].map(([, name]) => name))].sort();
@@ -16,7 +16,8 @@ test("clusterctl's files name this release, keep to one namespace, and take Side
   const read = (name: string) => readFile(join(dir, name), "utf8");
 
   const components = await read("infrastructure-components.yaml");
-  for (const service of SERVICES) expect(components).toContain(`localhost:5000/team/${service}:${version()}`);
+  for (const service of machineServiceNames)
+    expect(components).toContain(`localhost:5000/team/${service}:${version()}`);
   const objects = parseAllDocuments(components).map((document) => document.toJS());
   expect(new Set(objects.map(({ metadata }) => metadata.namespace))).toEqual(new Set([undefined, "ingot-system"]));
   expect(
