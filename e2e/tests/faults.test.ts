@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { serverBindings, serverClaims } from "@ingot/api";
+import { machineServiceNames } from "@ingot/api/names";
 import { eventually } from "@ingot/local-cluster";
 import { evidenceOf, isBlank, isIn, polledAgain, powerLogOf, Site } from "../src/site/index.ts";
 
@@ -177,7 +178,7 @@ describe("the reboot time-out", () => {
   });
 
   test("restarts a claimed machine that never boots from the network, but not one that runs its Environment", async () => {
-    for (const { health } of Object.values(site.stack.services)) {
+    for (const { health } of machineServiceNames.map((name) => site.stack.services[name])) {
       await eventually(async () =>
         expect(await (await fetch(`http://${health}/metrics`)).text()).toMatch(/^ingot_timeline_connected 1/m),
       );

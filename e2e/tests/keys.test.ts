@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { connect } from "node:tls";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { environments, serverClasses, webhookConfigurations } from "@ingot/api";
+import { machineServiceNames } from "@ingot/api/names";
 import { messageOf, secretData, secrets, secretText, validatingWebhookConfigurations } from "@ingot/kube";
 import { recordsOf } from "@ingot/lifecycle";
 import { eventually, findProgram, reservePort, startProcess, type RunningProcess } from "@ingot/local-cluster";
@@ -268,7 +269,7 @@ describe("NATS with a login", () => {
 
   const allConnected = () =>
     eventually(async () => {
-      for (const { health } of Object.values(site.stack.services)) {
+      for (const { health } of machineServiceNames.map((name) => site.stack.services[name])) {
         expect(await (await fetch(`http://${health}/metrics`)).text()).toContain("ingot_timeline_connected 1");
       }
     });
