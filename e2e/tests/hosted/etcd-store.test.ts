@@ -1,4 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { copyTenant, EtcdClient, openStore, revisionsBehind, tenantCertificate } from "@ingot/datastore";
 import { reservePort } from "@ingot/local-cluster";
 import { describe, expect, test } from "@jest/globals";
@@ -53,6 +56,23 @@ test("a copy keeps leases, passes over a member that is down, and counts revisio
 
   await source.revision.advance(500);
   expect(await revisionsBehind(source, to.store)).toBe(501);
+});
+
+test("a connection that is cut under many calls fails none of them", async () => {
+  await using server = await startEtcd();
+  const [host, port] = server.settings.endpoints[0].split(":");
+  let sent = 0;
+  const proxy = createServer((near) => {
+    const far = connect(Number(port), host);
+    const isFirst = sent === 0;
+    near.on("data", ({ length }) => (sent += length) > 20_000 && isFirst && near.destroy());
+    pipeline(near, far, near, () => far.destroy());
+  });
+  await once(proxy.listen(0, host).unref(), "listening");
+  await using store = await openStore({ ...server.settings, endpoints: [`${host}:${proxy.address().port}`] });
+  await store.revision.advance(2000);
+  expect(await store.revision.current()).toBeGreaterThan(2000n);
+  proxy.close();
 });
 
 test("a freeze that does not hold is not taken for one", async () => {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { ipmi, redfish, type Bmc } from "@ingot/bmc";
 import { tempDir } from "@ingot/local-cluster";
 import { expect, test } from "@jest/globals";
@@ -23,7 +24,9 @@ test.each(["ipmi", "redfish"] as const)(
   "by %s, a machine shows its UUID and LED, and may ignore a shutdown",
   async (kind) => {
     await using dir = tempDir();
-    await using machine = await createMachine({ ...options(dir.path, kind), ignoresShutdown: true });
+    // With no version in it, as a made-up one has, IPMI's byte order can only be guessed.
+    const uuid = randomUUID();
+    await using machine = await createMachine({ ...options(dir.path, kind), uuid, ignoresShutdown: true });
     await using bmc = driverOf(machine);
     expect(await bmc.inspect()).toMatchObject({ uuid: machine.uuid, system: { productName: "Simulated Server" } });
     await bmc.setLocator(true);

@@ -11,9 +11,10 @@ export interface Member {
 }
 
 const refusals = /^(etcdserver|auth|mvcc): /;
-/** etcd refuses a request if any user or role changed while it was on its way. */
-const crossed = /revision in header is old|revision of auth store is old/;
-const crossedAttempts = 10;
+/** etcd refuses a request if any user or role changed while it was on its way, and a stream or connection may be cut. */
+const passing =
+  /revision in header is old|revision of auth store is old|Premature close|stream closed|ECONNRESET|EPIPE|socket disconnected/;
+const maxRepeats = 10;
 
 /** One login to the members of one etcd. */
 export class EtcdClient implements Disposable {
@@ -32,7 +33,7 @@ export class EtcdClient implements Disposable {
 
   /** Tries each member until one answers, so the request must be safe to repeat. */
   async call<T>(request: (member: Member) => Promise<T>): Promise<T> {
-    for (let [at, silent, crossings] = [this.#preferred, 0, 0]; ;) {
+    for (let [at, tried, repeats] = [this.#preferred, 0, 0]; ;) {
       const member = this.#members[at];
       if (!member) throw failed("etcd", new Error("it has no endpoint"));
       try {
@@ -41,14 +42,14 @@ export class EtcdClient implements Disposable {
         return answer;
       } catch (error) {
         const { code, rawMessage } = ConnectError.from(error);
-        if (crossed.test(rawMessage) && ++crossings < crossedAttempts) continue;
         const isSilent = !refusals.test(rawMessage);
         // A call on a connection that failed may say only that it was closed.
-        const cause = new Error(ConnectError.from((isSilent && member.sessions.error()) || error).rawMessage);
+        const cause = ConnectError.from((isSilent && member.sessions.error()) || error).rawMessage;
+        if (passing.test(cause) && ++repeats < maxRepeats) continue;
         // One that has gone quiet would otherwise be used again.
-        if (isSilent) member.sessions.abort();
-        if (!(isSilent || code === Code.Unavailable) || ++silent === this.#members.length) {
-          throw failed(`etcd at ${member.endpoint}`, cause);
+        if (code === Code.DeadlineExceeded) member.sessions.abort();
+        if (!(isSilent || code === Code.Unavailable) || ++tried === this.#members.length) {
+          throw failed(`etcd at ${member.endpoint}`, new Error(cause));
         }
         at = (at + 1) % this.#members.length;
       }
