@@ -787,6 +787,9 @@ importers:
       '@peculiar/x509':
         specifier: 'catalog:'
         version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2

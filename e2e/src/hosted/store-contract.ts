@@ -154,7 +154,7 @@ export function storeContract<S extends StoreServer>({ start, write, values, for
     const { settings } = other;
     await using deceived = await openStore({
       ...settings,
-      tls: { ...settings.tls, ca: (await createAuthority("other")).cert },
+      tls: { ...settings.tls, ca: createAuthority("other").cert },
     });
     await expect(deceived.check()).rejects.toThrow(/certificate/);
     await other.kill();

@@ -41,10 +41,10 @@ export async function startStoreServer(
 ): Promise<StoreServer> {
   await using undo = new AsyncDisposableStack();
   const [dir, port] = [undo.use(tempDir()).path, await reservePort()];
-  const ca = await createAuthority(driver);
+  const ca = createAuthority(driver);
   const issuer = new Issuer(ca);
-  const own = await issuer.issue({ commonName: "server", hosts: [host], isClient: true, lifetimeMs: dayMs });
-  const root = await issuer.issue({ commonName: "root", isClient: true, lifetimeMs: dayMs });
+  const own = issuer.issue({ commonName: "server", hosts: [host], isClient: true, lifetimeMs: dayMs });
+  const root = issuer.issue({ commonName: "root", isClient: true, lifetimeMs: dayMs });
   const files = {
     "ca.crt": ca.cert,
     "server.crt": own.cert,

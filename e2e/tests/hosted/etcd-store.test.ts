@@ -10,7 +10,7 @@ import { etcdctl } from "../../src/hosted/etcdctl.ts";
 import { storeContract } from "../../src/hosted/store-contract.ts";
 
 async function as({ settings }, user: string, ...args: string[]) {
-  const { cert, key } = await tenantCertificate(settings, user);
+  const { cert, key } = tenantCertificate(settings, user);
   return etcdctl(settings.endpoints, { "ca.crt": settings.tls.ca, "tls.crt": cert, "tls.key": key }, ...args);
 }
 const linesOf = (text: string) => text.split("\n").filter(Boolean);
@@ -55,7 +55,8 @@ test("a copy keeps leases, passes over a member that is down, and counts revisio
   expect(Number(copied.lease.seconds)).toBeGreaterThan(2800);
 
   await source.revision.advance(500);
-  expect(await revisionsBehind(source, to.store)).toBe(501);
+  // A write whose answer was cut off is made again.
+  expect(await revisionsBehind(source, to.store)).toBeGreaterThanOrEqual(501);
 });
 
 test("a connection that is cut under many calls fails none of them", async () => {

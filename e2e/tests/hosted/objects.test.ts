@@ -197,7 +197,7 @@ test("a paused tenant is left alone", async () => {
 });
 
 test("somebody else's namesake is left alone, and a CA that is handed over is used", async () => {
-  const ca = await createAuthority("ours");
+  const ca = createAuthority("ours");
   await site.kube.create(secrets, {
     metadata: at("own-ca"),
     data: secretData({ "tls.crt": ca.cert, "tls.key": ca.key }),
@@ -214,7 +214,7 @@ test("somebody else's namesake is left alone, and a CA that is handed over is us
 });
 
 test("a CA that comes with its chain is refused", async () => {
-  const [ca, above] = await Promise.all(["ours", "above"].map(createAuthority));
+  const [ca, above] = ["ours", "above"].map(createAuthority);
   const metadata = { ...at("chained-ca"), labels: { [tenantLabel]: "chained" } };
   await site.kube.create(secrets, {
     metadata,

@@ -18,10 +18,10 @@ function issuerOf(settings: StoreSettings): Issuer | undefined {
 }
 
 /** A client certificate for one of the store's users. Undefined without the CA's key. */
-export async function tenantCertificate(
+export function tenantCertificate(
   settings: StoreSettings,
   user: string,
   lifetimeMs = 60 * 60 * 1000,
-): Promise<TlsIdentity | undefined> {
+): TlsIdentity | undefined {
   return issuerOf(settings)?.issue({ commonName: user, isClient: true, lifetimeMs });
 }

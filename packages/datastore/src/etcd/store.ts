@@ -36,7 +36,7 @@ export class EtcdStore implements Store {
 
   async check(): Promise<void> {
     await hasUserOrRole(this.#etcd, stranger);
-    using outsider = await this.#loginAs(stranger);
+    using outsider = this.#loginAs(stranger);
     if (await outsider.unless(denied, ({ kv }) => kv.range({ key: counterKey }))) {
       const remedy = 'Start it with --client-cert-auth, and run "etcdctl auth enable".';
       throw new StoreError("StoreUnsafe", `This etcd would let every tenant read every key. ${remedy}`);
@@ -66,7 +66,7 @@ export class EtcdStore implements Store {
   /** etcd checks a write's rights as it applies it, in the same order as this change. */
   async freeze(tenancy: Tenancy): Promise<void> {
     await this.#inTurn(() => setAccess(this.#etcd, tenancy, Access.READ));
-    using tenant = await this.#loginAs(tenancy.user);
+    using tenant = this.#loginAs(tenancy.user);
     const success = [{ deleteRange: { key: bytes(`/${tenancy.schema}/ingot-freeze-check`) } }];
     if (await tenant.unless(denied, ({ kv }) => kv.txn({ success }))) throw notFrozen();
   }
@@ -104,8 +104,8 @@ export class EtcdStore implements Store {
     return result;
   }
 
-  async #loginAs(user: string): Promise<EtcdClient> {
+  #loginAs(user: string): EtcdClient {
     const { endpoints, tls } = this.#settings;
-    return new EtcdClient(endpoints, tls?.ca, await tenantCertificate(this.#settings, user));
+    return new EtcdClient(endpoints, tls?.ca, tenantCertificate(this.#settings, user));
   }
 }

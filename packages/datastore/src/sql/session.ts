@@ -56,8 +56,8 @@ export class Sessions {
     }
   }
 
-  async #openFor({ user, password, schema }: Tenancy): Promise<Session> {
-    return this.#open(user, password, schema, await tenantCertificate(this.#settings, user));
+  #openFor({ user, password, schema }: Tenancy): Promise<Session> {
+    return this.#open(user, password, schema, tenantCertificate(this.#settings, user));
   }
 
   #open(user: string, password: string, database: string | undefined, client: object | undefined): Promise<Session> {

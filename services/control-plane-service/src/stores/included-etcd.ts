@@ -13,10 +13,10 @@ const checkMs = 60_000;
 async function secretNamed(
   { kube, flags }: Context,
   name: string,
-  make: () => Promise<Record<string, string>>,
+  make: () => Record<string, string>,
 ): Promise<Secret> {
   const metadata = { namespace: flags.namespace, name };
-  return (await kube.get(secrets, metadata)) ?? kube.create(secrets, { metadata, data: secretData(await make()) });
+  return (await kube.get(secrets, metadata)) ?? kube.create(secrets, { metadata, data: secretData(make()) });
 }
 
 function specOf({ flags }: Context): DataStore["spec"] {
@@ -36,15 +36,15 @@ function specOf({ flags }: Context): DataStore["spec"] {
 /** Makes what the chart cannot, if it is missing: the certificates of its etcd, and the DataStore. */
 export function includedEtcd(context: Context): Controller {
   async function reconcile(): Promise<Outcome> {
-    const authority = await secretNamed(context, names.authority, async () => {
-      const ca = await createAuthority("ingot-etcd");
-      const root = await new Issuer(ca).issue({ commonName: "root", isClient: true, lifetimeMs });
+    const authority = await secretNamed(context, names.authority, () => {
+      const ca = createAuthority("ingot-etcd");
+      const root = new Issuer(ca).issue({ commonName: "root", isClient: true, lifetimeMs });
       return { "ca.crt": ca.cert, "ca.key": ca.key, "root.crt": root.cert, "root.key": root.key };
     });
-    await secretNamed(context, names.members, async () => {
+    await secretNamed(context, names.members, () => {
       const ca = { cert: secretText(authority, "ca.crt") ?? "", key: secretText(authority, "ca.key") ?? "" };
       const hosts = context.flags.etcdEndpoints.map((each) => splitHostPort(each)?.host ?? each);
-      const { cert, key } = await new Issuer(ca).issue({ commonName: memberName, hosts, isClient: true, lifetimeMs });
+      const { cert, key } = new Issuer(ca).issue({ commonName: memberName, hosts, isClient: true, lifetimeMs });
       return { "ca.crt": ca.cert, "tls.crt": cert, "tls.key": key };
     });
     if (!context.stores.objects.get(names.store)) {

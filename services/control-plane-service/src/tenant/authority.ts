@@ -93,7 +93,7 @@ export async function writeAuthority(pass: Pass, state: AuthorityState, seen: Se
 
 /** A new CA over data that is there would lock out every node, so that takes an operator's word, each time. */
 async function newAuthority(pass: Pass): Promise<Authority> {
-  const state = { signer: await createAuthority("kubernetes"), request: rotationRequestOf(pass) };
+  const state = { signer: createAuthority("kubernetes"), request: rotationRequestOf(pass) };
   const place = recordOf(pass.tenant) ? undefined : await firstPlace(pass);
   if (place && !(await place.store.holds(place.tenancy))) return writeAuthority(pass, state, undefined);
   if (pass.tenant.metadata.annotations?.[annotations.confirmCa] !== "new") {

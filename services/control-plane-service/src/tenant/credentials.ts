@@ -33,7 +33,7 @@ const pairFiles = (stem: string, { cert, key }: TlsIdentity): Files => ({
 
 const issuers = new WeakMap<TlsIdentity, Issuer>();
 
-function issue(pass: Pass, ca: TlsIdentity, subject: Subject): Promise<TlsIdentity> {
+function issue(pass: Pass, ca: TlsIdentity, subject: Subject): TlsIdentity {
   try {
     const issuer = issuers.get(ca) ?? new Issuer(ca);
     issuers.set(ca, issuer);
@@ -45,15 +45,15 @@ function issue(pass: Pass, ca: TlsIdentity, subject: Subject): Promise<TlsIdenti
 }
 
 function keepCertificate(pass: Pass, suffix: string, stem: string, ca: TlsIdentity, subject: Subject): Promise<Kept> {
-  return keepIssued(pass, `${pass.name}-${suffix}`, [ca.cert, subject], async () =>
-    pairFiles(stem, await issue(pass, ca, subject)),
+  return keepIssued(pass, `${pass.name}-${suffix}`, [ca.cert, subject], () =>
+    pairFiles(stem, issue(pass, ca, subject)),
   );
 }
 
 /** For a program that runs beside the API server. */
 function keepLocalKubeconfig(pass: Pass, { signer, bundle }: Authority, program: string, user: string): Promise<Kept> {
-  return keepIssued(pass, `${pass.name}-${program}-kubeconfig`, [signer.cert, bundle, user], async () => {
-    const login = { user, ...(await issue(pass, signer, { commonName: user, isClient: true })) };
+  return keepIssued(pass, `${pass.name}-${program}-kubeconfig`, [signer.cert, bundle, user], () => {
+    const login = { user, ...issue(pass, signer, { commonName: user, isClient: true }) };
     return { [`${program}.conf`]: kubeconfigOf(pass.name, `127.0.0.1:${apiPort}`, bundle, login) };
   });
 }
@@ -61,14 +61,14 @@ function keepLocalKubeconfig(pass: Pass, { signer, bundle }: Authority, program:
 function keepAdminKubeconfigs(pass: Pass, { signer, bundle }: Authority, exposure: Exposure): Promise<Kept> {
   const outside = formatHostPort(exposure.endpoint);
   const inside = formatHostPort({ host: exposure.clusterIP, port: pass.tenant.spec.networkProfile.port });
-  return keepIssued(pass, adminKubeconfigSecret(pass.name), [signer.cert, bundle, outside, inside], async () => {
+  return keepIssued(pass, adminKubeconfigSecret(pass.name), [signer.cert, bundle, outside, inside], () => {
     const files: Files = {};
     for (const [stem, organization] of [
       ["admin", users.admins],
       ["super-admin", "system:masters"],
     ] as const) {
       const user = `kubernetes-${stem}`;
-      const login = { user, ...(await issue(pass, signer, { commonName: user, organization, isClient: true })) };
+      const login = { user, ...issue(pass, signer, { commonName: user, organization, isClient: true }) };
       files[`${stem}.conf`] = kubeconfigOf(pass.name, outside, bundle, login);
       files[`${stem}.svc`] = kubeconfigOf(pass.name, inside, bundle, login);
     }
@@ -90,8 +90,8 @@ function keepStoreConfig(pass: Pass, { settings, tenancy }: Place): Promise<Kept
 async function keepStoreTls(pass: Pass, { settings, tenancy }: Place): Promise<Kept | undefined> {
   const { tls } = settings;
   if (!tls) return undefined;
-  return keepIssued(pass, `${pass.name}-datastore-certificate`, [tls.ca, tls.caKey, tenancy.user], async () => {
-    const client = await tenantCertificate(settings, tenancy.user, pass.context.flags.certificateLifetime);
+  return keepIssued(pass, `${pass.name}-datastore-certificate`, [tls.ca, tls.caKey, tenancy.user], () => {
+    const client = tenantCertificate(settings, tenancy.user, pass.context.flags.certificateLifetime);
     return { "ca.crt": tls.ca, ...(client && pairFiles("tls", client)) };
   });
 }
@@ -109,7 +109,7 @@ export async function keepCredentials(
     pass,
     `${name}-front-proxy-ca-certificate`,
     ["front-proxy-ca.crt", "front-proxy-ca.key"],
-    async () => pairFiles("front-proxy-ca", await createAuthority("front-proxy-ca")),
+    () => pairFiles("front-proxy-ca", createAuthority("front-proxy-ca")),
   );
   const { "front-proxy-ca.crt": cert = "", "front-proxy-ca.key": key = "" } = frontProxyCa.files;
   const client = (commonName: string): Subject => ({ commonName, isClient: true });

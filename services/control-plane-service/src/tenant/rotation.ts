@@ -41,7 +41,7 @@ async function nextState(pass: Pass, state: AuthorityState, isRolledOut: boolean
   if (!step) {
     const request = rotationRequestOf(pass);
     if (!request || request === state.request) return undefined;
-    return { ...state, request, other: await createAuthority("kubernetes"), step: "Trusting" };
+    return { ...state, request, other: createAuthority("kubernetes"), step: "Trusting" };
   }
   const signersCode = codeOf(signer);
   const waitsForNodes = step === "RollingNodes" && code === signersCode;

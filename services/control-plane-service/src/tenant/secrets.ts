@@ -69,25 +69,20 @@ export async function writeSecret(
 }
 
 /** For keys that nothing could replace unnoticed: they are made only if one is missing. */
-export async function keepKeys(
-  pass: Pass,
-  name: string,
-  keys: string[],
-  make: () => Promise<Files> | Files,
-): Promise<Kept> {
+export async function keepKeys(pass: Pass, name: string, keys: string[], make: () => Files): Promise<Kept> {
   const seen = findSecret(pass, name);
   const files = filesOf(seen);
-  return writeSecret(pass, name, seen, keys.every((key) => files[key]) ? files : await make());
+  return writeSecret(pass, name, seen, keys.every((key) => files[key]) ? files : make());
 }
 
 /** For certificates: they are made again when `inputs` change, when they are altered, and as they near their end. */
-export async function keepIssued(pass: Pass, name: string, inputs: unknown, make: () => Promise<Files>): Promise<Kept> {
+export async function keepIssued(pass: Pass, name: string, inputs: unknown, make: () => Files): Promise<Kept> {
   const { certificateLifetime } = pass.context.flags;
   const seen = findSecret(pass, name);
   const sealOf = (files: Files, renewAt: string): string => digestOf([inputs, certificateLifetime, files, renewAt]);
   let [files, renewAt] = [filesOf(seen), seen?.metadata.annotations?.[renewAnnotation] ?? ""];
   if (seen?.metadata.annotations?.[sealAnnotation] !== sealOf(files, renewAt) || Date.parse(renewAt) <= pass.now) {
-    [files, renewAt] = [await make(), new Date(pass.now + (2 / 3) * certificateLifetime).toISOString()];
+    [files, renewAt] = [make(), new Date(pass.now + (2 / 3) * certificateLifetime).toISOString()];
   }
   pass.recheckIn(Date.parse(renewAt) - Date.now());
   const annotations = { [renewAnnotation]: renewAt, [sealAnnotation]: sealOf(files, renewAt) };
