@@ -11,7 +11,7 @@ export async function timesToReady(times: number): Promise<number[]> {
   const unused = ["agent-api", "boot-service", "metadata-service", "power-service"].map(
     (name) => [`${name}.enabled`, "false"] as const,
   );
-  await host.install(Object.fromEntries(unused));
+  await host.install({ "global.endpoint": network.spareAddress(), ...Object.fromEntries(unused) });
   const samples: number[] = [];
   for (let round = 1; round <= times; round++) {
     const { result: name, seconds } = await timed({}, async () => {
