@@ -42,6 +42,7 @@ beforeAll(async () => {
     "global.endpoint": endpoint.address,
     "global.siderolink.enabled": "true",
     "control-plane-service.enabled": "true",
+    "control-plane-service.kubernetesRegistry": "localhost/lab",
     "link-service.tunDevice": await makeTunDevice(join(labContext().dir, "tun")),
     "nats.image.repository": repository,
     "nats.image.tag": tag,

@@ -162,7 +162,7 @@ describe("rendering", () => {
       global,
       "boot-service": { exposure: "nodePort" },
       "link-service": { flags: { "api-port": 30_081 } },
-      "control-plane-service": { enabled: true },
+      "control-plane-service": { enabled: true, kubernetesRegistry: "localhost" },
     });
     const deaf = allServices.filter((name) => !containerOf(objects, name).args.includes("--bind-address=::"));
     expect(deaf).toEqual(["power-service", "control-plane-service"]);
@@ -270,7 +270,9 @@ describe("the API server", () => {
   });
 
   test.each(allParts)("accepts the subchart %s alone", async (part) => {
-    const values = ["boot-service", "link-service"].includes(part) ? least : {};
+    const hosting =
+      part === "control-plane-service" ? { kubernetesRegistry: "localhost", etcd: { enabled: true } } : {};
+    const values = ["boot-service", "link-service"].includes(part) ? least : hosting;
     const objects = await render(values, join(chartDir, "charts", part));
     expect(await dryRun(objects.filter((each) => !isCrd(each)))).toMatch(new RegExp(`\\.apps/ingot-${part}\n`));
   });

@@ -113,6 +113,10 @@ export const mistakes: [values: object, names: RegExp][] = [
   [{ global: { endpoint }, "agent-api": { healthPort: 8083 } }, /healthPort and agent-api are both TCP 8083/],
   [{ global: { endpoint }, controller: { flags: { "enable-leader-election": false } } }, /election cannot be set/],
   [{ global: { endpoint }, controller: { probes: null } }, /missing property 'probes'/],
+  [
+    { global: { endpoint }, "control-plane-service": { enabled: true } },
+    /Set control-plane-service\.kubernetesRegistry/,
+  ],
   [{ global: { endpoint }, bootService: {} }, /bootService/],
   [{ global: { endpoint }, controller: { replicas: "two" } }, /controller:\n.*\/replicas/],
   [{ global: { endpoint }, "agent-api": { flags: { "insecure-wype": false } } }, /insecure-wype/],

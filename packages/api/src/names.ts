@@ -51,9 +51,6 @@ export const dataStoreSecretLabel = "ingot.dev/data-store-secret";
 /** On a pool's claim for a tenant: the tenant's status.certificates.ca.code when the claim was made. */
 export const clusterCaAnnotation = "ingot.dev/cluster-ca";
 
-/** Where Kubernetes publishes its images. It is only ever the default of a setting. */
-export const kubernetesImageRegistry = "registry.k8s.io";
-
 export const anyClassName = "any";
 export const defaultEnvironmentName = "default";
 

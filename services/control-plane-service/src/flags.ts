@@ -1,4 +1,3 @@
-import { kubernetesImageRegistry } from "@ingot/api/names";
 import { splitHostPort } from "@ingot/endpoint";
 import { flag, type FlagValues } from "@ingot/service";
 
@@ -11,7 +10,7 @@ function parseEndpoints(text: string): string[] {
 export const flags = {
   imageRegistry: flag.string({
     description: "Where the images of Kubernetes and its add-ons are, for tenants that name no registry.",
-    default: kubernetesImageRegistry,
+    default: "localhost",
   }),
   kineImage: flag.string({
     description: "The image of kine, which runs beside the API servers of tenants in PostgreSQL or MySQL.",

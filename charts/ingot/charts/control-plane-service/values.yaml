@@ -83,10 +83,10 @@ env: []
 annotations: {}
 podAnnotations: {}
 podLabels: {}
+kubernetesRegistry: ""
 etcd:
   enabled: false
   replicas: 3
-  registry: registry.k8s.io
   image:
     repository: etcd
     tag: 3.6.5-0

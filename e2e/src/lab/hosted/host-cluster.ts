@@ -69,7 +69,7 @@ export async function startHostCluster(network: LabNetwork, versions: string[]):
       "control-plane-service.enabled": "true",
       "control-plane-service.etcd.enabled": "true",
       "control-plane-service.etcd.extraArgs[0]": progressFlag,
-      "control-plane-service.flags.image-registry": REGISTRY,
+      "control-plane-service.kubernetesRegistry": REGISTRY,
       "control-plane-service.flags.kine-image": imageOf("kine"),
       ...values,
     });

@@ -1,4 +1,3 @@
-import { kubernetesImageRegistry } from "@ingot/api";
 import { objectName } from "./global-values.ts";
 import { healthPort, imageValues, podValues, quantity, resourceValues } from "./pod-values.ts";
 import { choice, type Fields, group, integer, list, port, type Schema, stringMap, text, toggle } from "./schema.ts";
@@ -55,10 +54,13 @@ export const ownValues: Record<string, Fields> = {
   },
   "control-plane-service": {
     enabled: toggle("Install it, for [hosted control planes](../hosted.md).", false),
+    kubernetesRegistry: text(
+      "Required. Where the images of Kubernetes and etcd are. Empty means `global.imageRegistry`.",
+      "",
+    ),
     etcd: group({
       enabled: toggle("Add an etcd for tenants, as the DataStore `default`.", false),
       replicas: integer("Its members. Their number cannot change later.", 3, { minimum: 1, maximum: 7 }),
-      registry: text("Where its image is, unless `global.imageRegistry` is set.", kubernetesImageRegistry),
       image: imageValues("etcd", "3.6.5-0"),
       extraArgs: list("More flags for etcd.", { type: "string" }),
       resources: resourceValues("256Mi", "8Gi", "Each member's requests and limits."),

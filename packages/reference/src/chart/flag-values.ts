@@ -24,6 +24,7 @@ const reserved: Record<string, string> = {
   "tftp-port": "exposure",
   "pxe-port": "exposure",
   "cache-dir": "cache",
+  "image-registry": "kubernetesRegistry",
   "etcd-endpoints": "etcd.enabled",
   "enable-leader-election": "the need for two pods to overlap in an upgrade",
 };

@@ -4,5 +4,6 @@ kubeconfig: the pod's ServiceAccount
 health-addr: healthPort
 nats-url: global.nats.url
 nats-auth-secret: global.nats.authSecret
+image-registry: kubernetesRegistry
 etcd-endpoints: etcd.enabled
 enable-leader-election: the need for two pods to overlap in an upgrade

@@ -1,7 +1,8 @@
 {{- if .Values.etcd.enabled }}
 {{- $etcd := .Values.etcd }}
 {{- /* The shared templates go by the chart's name and its values, which are here those of etcd. */}}
-{{- $values := merge (dict "global" .Values.global) $etcd (pick .Values "podSecurityContext") }}
+{{- $global := merge (dict "imageRegistry" (include "ingot.kubernetesRegistry" .)) .Values.global }}
+{{- $values := merge (dict "global" $global) $etcd (pick .Values "podSecurityContext") }}
 {{- $root := dict "Chart" (dict "Name" "etcd" "AppVersion" .Chart.AppVersion) "Release" .Release "Values" $values }}
 {{- $host := printf "$(POD_NAME).ingot-etcd.%s.svc" .Release.Namespace }}
 {{- with lookup "apps/v1" "StatefulSet" .Release.Namespace "ingot-etcd" }}
@@ -47,7 +48,7 @@ spec:
             matchLabels: {{- include "ingot.selector" $root | nindent 14 }}
       containers:
         - name: etcd
-          image: {{ include "ingot.image" (dict "root" $root "registry" $etcd.registry "tag" "") | quote }}
+          image: {{ include "ingot.image" (dict "root" $root "registry" "" "tag" "") | quote }}
           imagePullPolicy: {{ .Values.global.imagePullPolicy }}
           command: [etcd]
           args:
