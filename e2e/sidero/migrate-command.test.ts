@@ -201,8 +201,8 @@ test("each allocation is then on record, and nothing of Sidero's has a hold on t
     "provider.clusterctl.cluster.x-k8s.io/infrastructure-other\n",
   );
   expect(JSON.stringify(await crdsNow())).not.toMatch(/infrastructure-sidero|inject-ca-from|-webhook-service/);
-  // `clusterctl move` looks for this label.
-  expect((await kubectl("get crds -l clusterctl.cluster.x-k8s.io -o name")).trim().split("\n")).toHaveLength(7);
+  // `clusterctl move` looks for this label, which Sidero's seven kinds and TenantControlPlane have.
+  expect((await kubectl("get crds -l clusterctl.cluster.x-k8s.io -o name")).trim().split("\n")).toHaveLength(8);
 });
 
 test("running it again writes nothing", async () => {
