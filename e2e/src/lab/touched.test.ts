@@ -17,6 +17,11 @@ test.each([
   expect(suitesTouchedBy([path], suites)).toEqual(["chart", "lifecycle", ...added].sort());
 });
 
+test("a change to the lab's cluster runs every suite that uses it", () => {
+  const users = ["chart", "hosted/pods", "images", "join"];
+  expect(suitesTouchedBy(["e2e/src/lab/cluster/images.ts"], [...users, "redfish"])).toEqual(users);
+});
+
 test("a suite whose subject nobody has listed always runs", () => {
   expect(suitesTouchedBy([], ["new"])).toEqual(["new"]);
 });

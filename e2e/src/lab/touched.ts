@@ -33,7 +33,7 @@ const SUBJECTS: Record<string, string[]> = {
     ...["install/", "hand-over", "boot-service"].map((part) => `packages/agent-core/src/${part}`),
     ...["efi-variables", "kexec", "volumes"].map((part) => `services/agent/src/hardware/${part}`),
   ],
-  images: ["packages/images/", "packages/bundle/", "pnpm-lock.yaml"],
+  images: ["packages/images/", "packages/bundle/", "pnpm-lock.yaml", "e2e/src/lab/cluster/"],
   initramfs: ["services/agent/src/initramfs/"],
   inventory: [...agent, "services/agent-api/", "packages/smbios/", "packages/expression/"],
   ipxe: [...bootService, "packages/tftp/", "packages/local-cluster/src/programs/ipxe"],
