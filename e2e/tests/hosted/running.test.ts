@@ -1,7 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { annotations, images, nodePools, serverClaims } from "@ingot/api";
+import { annotations, images, nodePools, serverClaims, tenantLabel } from "@ingot/api";
 import { mib, rawImage, sha256 } from "@ingot/disk-image/testing";
+import { pods } from "@ingot/clusters";
 import { configMaps, connectForeign, findCondition, nodes, timestamp } from "@ingot/kube";
 import { eventually, runTool } from "@ingot/local-cluster";
 import type { Machine } from "@ingot/simulator";
@@ -193,6 +194,25 @@ test(
       "--output=jsonpath={.data.client-ca-file}",
     );
     expect([published.includes(old), published]).toEqual([false, (await tenants.files(name, "ca"))["ca.crt"]]);
+  }),
+);
+
+test(
+  "an upgrade is not over while a pod of the old version is still ending",
+  step(async () => {
+    const old = await site.kube.create(pods, {
+      metadata: { namespace, name: "old", labels: { [tenantLabel]: name } },
+      spec: { nodeName: "host", terminationGracePeriodSeconds: 600, containers: [{ name: "old", image: "none" }] },
+    });
+    await site.kube.delete(pods, old);
+    await tenants.edit(name, { kubernetes: { version: "v1.34.4" } });
+    const { status } = await tenants.says(name, "Upgrading", (each) =>
+      /still ending/.test(JSON.stringify(each.status)),
+    );
+    expect(status.version).toBe("v1.34.3");
+
+    await site.kubectl("delete", "pod", "old", "--force", "--grace-period=0");
+    await tenants.says(name, "Ready", (each) => each.status.version === "v1.34.4");
   }),
 );
 

@@ -1,6 +1,7 @@
 import { tenantLabel } from "@ingot/api";
 import { pods } from "@ingot/clusters";
 import { type Deployment, deployments } from "../kinds.ts";
+import { versionOf } from "../programs.ts";
 import type { Pass } from "./pass.ts";
 
 /** A Deployment's status leaves out pods that are ending. One whose time is up is on a lost node, and is not counted. */
@@ -32,4 +33,11 @@ export function isRolledOut({ metadata, spec, status = {} }: Deployment): boolea
   const { observedGeneration = 0, replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
   const counts = [replicas, updatedReplicas, availableReplicas];
   return observedGeneration >= (metadata.generation ?? 0) && counts.every((count) => count === spec.replicas);
+}
+
+/** A Deployment stops counting a pod once it is ending, but it answers for a while longer, as the old version. */
+export async function isOldVersionEnding(pass: Pass, deployment: Deployment): Promise<boolean> {
+  const { spec, status } = pass.tenant;
+  const isUpgrade = status?.version !== undefined && status.version !== versionOf(spec);
+  return isUpgrade && isRolledOut(deployment) && (await countPods(pass)).ending > 0;
 }

@@ -13,7 +13,7 @@ import { wantedDeployment } from "./deployment.ts";
 import { keepExposure } from "./exposure.ts";
 import { resumeMigration, tendMigration } from "./migration.ts";
 import type { Pass } from "./pass.ts";
-import { deploymentOf, isRolledOut } from "./pods.ts";
+import { deploymentOf, isOldVersionEnding, isRolledOut } from "./pods.ts";
 import { removeTenant } from "./removal.ts";
 import { rotateAuthority } from "./rotation.ts";
 import { type Findings, statusOf } from "./status.ts";
@@ -48,6 +48,8 @@ async function run(pass: Pass, { provisioned, insides }: Term, findings: Finding
   const { tenant, context } = pass;
   const objects = (): Contents => insideObjects(tenant, context.flags.imageRegistry, exposure, authority);
   const deployment = await pass.keep(context.deployments, wantedDeployment(pass, exposure, place, credentials));
+  findings.isOldVersionEnding = await isOldVersionEnding(pass, deployment);
+  if (findings.isOldVersionEnding) pass.recheckIn(1000);
   findings.applied = deployment;
   const kubeconfig = deployment.status?.availableReplicas ? credentials.admin.files["super-admin.svc"] : undefined;
   findings.inside = configuring;

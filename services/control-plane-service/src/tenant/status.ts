@@ -17,6 +17,7 @@ export interface Findings {
   exposure?: Exposure;
   /** Set if the Deployment is as the spec says. */
   applied?: Deployment;
+  isOldVersionEnding?: boolean;
   /** Why what belongs inside the tenant is not there yet. */
   inside?: Reason | undefined;
   isPaused?: boolean;
@@ -63,11 +64,11 @@ export function statusOf(
   notes: Reason[],
 ): Status {
   const { metadata, spec, status: before = {} } = tenant;
-  const { authority, exposure, applied, inside, isPaused = false } = findings;
+  const { authority, exposure, applied, inside, isPaused = false, isOldVersionEnding } = findings;
   const { replicas = 0, readyReplicas = 0, availableReplicas = 0, updatedReplicas = 0 } = live?.status ?? {};
   const isAvailable = availableReplicas > 0;
   const sleeps = spec.controlPlane.deployment.replicas === 0;
-  const isSettled = applied !== undefined && isRolledOut(applied);
+  const isSettled = applied !== undefined && isRolledOut(applied) && !isOldVersionEnding;
   const version = isSettled && isAvailable ? versionOf(spec) : before.version;
   const isUpgrade = version !== undefined && version !== versionOf(spec);
   // Nodes could not join before their RBAC is there.
@@ -84,7 +85,8 @@ export function statusOf(
     : before.certificates;
 
   const migrating = migrationReason(tenant);
-  const rollout = applied && !isSettled ? rolloutReason(applied, isUpgrade) : undefined;
+  const ending = { reason: "Upgrading", message: "Pods of the old version are still ending." };
+  const rollout = isOldVersionEnding ? ending : applied && !isSettled ? rolloutReason(applied, isUpgrade) : undefined;
   const sleeping = sleeps ? { reason: "Sleeping", message: "It has no replicas. Scale it up." } : undefined;
   const reasons = [...notes, migrating, sleeping, rollout, inside].filter((each) => each !== undefined);
   const obstacle = reasons.find(({ reason }) => !routine.includes(reason)) ?? reasons[0];
