@@ -27,12 +27,15 @@ catalog:
   "@types/express": 5.0.6
   "@types/pg": 8.23.1
   "@types/unbzip2-stream": 1.4.3
+  ajv: 8.21.0
+  ajv-formats: 3.0.1
   commander: 15.1.0
   dhcp: 0.2.20
   express: 5.3.0
   fflate: 0.8.4
   ipaddr.js: 2.5.0
   koffi: 3.3.6
+  lru-cache: 11.6.8
   mysql2: 3.27.0
   nats: 2.29.3
   pg: 8.23.1
@@ -42,6 +45,7 @@ catalog:
   tar-stream: 3.3.0
   tftp2: 0.0.1
   unbzip2-stream: 1.4.3
+  wasmoon: 1.16.0
   xz-decompress: 0.2.3
   yaml: 2.9.1
   zod: 4.6.7

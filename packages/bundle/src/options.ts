@@ -1,4 +1,5 @@
 import type { BuildOptions } from "esbuild";
+import { withInlineLua } from "./inline-lua.ts";
 import { withoutUnused } from "./unused.ts";
 
 /** How a program is bundled, with paths relative to its package. */
@@ -17,6 +18,6 @@ export const bundleOptions = {
   banner: {
     js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
   },
-  plugins: [withoutUnused],
+  plugins: [withoutUnused, withInlineLua],
   logLevel: "warning",
 } satisfies BuildOptions;

@@ -6,6 +6,7 @@ import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName }
 import type { DemoOptions } from "./demo/command.ts";
 import { addKubeconfigCommand } from "./kubeconfig/options.ts";
 import { addMigrateCommands } from "./migrate/options.ts";
+import { addPolicyCommand } from "./policy/options.ts";
 import { addReplaceCommand } from "./replace/options.ts";
 import { printableLines } from "./terminal.ts";
 import type { TimelineOptions } from "./timeline/command.ts";
@@ -55,6 +56,7 @@ program
 addAdoptCommand(program);
 addReplaceCommand(program);
 addKubeconfigCommand(program);
+addPolicyCommand(program);
 addMigrateCommands(program);
 
 // A reader that has seen enough, such as `head`, is no error.
