@@ -34,6 +34,6 @@ export async function luaCompiler(memoryBytes: number): Promise<Compiler> {
 
   return (text) => {
     const scripts = scriptsOf(text);
-    return { lint: () => void [...run(scripts)], check: ({ objects }) => run(scripts, objects) };
+    return { lint: () => void Array.from(run(scripts)), check: ({ objects }) => run(scripts, objects) };
   };
 }

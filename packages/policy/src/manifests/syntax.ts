@@ -1,4 +1,4 @@
-import { Composer, type CST, Lexer, type ParsedNode, Parser } from "yaml";
+import { Composer, CST, Lexer, type ParsedNode, Parser } from "yaml";
 import { limits } from "./limits.ts";
 
 export type Refuse = (offset: number, message: string) => never;
@@ -32,7 +32,11 @@ function* tokensOf(text: string, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    if ((lexeme === "{" || lexeme === "[") && isWholeJson(parser)) yield* parser.end();
+    if ((lexeme === "{" || lexeme === "[") && isWholeJson(parser)) {
+      // As jq prints them, JSON documents have no --- between them.
+      yield* parser.end();
+      yield* parser.next(CST.DOCUMENT);
+    }
     // YAML 1.1 ends a line at these, so kubectl would read fields in what is a comment here.
     if (lexeme.startsWith("#") && !lexeme.includes("\n") && /[\u0085\u2028\u2029]./.test(lexeme)) {
       refuse(parser.offset, "A comment holds a Unicode line separator. Remove it.");
