@@ -93,6 +93,7 @@ test("nothing outlasts a check", async () => {
 test.each([
   ["", 1, "is empty", true],
   ["# a\n-- b\n---\n", 1, "is empty", true],
+  [`${passing}\nx\u00a0= 1`, 2, "no-break space", true],
   ["x = 1", 1, "no global function evaluate", true],
   [`local ${passing}`, 1, "no global function evaluate", true],
   [`${passing}\n---\n# note\nfunction evaluate() x = = 1 end`, 4, "not valid Lua", true],

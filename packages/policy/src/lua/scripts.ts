@@ -18,6 +18,7 @@ interface Piece extends Script {
   words: Word[];
 }
 
+const foreign = "The code holds a character such as a no-break space or a curly quote. Type it again in ASCII.";
 const opens = new Set(["function", "if", "do", "repeat", "(", "{"]);
 const closes = new Set(["end", "until", ")", "}"]);
 
@@ -27,6 +28,8 @@ function piecesOf(text: string): Piece[] {
   const pieces = [piece];
   let [line, depth] = [1, 0];
   for (const token of tokensOf(text)) {
+    // Lua's own complaint would give only the number of a byte.
+    if (token.kind === "code" && /[^!-~]/.test(token.text)) throw new PolicyFault(line, foreign);
     piece.source += sourceOf(token);
     if (isCode(token)) piece.words.push({ text: token.text, line, outermost: depth === 0 });
     depth += Number(opens.has(token.text)) - Number(closes.has(token.text));

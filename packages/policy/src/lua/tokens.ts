@@ -5,7 +5,7 @@ export interface Token {
 }
 
 const lexeme =
-  /(?<space>\s+)|(?<comment>--(?:\[(?<outer>=*)\[[^]*?(?:\]\k<outer>\]|$)|[^\n]*))|(?<string>\[(?<inner>=*)\[[^]*?(?:\]\k<inner>\]|$)|"(?:\\z\s*|\\[^]|[^"\\\n])*"?|'(?:\\z\s*|\\[^]|[^'\\\n])*'?)|\w+|[=~<>]=|[^]/y;
+  /(?<space>[ \t\n\v\f]+)|(?<comment>--(?:\[(?<outer>=*)\[[^]*?(?:\]\k<outer>\]|$)|[^\n]*))|(?<string>\[(?<inner>=*)\[[^]*?(?:\]\k<inner>\]|$)|"(?:\\z\s*|\\[^]|[^"\\\n])*"?|'(?:\\z\s*|\\[^]|[^'\\\n])*'?)|\w+|[=~<>]=|[^]/y;
 const restOfLine = /[^\n]*/y;
 const wantsOperand = /^(?:[-+*/%^<>=,([{.]|[=~<>]=|and|or|not|if|elseif|while|until|return)$/;
 

@@ -24,7 +24,9 @@ function leftOver(text: string, offset: number): string | undefined {
 }
 
 /** Whether the document so far is one whole JSON object or array. */
-function isWholeJson({ stack: [, root, deeper] }: Parser): boolean {
+function isWholeJson({ stack: [document, open, deeper] }: Parser): boolean {
+  // At the end of its line, the parser moves it from the stack into the document.
+  const root = open ?? (document?.type === "document" ? document.value : undefined);
   return root?.type === "flow-collection" && root.end.length > 0 && !deeper;
 }
 
