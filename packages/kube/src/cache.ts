@@ -12,6 +12,8 @@ import type { Transport } from "./transport.ts";
 export interface CacheOptions<T, I extends string> extends ListOptions {
   /** For each index, the values under which an object is found. */
   indexes?: Record<I, Indexer<T>>;
+  /** What to keep of each object. It must leave the name, namespace, UID and resource version. */
+  slim?: (object: T) => T;
   /** How long the API server keeps each watch open. Its ending is the sign of life when nothing changes. */
   watchSeconds?: number;
   /**
@@ -57,6 +59,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
   readonly #clock: Clock;
   readonly #watchSeconds: number;
   readonly #selects: (object: T) => boolean;
+  readonly #slim: (object: T) => T;
   readonly #store: Store<T>;
   readonly #handlers = new Set<ChangeHandler<T>>();
   #run: { stop: AbortController; filled: Promise<void>; ended: Promise<void> } | undefined;
@@ -76,6 +79,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
     this.#clock = options.clock ?? systemClock;
     this.#watchSeconds = options.watchSeconds ?? 20;
     this.#selects = matcher(options);
+    this.#slim = options.slim ?? ((object) => object);
     const indexes = Object.entries<Indexer<T>>(options.indexes ?? {});
     this.#store = new Store(indexes.map(([name, valuesOf]) => [name, this.#guarded(name, valuesOf)]));
   }
@@ -118,8 +122,13 @@ export class Cache<T extends KubeObject, I extends string = never> {
     return [...this.#store.objects.values()];
   }
 
-  byIndex(index: I, value: string): T[] {
-    return this.#store.byIndex(index, value);
+  byIndex(index: I, value: string, limit?: number): T[] {
+    return this.#store.byIndex(index, value, limit);
+  }
+
+  /** Takes the same time however many there are. */
+  count(index: I, value: string): number {
+    return this.#store.keysBy(index, value).size;
   }
 
   /** Reports changes from now on: subscribe before `start` to see every object. Returns the way to unsubscribe. */
@@ -171,7 +180,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
     if (namespace && this.kind.namespaced && object.metadata.namespace !== namespace) return;
     const selected = this.#selects(object);
     this.#announce(
-      state === "gone" ? this.#store.learnedGone(object, selected) : this.#store.learned(object, selected),
+      state === "gone" ? this.#store.learnedGone(object, selected) : this.#store.learned(this.#slim(object), selected),
     );
   }
 
@@ -238,7 +247,8 @@ export class Cache<T extends KubeObject, I extends string = never> {
     const [version = this.#kind.version, ...others] = versions;
     const kind = { ...this.#kind, version };
     try {
-      const listed = await list(this.#owner.transport, kind, this.#options, signal, (item) => this.#store.listed(item));
+      const keep = (item: T): T => this.#store.listed(this.#slim(item));
+      const listed = await list(this.#owner.transport, kind, this.#options, signal, keep);
       // The same object has other fields in another version, under the same resource version.
       if (version !== this.#kind.version) this.#empty();
       this.#kind = kind;
@@ -300,7 +310,7 @@ export class Cache<T extends KubeObject, I extends string = never> {
         signal.throwIfAborted();
         onEvent?.();
         if (type === "BOOKMARK") this.#store.bookmark(object.metadata.resourceVersion);
-        else this.#announce(this.#store.watched(type, object));
+        else this.#announce(this.#store.watched(type, this.#slim(object)));
       }
       signal.throwIfAborted();
     } catch (error) {

@@ -2,6 +2,7 @@ import type { Kind, KubeObject } from "@ingot/api";
 import { Cache, type CacheOptions } from "./cache.ts";
 import { list, type ListOptions } from "./collection.ts";
 import { loadCredentials } from "./credentials.ts";
+import { servedKinds, servedVersions } from "./discovery.ts";
 import { ApiError, isConflict, isNotFound } from "./errors.ts";
 import { leases, secrets } from "./kinds.ts";
 import { silentLog, type Log } from "./log.ts";
@@ -71,6 +72,16 @@ export class Client {
     return (await this.#transport.json<{ gitVersion: string }>(request)).gitVersion;
   }
 
+  /** Such as "v1" and "apps/v1". Each group's preferred version comes before its others. */
+  servedVersions(): Promise<string[]> {
+    return servedVersions(this.#transport);
+  }
+
+  /** None if the version is not served. */
+  servedKinds(apiVersion: string): Promise<Kind<KubeObject>[]> {
+    return servedKinds(this.#transport, apiVersion);
+  }
+
   /** Asks the API server, never a cache. */
   async get<T extends KubeObject>(kind: Kind<T>, target: Target<T>, options: Cancellable = {}): Promise<T | undefined> {
     try {
@@ -104,16 +115,16 @@ export class Client {
     });
   }
 
-  /** Server-side apply. It takes over fields that others own, unless `force` is false. */
+  /** Server-side apply, as `manager` or else as this client. It takes over others' fields, unless `force` is false. */
   apply<T extends KubeObject>(
     kind: Kind<T>,
     draft: NoInfer<Draft<T>>,
-    { force = true, signal }: Cancellable & { force?: boolean } = {},
+    { force = true, manager, signal }: Cancellable & { force?: boolean; manager?: string } = {},
   ): Promise<T> {
     return this.#call(kind, draft.metadata, "apply", {
       method: "PATCH",
       contentType: "application/apply-patch+yaml",
-      query: { force: String(force) },
+      query: { force: String(force), fieldManager: manager },
       body: { ...draft, apiVersion: apiVersionOf(kind), kind: kind.kind },
       signal,
     });
@@ -290,13 +301,14 @@ export class Client {
     // A 404 says nothing of an object that reaches a cache while the request is under way.
     const cachedBefore = this.#cached(kind, ref);
     const suffix = call.subresource ? `/${call.subresource}` : "";
+    const manager = call.query?.fieldManager ?? this.name;
     try {
       return await this.#transport.json<A>({
         ...call,
         what: `${verb} ${kind.plural}${suffix} ${keyOf(ref)}`,
         resource: kind.plural + suffix,
         path: call.path ?? objectPath(kind, ref) + suffix,
-        query: { ...call.query, fieldManager: ["POST", "PATCH"].includes(call.method) ? this.name : undefined },
+        query: { ...call.query, fieldManager: ["POST", "PATCH"].includes(call.method) ? manager : undefined },
         confidential: sameResource(kind, secrets) && call.method !== "GET",
         // A leader that queued behind its own work would lose its Lease.
         urgent: sameResource(kind, leases),

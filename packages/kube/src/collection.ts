@@ -11,12 +11,14 @@ export interface ListOptions extends Selection {
 }
 
 const metadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+const metadataEvent = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
 
 /** How often one list asks again for a page that timed out. */
 const pageRetries = 3;
 
 interface Page<T> {
-  items: T[];
+  /** Null in an empty list of metadata. */
+  items: T[] | null;
   metadata: { resourceVersion: string; continue?: string };
 }
 
@@ -57,7 +59,7 @@ export async function list<T extends KubeObject>(
       if (next && error instanceof ApiError && error.reason === "Timeout" && retries++ < pageRetries) continue;
       throw error;
     }
-    for (const item of page.items) items.push(keep(tidy(kind, item)));
+    for (const item of page.items ?? []) items.push(keep(tidy(kind, item)));
     next = page.metadata.continue;
     if (!next) return { items, resourceVersion: page.metadata.resourceVersion };
   }
@@ -78,7 +80,7 @@ export async function currentVersion(
 export async function* watch<T extends KubeObject>(
   transport: Transport,
   kind: Kind<T>,
-  options: Selection & { resourceVersion: string; seconds: number },
+  options: ListOptions & { resourceVersion: string; seconds: number },
   signal: AbortSignal,
 ): AsyncGenerator<WatchEvent<T>> {
   const watching = request("watch", kind, options, {
@@ -89,6 +91,7 @@ export async function* watch<T extends KubeObject>(
   });
   for await (const event of transport.stream<WatchEvent<T> | { type: "ERROR"; object: Status }>({
     ...watching,
+    accept: options.metadataOnly ? metadataEvent : undefined,
     signal,
   })) {
     if (event.type === "ERROR") throw refusal(watching, event.object.code ?? 500, event.object);

@@ -6,8 +6,12 @@ export type WantedCondition = Omit<Condition, "lastTransitionTime">;
 
 const longestMessage = 1024;
 
+export function condition(type: string, holds: boolean, reason: string, message: string): WantedCondition {
+  return { type, status: holds ? "True" : "False", reason, message };
+}
+
 export function findCondition(conditions: readonly Condition[] | undefined, type: string): Condition | undefined {
-  return conditions?.find((condition) => condition.type === type);
+  return conditions?.find((each) => each.type === type);
 }
 
 /**
@@ -19,18 +23,18 @@ export function setConditions(
   wanted: readonly WantedCondition[],
   now = new Date(),
 ): Condition[] {
-  const byType = new Map(conditions?.map((condition) => [condition.type, condition]));
-  for (const condition of wanted) {
-    const before = findCondition(conditions, condition.type);
-    byType.set(condition.type, {
-      ...condition,
-      ...(condition.message && { message: truncate(condition.message, longestMessage) }),
-      lastTransitionTime: before?.status === condition.status ? before.lastTransitionTime : timestamp(now),
+  const byType = new Map(conditions?.map((each) => [each.type, each]));
+  for (const each of wanted) {
+    const before = findCondition(conditions, each.type);
+    byType.set(each.type, {
+      ...each,
+      ...(each.message && { message: truncate(each.message, longestMessage) }),
+      lastTransitionTime: before?.status === each.status ? before.lastTransitionTime : timestamp(now),
     });
   }
   return [...byType.values()];
 }
 
 export function removeConditions(conditions: readonly Condition[] | undefined, types: readonly string[]): Condition[] {
-  return conditions?.filter((condition) => !types.includes(condition.type)) ?? [];
+  return conditions?.filter((each) => !types.includes(each.type)) ?? [];
 }

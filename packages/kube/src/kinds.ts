@@ -13,6 +13,8 @@ export interface Namespace extends KubeObject {
 
 export interface ConfigMap extends KubeObject {
   data?: Record<string, string>;
+  /** Base64 */
+  binaryData?: Record<string, string>;
 }
 
 export interface Node extends KubeObject {

@@ -45,11 +45,16 @@ export class Store<T extends KubeObject> {
     return String(this.#position);
   }
 
-  byIndex(index: string, value: string): T[] {
+  keysBy(index: string, value: string): ReadonlySet<string> {
     const keys = this.#indexes.get(index)?.keys;
     if (!keys) throw new Error(`This cache has no index named "${index}".`);
+    return keys.get(value) ?? new Set();
+  }
+
+  byIndex(index: string, value: string, limit = Infinity): T[] {
     const found: T[] = [];
-    for (const key of keys.get(value) ?? []) {
+    for (const key of this.keysBy(index, value)) {
+      if (found.length >= limit) break;
       const object = this.objects.get(key);
       if (object) found.push(object);
     }

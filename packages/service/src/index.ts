@@ -2,6 +2,7 @@ export { RateLimiter, type RateLimit } from "@ingot/kube";
 export type { Logger } from "pino";
 export type { Registry } from "prom-client";
 export { ignoreAuthority } from "./authority.ts";
+export { census } from "./census.ts";
 export { bindAddressFlag } from "./common-flags.ts";
 export { parseDuration } from "./duration.ts";
 export { flag, formatHostPort, type Flag, type Flags, type FlagValues, type HostPort } from "./flags.ts";

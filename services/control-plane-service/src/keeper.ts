@@ -1,6 +1,5 @@
 import type { Kind, KubeObject } from "@ingot/api";
-import { ApiError, type Cache, type Client, type Draft } from "@ingot/kube";
-import { digestOf } from "./digest.ts";
+import { ApiError, type Cache, type Client, digestOf, type Draft } from "@ingot/kube";
 
 /** A field that is no longer wanted changes this, though the live object still has all that is. */
 const appliedAnnotation = "ingot.dev/applied";

@@ -1,8 +1,16 @@
 import type { Kind, KubeObject } from "@ingot/api";
 import { systemNamespace } from "@ingot/clusters";
-import { ApiError, type Client, configMaps, connectForeign, type Controller, controller, done } from "@ingot/kube";
+import {
+  ApiError,
+  type Client,
+  configMaps,
+  connectForeign,
+  type Controller,
+  controller,
+  digestOf,
+  done,
+} from "@ingot/kube";
 import { type Log, type Outcome, recheckIn, sameJson } from "@ingot/kube";
-import { digestOf } from "../digest.ts";
 import { Keeper } from "../keeper.ts";
 import { type Reason, reasonOf } from "../obstacle.ts";
 import type { Contents } from "./objects.ts";

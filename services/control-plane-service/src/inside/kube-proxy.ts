@@ -1,7 +1,6 @@
 import type { TenantControlPlane } from "@ingot/api";
 import { podRangesOf } from "@ingot/clusters";
-import { configMaps } from "@ingot/kube";
-import { digestOf } from "../digest.ts";
+import { configMaps, digestOf } from "@ingot/kube";
 import { daemonSets } from "../kinds.ts";
 import { orElse, versionOf } from "../programs.ts";
 import { users } from "../users.ts";

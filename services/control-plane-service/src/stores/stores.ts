@@ -1,8 +1,7 @@
 import { type DataStore, dataStores, dataStoreSecretLabel } from "@ingot/api";
 import { openStore, type Store, type StoreSettings } from "@ingot/datastore";
-import { type Cache, type Client, Locks, type Secret, secrets } from "@ingot/kube";
+import { type Cache, type Client, digestOf, Locks, type Secret, secrets } from "@ingot/kube";
 import type { Part } from "@ingot/service";
-import { digestOf } from "../digest.ts";
 import { Obstacle, type Reason, reasonOf } from "../obstacle.ts";
 import { secretsOf, settingsOf } from "./settings.ts";
 

@@ -1,9 +1,8 @@
 import { X509Certificate } from "node:crypto";
 import { annotations, capiOwnerOf, type CaStep, caSteps, clusterNameLabel, tenantControlPlanes } from "@ingot/api";
-import { type Secret, secrets } from "@ingot/kube";
+import { digestOf, type Secret, secrets } from "@ingot/kube";
 import type { TlsIdentity } from "@ingot/pki";
 import { createAuthority } from "@ingot/pki/issue";
-import { digestOf } from "../digest.ts";
 import { Obstacle } from "../obstacle.ts";
 import type { Pass } from "./pass.ts";
 import { recordOf } from "./record.ts";

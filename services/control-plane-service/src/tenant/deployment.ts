@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Draft } from "@ingot/kube";
-import { digestOf } from "../digest.ts";
+import { digestOf } from "@ingot/kube";
 import type { Deployment } from "../kinds.ts";
 import { registryOf, unprivileged } from "../programs.ts";
 import { egressConfig, egressFile } from "./arguments.ts";

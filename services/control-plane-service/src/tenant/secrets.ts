@@ -1,7 +1,6 @@
 import { moveLabel } from "@ingot/api";
-import { isAlreadyExists, sameJson, type Secret, secretData, secrets } from "@ingot/kube";
+import { digestOf, isAlreadyExists, sameJson, type Secret, secretData, secrets } from "@ingot/kube";
 import { clusterKeyOf } from "../context.ts";
-import { digestOf } from "../digest.ts";
 import { hasAll } from "../keeper.ts";
 import type { Pass } from "./pass.ts";
 

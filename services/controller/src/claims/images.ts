@@ -7,7 +7,7 @@ import {
   type ServerClass,
 } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import type { WantedCondition } from "@ingot/kube";
+import { condition, type WantedCondition } from "@ingot/kube";
 import {
   answerReimageRequest,
   hasOpenInstall,
@@ -22,7 +22,6 @@ import { moment, type Context } from "../context.ts";
 import { commit } from "../servers/commit.ts";
 import { freshPolicy } from "../servers/policy.ts";
 import { checkConfig } from "./config.ts";
-import { condition } from "./status.ts";
 
 /** The Image that the claim asks for on this server, or why it cannot be had. Undefined if it asks for an Environment. */
 export function wantedImage(

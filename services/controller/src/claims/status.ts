@@ -1,14 +1,10 @@
 import { serverClaims, type ServerClaim, type ServerClaimStatus } from "@ingot/api";
-import { setConditions, type WantedCondition } from "@ingot/kube";
+import { condition, setConditions, type WantedCondition } from "@ingot/kube";
 import { assess, explain, staticAddressOf, type Machine } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import type { Obstacle } from "./kind.ts";
 
 type Progress = Omit<ServerClaimStatus, "conditions"> & { conditions: WantedCondition[] };
-
-export function condition(type: string, holds: boolean, reason: string, message: string): WantedCondition {
-  return { type, status: holds ? "True" : "False", reason, message };
-}
 
 export function pending({ reason, message }: Obstacle): Progress {
   return {

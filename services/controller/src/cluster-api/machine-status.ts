@@ -1,8 +1,8 @@
 import { metalMachines, type MetalMachine } from "@ingot/api";
-import { setConditions, type Client, type WantedCondition } from "@ingot/kube";
+import { type Client, condition, setConditions, type WantedCondition } from "@ingot/kube";
 import { type Machine, staticAddressOf } from "@ingot/lifecycle";
 import type { Obstacle } from "../claims/kind.ts";
-import { allocated, condition } from "../claims/status.ts";
+import { allocated } from "../claims/status.ts";
 import { notPaused } from "./core.ts";
 
 type Status = NonNullable<MetalMachine["status"]>;

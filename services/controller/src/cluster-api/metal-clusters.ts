@@ -1,6 +1,5 @@
 import { capiOwnerOf, finalizers, metalClusters, type MetalCluster } from "@ingot/api";
-import { keyOf, setConditions, type Cache, type Controller, type WantedCondition } from "@ingot/kube";
-import { condition } from "../claims/status.ts";
+import { type Cache, condition, type Controller, keyOf, setConditions, type WantedCondition } from "@ingot/kube";
 import type { Context } from "../context.ts";
 import { pausedCondition, type Core } from "./core.ts";
 

@@ -3,13 +3,13 @@ import { hostEntries, systemNamespace as namespace, withHosts } from "@ingot/clu
 import {
   ApiError,
   type Client,
+  condition,
   type ConfigMap,
   configMaps,
   isAlreadyExists,
   isConflict,
   type WantedCondition,
 } from "@ingot/kube";
-import { condition } from "../claims/status.ts";
 import { faultOf, type Views } from "./views.ts";
 
 export type NamesPlace = NonNullable<NonNullable<ManagedCluster["status"]>["names"]>;

@@ -1,8 +1,7 @@
 import { type ManagedCluster, managedClusters, type ServerClaim } from "@ingot/api";
 import { ClusterClients, clusterKey, clusterOf, parseClusterKey } from "@ingot/clusters";
 import { type Cache, done, findCondition, type Outcome, recheckIn } from "@ingot/kube";
-import type { Part } from "@ingot/service";
-import { Gauge, type Registry } from "prom-client";
+import { census, type Part, type Registry } from "@ingot/service";
 import type { Context } from "../context.ts";
 import { PodRanges } from "./pod-ranges.ts";
 import { ClusterWork } from "./work.ts";
@@ -13,18 +12,12 @@ const keyOfManaged = ({ metadata: { namespace = "", name } }: ManagedCluster): s
   clusterKey({ kind: "ManagedCluster", namespace, name });
 
 function registerMetrics(registry: Registry, managed: Cache<ManagedCluster>, { claims }: Context): void {
-  const census = (name: string, help: string, reasons: () => (string | undefined)[]): unknown =>
-    new Gauge({
-      ...{ name, help, labelNames: ["reason"], registers: [registry] },
-      collect() {
-        this.reset();
-        for (const reason of managed.stale || claims.stale ? [] : reasons()) if (reason) this.inc({ reason });
-      },
-    });
-  census("ingot_managed_clusters", "ManagedClusters by the reason of their Ready condition.", () =>
+  const byReason = (name: string, help: string, reasons: () => (string | undefined)[]): void =>
+    census(registry, { name, help, label: "reason", values: () => (managed.stale || claims.stale ? [] : reasons()) });
+  byReason("ingot_managed_clusters", "ManagedClusters by the reason of their Ready condition.", () =>
     managed.values().map(({ status }) => findCondition(status?.conditions, "Ready")?.reason),
   );
-  census("ingot_nodes", "Claims that are nodes, by status.node.reason.", () =>
+  byReason("ingot_nodes", "Claims that are nodes, by status.node.reason.", () =>
     claims.values().map(({ status }) => status?.node?.reason),
   );
 }

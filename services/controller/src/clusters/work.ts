@@ -1,10 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ManagedCluster, managedClusters, type ServerClaim } from "@ingot/api";
 import { clusterKey, type ClusterClients, type ClusterRef, ClusterUnavailable, systemNamespace } from "@ingot/clusters";
-import { ApiError, type Cache, type Client, type Controller, controller, done, keyOf, namespaces } from "@ingot/kube";
+import {
+  ApiError,
+  type Cache,
+  type Client,
+  condition,
+  type Controller,
+  controller,
+  done,
+  keyOf,
+  namespaces,
+} from "@ingot/kube";
 import { type Outcome, recheckIn, retryingConflicts, sameJson, setConditions, type WantedCondition } from "@ingot/kube";
 import { awaitsDrain, type Denial, nodeNameOf } from "@ingot/lifecycle";
-import { condition } from "../claims/status.ts";
 import type { Context } from "../context.ts";
 import { leaveCluster } from "./drain.ts";
 import { namesCondition, type NamesPlace, namesPlaceOf, publishNames, withdrawNames } from "./names.ts";

@@ -1,7 +1,6 @@
 import { type NodePool, nodePoolLabel, type ServerClaim } from "@ingot/api";
-import { findCondition, setConditions, type WantedCondition } from "@ingot/kube";
+import { condition, findCondition, setConditions, type WantedCondition } from "@ingot/kube";
 import type { Member } from "@ingot/lifecycle";
-import { condition } from "../claims/status.ts";
 
 export const selectorOf = ({ metadata }: NodePool): string => `${nodePoolLabel}=${metadata.name}`;
 

@@ -1,8 +1,7 @@
 import { isIPv4 } from "node:net";
 import { type SubnetAddress, subnetAddresses } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
-import { type Controller, setConditions } from "@ingot/kube";
-import { condition } from "../claims/status.ts";
+import { condition, type Controller, setConditions } from "@ingot/kube";
 import type { Context } from "../context.ts";
 import { hasLeft } from "./users.ts";
 

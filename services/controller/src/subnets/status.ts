@@ -1,8 +1,7 @@
 import { subnets } from "@ingot/api";
-import { type Controller, setConditions } from "@ingot/kube";
+import { condition, type Controller, setConditions } from "@ingot/kube";
 import { type Layout, sizeOf } from "@ingot/subnet";
 import { Gauge, type Registry } from "prom-client";
-import { condition } from "../claims/status.ts";
 import type { Context } from "../context.ts";
 
 /** A rack that boots at once takes many addresses, and costs one write. */
