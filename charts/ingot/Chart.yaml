@@ -29,6 +29,9 @@ dependencies:
   - name: control-plane-service
     version: 0.1.0
     condition: control-plane-service.enabled
+  - name: addon-service
+    version: 0.1.0
+    condition: addon-service.enabled
   - name: nats
     version: 0.1.0
     condition: nats.enabled

@@ -43,6 +43,7 @@ beforeAll(async () => {
     "global.siderolink.enabled": "true",
     "control-plane-service.enabled": "true",
     "control-plane-service.kubernetesRegistry": "localhost/lab",
+    "addon-service.enabled": "true",
     "link-service.tunDevice": await makeTunDevice(join(labContext().dir, "tun")),
     "nats.image.repository": repository,
     "nats.image.tag": tag,

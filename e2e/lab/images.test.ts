@@ -19,6 +19,7 @@ const SERVICES = [
   "power-service",
   "link-service",
   "control-plane-service",
+  "addon-service",
 ] as const;
 type Service = (typeof SERVICES)[number];
 const NODE = "/usr/local/bin/node";
@@ -78,6 +79,7 @@ test("the images share their first layer, run as nobody special, and hold no pro
     expect(programs.trim().split("\n").sort()).toEqual([
       "/lib64/ld-linux-x86-64.so.2",
       ...(service === "link-service" ? WIREGUARD_PROGRAMS : []),
+      ...(service === "addon-service" ? ["/usr/bin/helm", "/usr/bin/kustomize"] : []),
       NODE,
       ...(service === "boot-service" ? [NODE_NET] : []),
     ]);

@@ -51,6 +51,9 @@ const healthy: Record<string, string> = {
   'ingot_tenants{state="Ready"}': steady(9),
   'ingot_tenants{state="Migrating"}': "0+0x50 1+0x9",
   'ingot_data_stores{ready="true"}': steady(2),
+  'ingot_addon_compliances{reason="Ready"}': steady(3),
+  'ingot_cluster_addons{reason="Ready"}': steady(20),
+  'ingot_cluster_addons{reason="Paused"}': steady(1),
   'ingot_cache_stale{instance="a",cache="servers cache"}': steady(0),
   'ingot_timeline_connected{instance="off"}': steady(0),
   'ingot_timeline_events_total{instance="off",result="dropped"}': steady(0),
@@ -103,6 +106,8 @@ const faults: Record<string, [series: Record<string, string>, labels?: string]> 
   IngotTenantDown: [{ 'ingot_tenants{state="NotReady"}': steady(1) }],
   IngotDataStoreDown: [{ 'ingot_data_stores{ready="false"}': steady(1) }],
   IngotMigrationSlow: [{ 'ingot_tenants{state="Migrating"}': steady(1) }],
+  IngotPolicyBroken: [{ 'ingot_addon_compliances{reason="SourceMissing"}': steady(1) }, 'reason="SourceMissing"'],
+  IngotAddonNotReady: [{ 'ingot_cluster_addons{reason="PolicyViolated"}': steady(1) }, 'reason="PolicyViolated"'],
   IngotCacheStale: [{ 'ingot_cache_stale{instance="a",cache="servers cache"}': steady(1) }, 'instance="a"'],
   IngotQueueBacklog: [{ 'ingot_queue_depth{instance="a",controller="servers"}': steady(60) }, 'controller="servers"'],
   IngotReconcileErrors: [

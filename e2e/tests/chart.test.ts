@@ -163,9 +163,10 @@ describe("rendering", () => {
       "boot-service": { exposure: "nodePort" },
       "link-service": { flags: { "api-port": 30_081 } },
       "control-plane-service": { enabled: true, kubernetesRegistry: "localhost" },
+      "addon-service": { enabled: true },
     });
     const deaf = allServices.filter((name) => !containerOf(objects, name).args.includes("--bind-address=::"));
-    expect(deaf).toEqual(["power-service", "control-plane-service"]);
+    expect(deaf).toEqual(["power-service", "control-plane-service", "addon-service"]);
     expect(containerOf(objects, "power-service").args).toContain("--media-url=http://[2001:db8::10]:8081");
     expect(containerOf(objects, "boot-service").args).toEqual(
       expect.arrayContaining(["--api-endpoint=2001:db8::10", "--agent-api-address=[2001:db8::10]:30083"]),

@@ -133,6 +133,7 @@ describe("one folder, run after run", () => {
       "power-service",
       "link-service",
       "control-plane-service",
+      "addon-service",
     ];
     expect(Object.keys(pids)).toEqual([...services, "etcd", "kube-apiserver", "nats-server"]);
     for (const [name, pid] of Object.entries(pids))

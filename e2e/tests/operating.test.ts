@@ -60,6 +60,7 @@ test("verbose logs follow the machine, and hold no secret", async () => {
     "power-service": '"operation":"pxe"',
     "link-service": '"msg":"Provisioned a tunnel"',
     "control-plane-service": '"resource":"leases"',
+    "addon-service": '"resource":"leases"',
   };
   for (const name of services) expect(await logOf(name)).toContain(told[name]);
 

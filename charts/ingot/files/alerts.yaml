@@ -148,6 +148,18 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "A hosted control plane is still migrating, and may be refusing writes. kubectl get tcp -A shows which, and kubectl describe its step."
+      - alert: IngotPolicyBroken
+        expr: max by (reason) (ingot_addon_compliances{reason!="Ready"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} AddonCompliance(s) cannot be used ({{ $labels.reason }}), so add-ons may be neither installed nor repaired. kubectl describe addoncompliances has the remedy."
+      - alert: IngotAddonNotReady
+        expr: max by (reason) (ingot_cluster_addons{reason!~"Ready|Paused|DependencyNotReady"}) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} add-on(s) are not Ready on a cluster ({{ $labels.reason }}). kubectl get clusteraddons -A -o wide shows which, and why."
       - alert: IngotCacheStale
         expr: max by (instance) (ingot_cache_stale) == 1
         for: 5m

@@ -3,7 +3,7 @@ import { rootCertificates } from "node:tls";
 export const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"];
 
 /** With those that are off by default. */
-export const allServices = [...services, "link-service", "control-plane-service"];
+export const allServices = [...services, "link-service", "control-plane-service", "addon-service"];
 
 export const endpoint = "192.0.2.10";
 
@@ -70,6 +70,7 @@ export const everything = {
     enabled: true,
     etcd: { enabled: true, nodeSelector: podOptions.nodeSelector, extraArgs: ["--log-level=warn"] },
   },
+  "addon-service": { ...serviceOptions, enabled: true },
   nats: { ...podOptions, persistence: { enabled: true, storageClassName: "fast" } },
   prometheusRule: { enabled: true },
   dashboard: { enabled: true },

@@ -17,18 +17,28 @@ const podNetwork = {
   plugins: [{ type: "bridge", isDefaultGateway: true, ipam: { type: "host-local", subnet: "{{.PodCIDR}}" } }],
 };
 
-const textsFor = (archives: string[]): Record<string, string> => ({
+const ownNetwork = 'cni = { bin_dir = "/usr/local/lib/cni", conf_template = "/usr/local/etc/pods.conflist" }';
+
+interface NodeDisk {
+  kubelet?: string;
+  images?: string[];
+  /** False leaves the pod network to an add-on, as a real image does. The CNI plugins are then copied to their usual place. */
+  withNetwork?: boolean;
+}
+
+const textsFor = (archives: string[], withNetwork: boolean): Record<string, string> => ({
   "etc/pods.conflist": JSON.stringify(podNetwork),
   "etc/containerd.toml": `version = 2
 [plugins."io.containerd.grpc.v1.cri"]
 sandbox_image = "${supportImage("pause")}"
-cni = { bin_dir = "/usr/local/lib/cni", conf_template = "/usr/local/etc/pods.conflist" }
+${withNetwork ? ownNetwork : ""}
 containerd.runtimes.runc = { runtime_type = "io.containerd.runc.v2", options = { SystemdCgroup = true } }
 `,
   "lib/systemd/system/containerd.service": `[Service]
 Type=notify
 Delegate=yes
 TimeoutStartSec=infinity
+${withNetwork ? "" : "ExecStartPre=sh -c 'mkdir -p /opt/cni && cp -rT /usr/local/lib/cni /opt/cni/bin'"}
 ExecStart=containerd --config /usr/local/etc/containerd.toml
 ${archives.map((each) => `ExecStartPost=ctr -n k8s.io images import /usr/local/share/${basename(each)}`).join("\n")}
 `,
@@ -44,9 +54,7 @@ WantedBy=multi-user.target
 });
 
 /** A read-only disk with those programs, which spares building a second image. Gives the arguments that attach it. */
-export async function makeNodeDisk({ kubelet, images = [] }: { kubelet?: string; images?: string[] } = {}): Promise<
-  string[]
-> {
+export async function makeNodeDisk({ kubelet, images = [], withNetwork = true }: NodeDisk = {}): Promise<string[]> {
   const [root, image] = [join(labContext().dir, LABEL), join(labContext().dir, `${LABEL}.img`)];
   const programs = ["containerd", "containerd-shim-runc-v2", "ctr"].map((name) => `/usr/bin/${name}`);
   const copies = {
@@ -58,7 +66,7 @@ export async function makeNodeDisk({ kubelet, images = [] }: { kubelet?: string;
     await mkdir(join(root, folder), { recursive: true });
     for (const file of files) await copyFile(file, join(root, folder, basename(file)));
   }
-  for (const [path, text] of Object.entries(textsFor(copies.share))) {
+  for (const [path, text] of Object.entries(textsFor(copies.share, withNetwork))) {
     await mkdir(dirname(join(root, path)), { recursive: true });
     await writeFile(join(root, path), text);
   }

@@ -7,6 +7,7 @@ import { requireCgroupV1 } from "./cluster/cgroups.ts";
 import { buildServiceImages, CLUSTER_PACKAGES, prepareCluster } from "./cluster/prepare.ts";
 import { DEBIAN_IMAGE_PACKAGES, debianImage } from "./debian-image.ts";
 import { fetchDhcpPrograms } from "./dhcp-programs.ts";
+import { buildExampleImages } from "./hosted/example-images.ts";
 import { buildTenantImages } from "./hosted/images.ts";
 import { fetchLldpd } from "./lldpd.ts";
 import { installSushyTools, SUSHY_PACKAGES } from "./sushy-tools.ts";
@@ -30,7 +31,15 @@ const PROGRAMS = [
   "grpcurl",
 ] as const;
 
-type Need = "withCluster" | "withImages" | "withSushy" | "withDebianImage" | "withNode" | "withTenants" | "withSql";
+type Need =
+  | "withFlannel"
+  | "withCluster"
+  | "withImages"
+  | "withSushy"
+  | "withDebianImage"
+  | "withNode"
+  | "withTenants"
+  | "withSql";
 type Needs = Partial<Record<Need, boolean>>;
 
 /** Not the default folder, where a build with the user's firmware may be. */
@@ -45,6 +54,7 @@ export async function prepare({
   withNode,
   withTenants,
   withSql,
+  withFlannel,
 }: Needs): Promise<string> {
   installPackages([...PACKAGES, ...(withCluster || withNode ? CLUSTER_PACKAGES : withImages ? ["buildah"] : [])]);
   for (const program of PROGRAMS) await findProgram(program);
@@ -69,6 +79,7 @@ export async function prepare({
   if (withCluster || withNode) await prepareCluster();
   if (withSql) await Promise.all([fetchSqlServers(), findKine(), findProgram("etcdctl")]);
   if (withTenants) await buildTenantImages();
+  if (withFlannel) await buildExampleImages();
   if (withCluster || withImages) await buildServiceImages(out);
   return out;
 }

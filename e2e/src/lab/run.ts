@@ -9,9 +9,9 @@ import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
 
 const SUFFIX = ".test.ts";
 /** The suites that call `startCluster`, which needs much that the others do not. */
-const CLUSTER_SUITES = ["chart", "hosted/pods"];
+const CLUSTER_SUITES = ["chart", "hosted/pods", "cluster"];
 /** These boot Debian, which keeps one core busy for minutes, so they begin early. The longest comes first. */
-const DEBIAN_SUITES = ["hosted/pods", "image", "join"];
+const DEBIAN_SUITES = ["hosted/pods", "cluster", "image", "join"];
 
 function stop(message: string): never {
   console.error(message);
@@ -47,10 +47,11 @@ const withCluster = chosen.some((name) => CLUSTER_SUITES.includes(name));
 const withImages = chosen.includes("images");
 const withSushy = chosen.includes("redfish");
 const withNode = chosen.includes("join");
-const withTenants = chosen.includes("hosted/pods");
-const withSql = withTenants || chosen.includes("hosted/sql");
+const withFlannel = chosen.includes("cluster");
+const withTenants = withFlannel || chosen.includes("hosted/pods");
+const withSql = chosen.some((name) => name.startsWith("hosted/"));
 const withDebianImage = chosen.some((name) => DEBIAN_SUITES.includes(name));
-const needs = { withCluster, withImages, withSushy, withDebianImage, withNode, withTenants, withSql };
+const needs = { withCluster, withImages, withSushy, withDebianImage, withNode, withTenants, withSql, withFlannel };
 const agentDir = await prepare(needs).catch((error: unknown) => stop((error as Error).message));
 const clusterApiFault = chosen.some(isLast)
   ? findClusterApiPrograms().then(

@@ -18,6 +18,10 @@ const agentsNetwork = ["services/agent/src/boot/", "services/agent/src/initramfs
 /** What each suite shows that `lifecycle`, `chart` and the tests outside the lab do not. One that is missing always runs. */
 const SUBJECTS: Record<string, string[]> = {
   agent: ["services/agent/"],
+  cluster: [
+    ...["examples/", "services/addon-service/", "charts/ingot/charts/addon-service/", "packages/policy/src/sandbox/"],
+    ...["e2e/src/lab/hosted/", "packages/local-cluster/src/programs/flannel", ...debianNode],
+  ],
   "cluster-api": [
     ...["services/controller/src/cluster-api/", "services/controller/src/claims/"],
     ...["packages/api/", "packages/images/src/clusterctl/"],

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { serverClaims, servers, type Server, type ServerClaim, type ServerPhase } from "@ingot/api";
@@ -52,7 +53,8 @@ export class Site implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     await Promise.all(this.#machines.map(async (machine) => machine[Symbol.asyncDispose]()));
     // Services retry or do without what they are refused, so a missing right would otherwise pass unseen.
-    const logs = await Promise.all(Object.values(this.stack.services).map(({ log }) => readFile(log, "utf8")));
+    const started = Object.values(this.stack.services).filter(({ log }) => existsSync(log));
+    const logs = await Promise.all(started.map(({ log }) => readFile(log, "utf8")));
     await this.stack[Symbol.asyncDispose]();
     const [refusal] = /^.*is forbidden: User "system:serviceaccount.*$/m.exec(logs.join("").replaceAll("\\", "")) ?? [];
     if (refusal) throw new Error(`A service's rbac.yaml lacks a right: ${refusal}`);

@@ -28,7 +28,10 @@ export const metalMachineTemplates: Kind<MetalMachineTemplate> = {
 
 /** Cluster API's own kinds are not Ingot's to define. These are the fields that it reads, in either version. */
 export interface CapiCluster extends KubeObject {
-  spec?: { paused?: boolean };
+  spec?: {
+    paused?: boolean;
+    clusterNetwork?: { pods?: { cidrBlocks?: string[] }; services?: { cidrBlocks?: string[] }; serviceDomain?: string };
+  };
   status?: {
     infrastructureReady?: boolean;
     initialization?: { infrastructureProvisioned?: boolean };

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { addonCompliances, addons, clusterAddons } from "./addons.ts";
 import { metalClusters, metalMachines, metalMachineTemplates } from "./cluster-api.ts";
 import {
   debuggingConfigurations,
@@ -14,6 +15,9 @@ import {
   subnets,
 } from "./kinds.ts";
 import type { Kind, KubeObject } from "./object.ts";
+import { addonSpec, addonStatus } from "./schemas/addon/addon.ts";
+import { clusterAddonSpec, clusterAddonStatus } from "./schemas/addon/cluster-addon.ts";
+import { complianceSpec, complianceStatus } from "./schemas/addon/compliance.ts";
 import * as provider from "./schemas/cluster-api.ts";
 import { debuggingConfigurationSpec, debuggingConfigurationStatus } from "./schemas/debugging-configuration.ts";
 import { rules } from "./schemas/common.ts";
@@ -251,6 +255,50 @@ export const definitions: Definition[] = [
       column("Ready", ready("status")),
       column("Reason", ready("reason")),
       wide("Used by", ".status.usedBy"),
+    ],
+  },
+  {
+    kind: addons,
+    description: "Manifests, a kustomization or a Helm chart, kept on the clusters that it selects once policy allows.",
+    spec: addonSpec,
+    status: addonStatus,
+    // It is also a label's value, and by default a Helm release's name.
+    maxNameLength: 53,
+    columns: [
+      column("Clusters", ".status.selectedClusters", "integer"),
+      column("Ready on", ".status.readyClusters", "integer"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+      wide("Selector", ".spec.clusterSelector"),
+    ],
+  },
+  {
+    kind: clusterAddons,
+    description: "How one Addon stands on one cluster. addon-service makes and removes it.",
+    spec: clusterAddonSpec,
+    status: clusterAddonStatus,
+    columns: [
+      column("Addon", ".spec.addonRef.name"),
+      column("Cluster", ".spec.clusterRef.name"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+      column("Violations", ".status.violationCount", "integer"),
+      wide("Revision", ".status.revision"),
+      wide("Message", ready("message")),
+    ],
+  },
+  {
+    kind: addonCompliances,
+    description: "Policies that an Addon's bundle must pass, before any of it reaches the clusters that this selects.",
+    spec: complianceSpec,
+    status: complianceStatus,
+    columns: [
+      column("Mode", ".spec.mode"),
+      column("Clusters", ".status.selectedClusters", "integer"),
+      column("Violating", ".status.violatingAddons", "integer"),
+      column("Ready", ready("status")),
+      column("Reason", ready("reason")),
+      wide("Selector", ".spec.clusterSelector"),
     ],
   },
   {

@@ -1,3 +1,4 @@
+export * from "./addons.ts";
 export * from "./cluster-api.ts";
 export { crds, crdsWith, jsonSchemaOf, type Crd, type JsonSchema } from "./crds.ts";
 export { definitions, type Definition } from "./definitions.ts";

@@ -1,6 +1,6 @@
 /** Annotations that people set. */
 export const annotations = {
-  /** On a Server or claim: Ingot leaves it alone. Any value. */
+  /** On a Server, claim, Addon or cluster: Ingot leaves it alone. Any value. */
   paused: "ingot.dev/paused",
   /** On a Server: asks for a wipe. The value is its status.wipeCode, so a copy or a repeat of the request is void. */
   wipe: "ingot.dev/wipe",
@@ -24,6 +24,10 @@ export const annotations = {
   confirmCa: "ingot.dev/confirm-ca",
   /** On a TenantControlPlane: its deletion leaves its data in the store, and does not wait for the store. Any value. */
   keepData: "ingot.dev/keep-data",
+  /** On an add-on's object: "false" keeps it from being deleted, and "true" allows that for a kind that holds data. */
+  prune: "ingot.dev/prune",
+  /** On an add-on's object, as "false": others may change it. It is still put back if it is deleted. */
+  repair: "ingot.dev/repair",
   clusterApiPaused: "cluster.x-k8s.io/paused",
   /** clusterctl sets it on what it deletes from the old cluster during a move. */
   deletedForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",
@@ -35,6 +39,7 @@ export const finalizers = {
   nodePool: "ingot.dev/node-pool",
   tenant: "ingot.dev/tenant-data",
   dataStore: "ingot.dev/data-store",
+  addon: "ingot.dev/addon",
   metalCluster: "metalcluster.infrastructure.cluster.x-k8s.io",
   metalMachine: "metalmachine.infrastructure.cluster.x-k8s.io",
 } as const;
@@ -50,6 +55,9 @@ export const tenantLabel = "ingot.dev/tenant";
 export const dataStoreSecretLabel = "ingot.dev/data-store-secret";
 /** On a pool's claim for a tenant: the tenant's status.certificates.ca.code when the claim was made. */
 export const clusterCaAnnotation = "ingot.dev/cluster-ca";
+
+/** On a ClusterAddon: its Addon's name. On what an Addon has applied: NAMESPACE.NAME of that, shortened if need be. */
+export const addonLabel = "ingot.dev/addon";
 
 export const anyClassName = "any";
 export const defaultEnvironmentName = "default";
@@ -80,7 +88,7 @@ export const machineServiceNames = [
   "link-service",
 ] as const;
 
-export const serviceNames = [...machineServiceNames, "control-plane-service"] as const;
+export const serviceNames = [...machineServiceNames, "control-plane-service", "addon-service"] as const;
 
 /** Labels an object, or a CRD's objects, that `clusterctl move` is to take along. */
 export const moveLabel = { "clusterctl.cluster.x-k8s.io/move": "" };

@@ -102,6 +102,18 @@ test("link-service has the programs that make its interface, each with its notic
   expect(notices).toContain("The Go Authors");
 });
 
+test("addon-service has helm and kustomize, with the notices of what is compiled into them", async () => {
+  expect(await filesOf("addon-service", "renderers.tar")).toEqual([
+    ...["usr/bin/helm", "usr/bin/kustomize"],
+    ...["usr/share/doc/ingot/helm.txt", "usr/share/doc/ingot/kustomize.txt"],
+  ]);
+  for (const name of ["helm", "kustomize"]) {
+    expect(await textOf("addon-service", "renderers.tar", `usr/share/doc/ingot/${name}.txt`)).toContain(
+      "Apache License",
+    );
+  }
+});
+
 test("a changed file changes only the context that holds it, and leaves no old layer behind", async () => {
   const layers = await readdir(join(work.path, "layers"));
   await writeFile(join(supplied, "vmlinuz"), "newer");

@@ -6,6 +6,7 @@ import { appLayer } from "./app-layer.ts";
 import { bootFilesLayer } from "./boot-files-layer.ts";
 import { digestOf, type Layer, writeLayer } from "./layer.ts";
 import type { Settings } from "./options.ts";
+import { renderersLayer } from "./renderers-layer.ts";
 import { nodeLayer, nodeNetLayer, systemLayer } from "./runtime-layers.ts";
 import { type Service, SERVICES } from "./targets.ts";
 import { wireguardLayer } from "./wireguard-layer.ts";
@@ -47,6 +48,7 @@ export async function writeContexts(settings: Settings, workDir: string): Promis
       "node-net.tar": await stored(await nodeNetLayer(arch)),
     },
     "link-service": { "wireguard.tar": await stored(await wireguardLayer(arch)) },
+    "addon-service": { "renderers.tar": await stored(await renderersLayer(arch)) },
   };
   const runtime = await stored({ ...(base === undefined && (await systemLayer(arch))), ...(await nodeLayer(arch)) });
   const recipe = await readFile(RECIPE);

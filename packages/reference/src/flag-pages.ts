@@ -3,7 +3,15 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { serviceNames } from "@ingot/api";
 
-const commands = [[], ["demo"], ["timeline"], ["adopt"], ["migrate", "sidero"], ["migrate", "back"]];
+const commands = [
+  [],
+  ["demo"],
+  ["timeline"],
+  ["adopt"],
+  ["migrate", "sidero"],
+  ["migrate", "back"],
+  ["policy", "check"],
+];
 
 async function help(root: string, program: string, args: string[]): Promise<string> {
   // An empty environment, so that no variable of this shell turns up as a default.

@@ -60,11 +60,12 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   await options.prepareDir?.(dir);
 
   // The first run downloads these, which is the one step too long to sit out after Ctrl-C.
-  next("Finding etcd, kube-apiserver, kubectl, nats-server, iPXE and shim");
+  next("Finding etcd, kube-apiserver, kubectl, nats-server, helm, kustomize, iPXE and shim");
   const programs = (["etcd", "kube-apiserver", "kubectl", "nats-server"] as const).map((name) => findProgram(name));
   // Only machines with Secure Boot need it, and boot-service says that it is missing.
   const shim = findShim().catch(() => undefined);
-  const [ipxeDir, shimDir] = await unlessAborted(Promise.all([findIpxe(), shim, ...programs]), signal);
+  const found = Promise.all([findIpxe(), shim, findProgram("helm"), findProgram("kustomize"), ...programs]);
+  const [ipxeDir, shimDir, helm, kustomize] = await unlessAborted(found, signal);
 
   next("Starting Kubernetes and NATS");
   const { durable, audit, large, apiServerFlags } = options;
@@ -92,6 +93,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     ipxeDir,
     shimDir,
     agentDir,
+    renderers: { helm, kustomize },
   };
   const { listeners, flags } = await wire(options, { ...around, environmentUrls: assets.urls });
   await installKinds(kubernetes, kube, flags.controller);

@@ -16,6 +16,8 @@ export interface Surroundings {
   ipxeDir: string;
   shimDir: string | undefined;
   agentDir: string;
+  /** The paths of helm and kustomize, by name. */
+  renderers: Flags;
   environmentUrls: BootFiles;
 }
 
@@ -85,6 +87,7 @@ export async function wire(
       "logs-port": await portOf("link-service", "logs-port", 4001),
     },
     "control-plane-service": {},
+    "addon-service": around.renderers,
   };
   for (const name of serviceNames) {
     const shared = { namespace: ingotNamespace, "nats-url": around.natsUrl };

@@ -1,5 +1,5 @@
 import { copyFile, mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { cacheDir, fetchDebian, findProgram, tempDir } from "@ingot/local-cluster";
 import { command } from "../command.ts";
 
@@ -31,7 +31,7 @@ export async function buildSupportImages(): Promise<void> {
 }
 
 interface Contents {
-  /** The path of each, by the name under which it is on the image's PATH. */
+  /** The path of each, by the name under which it is on the image's PATH, or by its path there. */
   programs: Record<string, string>;
   /** More files, which keep their paths. */
   files?: string[];
@@ -52,7 +52,7 @@ export async function buildImage(
   );
   const kept = [...more, ...(listed.join("").match(/\/\S+/g) ?? []), "/lib64/ld-linux-x86-64.so.2"];
   const files = new Map([
-    ...Object.entries(programs).map(([name, path]) => [`/usr/local/bin/${name}`, path] as const),
+    ...Object.entries(programs).map(([name, path]) => [resolve("/usr/local/bin", name), path] as const),
     ...kept.map((path) => [path, path] as const),
   ]);
   for (const [inside, source] of files) {

@@ -17,6 +17,12 @@ export const VERSIONS = { older: `v${olderKubernetes}`, newer: "v1.34.3" };
 const COMPONENTS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 const XTABLES = "/usr/lib/x86_64-linux-gnu/xtables";
 
+export const IPTABLES = Object.fromEntries(
+  ["iptables", "iptables-save", "iptables-restore"].map((name) => [name, "/usr/sbin/xtables-nft-multi"]),
+);
+export const iptablesExtensions = async (): Promise<string[]> =>
+  (await readdir(XTABLES)).map((name) => join(XTABLES, name));
+
 type Name = "etcd" | "kine" | "proxy-server" | "proxy-agent" | "kube-proxy" | `kubernetes-${string}`;
 
 const home = (): string => join(imagesDir(), `tenants-${VERSIONS.older}-${VERSIONS.newer}`);
@@ -45,15 +51,7 @@ export async function buildTenantImages(): Promise<void> {
     await build("kine", { kine: await findKine() });
     await build("proxy-server", { "proxy-server": server });
     await build("proxy-agent", { "proxy-agent": agent });
-    const iptables = ["iptables", "iptables-save", "iptables-restore"].map(
-      (name) => [name, "/usr/sbin/xtables-nft-multi"] as const,
-    );
-    const extensions = (await readdir(XTABLES)).map((name) => join(XTABLES, name));
-    await build(
-      "kube-proxy",
-      { "kube-proxy": join(olderNode, "kube-proxy"), ...Object.fromEntries(iptables) },
-      extensions,
-    );
+    await build("kube-proxy", { "kube-proxy": join(olderNode, "kube-proxy"), ...IPTABLES }, await iptablesExtensions());
   });
 }
 

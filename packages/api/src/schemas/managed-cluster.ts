@@ -1,6 +1,16 @@
 import { z } from "zod";
 import { conditions, dataKey, objectName, rules, secretKeyRef, text } from "./common.ts";
 
+const ranges = z
+  .array(
+    z
+      .string()
+      .max(49)
+      .meta(rules(["isCIDR(self)", "must be a network, such as 10.244.0.0/16"])),
+  )
+  .max(2)
+  .optional();
+
 export const managedClusterSpec = z.object({
   kubeconfigSecretRef: secretKeyRef.describe("A kubeconfig with an embedded login, in the same namespace."),
   nodeEndpoint: z
@@ -9,6 +19,14 @@ export const managedClusterSpec = z.object({
     .meta(rules(["self.matches('^https://[^/ ]+/?$')", "must be a URL such as https://10.0.0.10:6443"]))
     .optional()
     .describe("Where nodes reach the API server. Unset is the kubeconfig's server."),
+  network: z
+    .object({
+      podRanges: ranges.describe("The ranges of its pods."),
+      serviceRanges: ranges.describe("The ranges of its Services."),
+      domain: objectName.optional().describe("Its DNS domain. Unset is cluster.local."),
+    })
+    .optional()
+    .describe("What Addons are told of the cluster. It changes nothing there."),
   names: z
     .object({
       configMap: objectName

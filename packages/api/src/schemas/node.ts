@@ -41,7 +41,7 @@ const podRange = z
     ),
   );
 
-const clusterKinds = ["ManagedCluster", "Cluster", "TenantControlPlane"] as const;
+export const clusterKinds = ["ManagedCluster", "Cluster", "TenantControlPlane"] as const;
 
 /** What a NodePool and a ServerClaim both say of a Node. */
 export const nodeSettings = {

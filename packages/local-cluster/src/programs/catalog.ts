@@ -51,6 +51,7 @@ export const catalog = {
   kubeadm: clusterPart("kubernetes-node", ["version"]),
   coredns: { probe: ["-version"], prints: /^CoreDNS-1\./m, sources: [conda("coredns", "1.8.4")] },
   helm: { probe: ["version", "--short"], prints: /^v4\./m, sources: [conda("kubernetes-helm", "4.2.0")] },
+  kustomize: { probe: ["version"], prints: /^v?5\./m, sources: [conda("kustomize", "5.8.1")] },
   "nats-server": {
     probe: ["--version"],
     prints: /^nats-server: v2\.(9|\d\d)\./m,

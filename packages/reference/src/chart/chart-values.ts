@@ -73,6 +73,7 @@ export const ownValues: Record<string, Fields> = {
       ...Object.fromEntries(Object.entries(podValues).filter(([key]) => etcdPodValues.includes(key))),
     }),
   },
+  "addon-service": { enabled: toggle("Install it, for [add-ons](../addons.md).", false) },
   nats: {
     image: imageValues("nats", "2.11.8-alpine"),
     resources: resourceValues("128Mi", "1Gi", "The container's requests and limits."),

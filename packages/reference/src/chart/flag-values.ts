@@ -26,6 +26,8 @@ const reserved: Record<string, string> = {
   "cache-dir": "cache",
   "image-registry": "kubernetesRegistry",
   "etcd-endpoints": "etcd.enabled",
+  helm: "its image",
+  kustomize: "its image",
   "enable-leader-election": "the need for two pods to overlap in an upgrade",
 };
 

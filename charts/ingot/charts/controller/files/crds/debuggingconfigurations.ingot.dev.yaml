@@ -65,6 +65,7 @@ spec:
                           - power-service
                           - link-service
                           - control-plane-service
+                          - addon-service
                         description: The service. Every replica of it follows.
                       logLevel:
                         description: Replaces its --log-level. Verbose adds each API request to Debug. Unset or NotSet asks nothing.

@@ -69,6 +69,35 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.matches('^https://[^/ ]+/?$')
                       message: must be a URL such as https://10.0.0.10:6443
+                network:
+                  description: What Addons are told of the cluster. It changes nothing there.
+                  type: object
+                  properties:
+                    podRanges:
+                      description: The ranges of its pods.
+                      maxItems: 2
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 49
+                        x-kubernetes-validations:
+                          - rule: isCIDR(self)
+                            message: must be a network, such as 10.244.0.0/16
+                    serviceRanges:
+                      description: The ranges of its Services.
+                      maxItems: 2
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 49
+                        x-kubernetes-validations:
+                          - rule: isCIDR(self)
+                            message: must be a network, such as 10.244.0.0/16
+                    domain:
+                      description: Its DNS domain. Unset is cluster.local.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 names:
                   description: Where the names of nodes and Services are kept. If unset, that is done only while claims join it.
                   type: object

@@ -1,0 +1,42 @@
+import { randomUUID } from "node:crypto";
+import type { Bundle } from "./bundle.ts";
+import { isEverApplied } from "./hook-rules.ts";
+import { idOf } from "./objects.ts";
+import { InstallRecord, type Owned } from "./record.ts";
+import type { Target } from "./target.ts";
+
+/** A first install that never came to its end is still an install. */
+export const isUpgradeFrom = (record: InstallRecord | undefined): boolean =>
+  !!record && (record.state.done || record.state.upgrade);
+
+/** All that the new record must list, and what each new object was found as. It writes nothing. */
+export async function claim(target: Target, bundle: Bundle, before: InstallRecord | undefined): Promise<Owned[]> {
+  const owned = new Map(before?.state.owned.map((each) => [idOf(each), each]));
+  for (const object of bundle.objects.filter(isEverApplied)) {
+    const { apiVersion, kind, metadata } = object;
+    const entry: Owned = {
+      ...owned.get(idOf(object)),
+      apiVersion,
+      kind,
+      metadata: { name: metadata.name, namespace: metadata.namespace },
+    };
+    if (!owned.has(idOf(object))) {
+      const served = await target.catalog.findInAnyVersion(object);
+      const live = served && (await target.client.get(served, metadata));
+      target.refuseRivals(live);
+      if (live) entry.adopted = true;
+    }
+    owned.set(idOf(object), entry);
+  }
+  return [...owned.values()];
+}
+
+export async function beginRollout(
+  target: Target,
+  next: { revision: string; bundle: Bundle; owned: Owned[] },
+  before: InstallRecord | undefined,
+): Promise<InstallRecord> {
+  const { revision, bundle, owned } = next;
+  const state = { revision, run: randomUUID(), upgrade: isUpgradeFrom(before), hooksDone: [], done: false, owned };
+  return InstallRecord.write(target.client, target.mark, state, bundle, before);
+}
