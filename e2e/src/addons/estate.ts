@@ -30,6 +30,7 @@ export class Estate implements AsyncDisposable {
   /** An administrator of `workload`. */
   readonly there: Client;
   readonly #parts: AsyncDisposableStack;
+  readonly #kubeconfigs = new Map<LocalKubernetes, Promise<string>>();
 
   private constructor(site: Site, workload: LocalKubernetes, there: Client, parts: AsyncDisposableStack) {
     this.site = site;
@@ -61,7 +62,9 @@ export class Estate implements AsyncDisposable {
     }: { labels?: Record<string, string>; on?: LocalKubernetes; within?: string } = {},
   ): Promise<void> {
     const metadata = { namespace: within, name };
-    await this.kube.create(secrets, { metadata, data: secretData({ value: await kubeconfigOf(on) }) });
+    const kubeconfig = this.#kubeconfigs.get(on) ?? kubeconfigOf(on);
+    this.#kubeconfigs.set(on, kubeconfig);
+    await this.kube.create(secrets, { metadata, data: secretData({ value: await kubeconfig }) });
     const network = { podRanges: ["10.9.0.0/16"], serviceRanges: ["10.8.0.0/16"] };
     await this.kube.create(managedClusters, {
       metadata: { ...metadata, labels },
