@@ -35,6 +35,10 @@ paths:
           application/json:
             schema: {properties: {spec: {properties: {replicas: {minimum: 3}}}}}`,
   "broken.lua": "function evaluate()\n  return = 1\nend",
+  "lua_policy.yaml": "function evaluate()\n  return {valid = true}\nend",
+  "label.yaml": "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n  labels:\n    app: a\n    version: 1.0\n",
+  "never.cel": '// No.\nobject.kind == ""',
+  "homeless.cel": "// Give it a namespace.\nhas(object.metadata.namespace)",
   "rule.rego": "package main",
 };
 for (const [name, text] of Object.entries(files)) {
@@ -79,6 +83,10 @@ test.each([
   ["--policy replicas.cel good.yaml torn.yaml", "torn.yaml:5: This is not valid YAML"],
   ["--policy replicas.cel good.yaml absent.yaml", "absent.yaml: There is no such file."],
   ["--policy replicas.cel empty.yaml -", "There are no objects in empty.yaml, -."],
+  ["--policy lua_policy.yaml good.yaml", "rename the file to .lua"],
+  ["--policy replicas.cel label.yaml", "label.yaml:7: A value in metadata.labels is not text."],
+  ["--policy replicas.cel label.yaml", "in quotes. Key: version"],
+  ["--policy replicas.cel -n Shop good.yaml", "A namespace has up to 63 lower-case letters"],
   ["--policy replicas.cel", "missing required argument"],
   ["good.yaml", "required option '--policy <FILE>'"],
 ])("%s exits with 2", (args, words) => {
@@ -88,6 +96,23 @@ test.each([
 test("a broken policy wins over violations, which are still listed", () => {
   const { code, out } = check("--policy broken.lua --policy service.lua good.yaml");
   expect({ code, out }).toEqual({ code: 2, out: "bundle: Add a Service. (service.lua)\n" });
+});
+
+test("-n gives its namespace to the objects that lack one and can have one", () => {
+  const object = (apiVersion: string, kind: string, spec?: object): object => ({ ...service, apiVersion, kind, spec });
+  const crd = (kind: string, scope: string): object =>
+    object("apiextensions.k8s.io/v1", "CustomResourceDefinition", { group: "zoo.example", names: { kind }, scope });
+  const input = JSON.stringify([
+    ...[service, object("v1", "Node"), crd("Cage", "Cluster"), crd("Node", "Namespaced")],
+    ...[object("zoo.example/v1", "Cage"), object("zoo.example/v1", "Node")],
+  ]);
+  const refused = (args: string): string => (check(args, input).out.match(/(?<=:1: )[^:]+/g) ?? []).join(", ");
+  const clusterScoped = "Node web, CustomResourceDefinition web, CustomResourceDefinition web, Cage web";
+  expect(refused("--policy homeless.cel -")).toBe(`Service web, ${clusterScoped}, Node web`);
+  expect(refused("--policy homeless.cel --namespace zoo -")).toBe(clusterScoped);
+  expect(refused("--policy never.cel -n zoo - good.yaml")).toBe(
+    `Service zoo/web, ${clusterScoped}, Node zoo/web, Deployment shop/web`,
+  );
 });
 
 test("-o json gives the whole report", () => {

@@ -1,4 +1,6 @@
+import { joined, lastingPartOf } from "./hooks.ts";
 import { bounded } from "./messages.ts";
+import type { Outcome } from "./outcome.ts";
 import { SandboxPool } from "./sandbox/pool.ts";
 import { holdsSecrets, withMaskedMessages } from "./secrets.ts";
 import type { Fault, Policy, Subject, Verdict } from "./types.ts";
@@ -24,16 +26,23 @@ export class PolicyEngine {
 
   async check(policy: Policy, subject: Subject): Promise<Verdict> {
     const signal = this.#pool.signal;
-    const real = await this.#pool.run({ kind: "check", policy, masked: false }, subject);
-    // What is said of a limit is our own text.
-    const speaks = real.findings.length > 0 || (real.fault && !real.fault.transient);
-    if (!speaks || !holdsSecrets(subject)) return bounded(real);
-    const masked = await this.#pool.run({ kind: "check", policy, masked: true }, subject, signal);
-    return bounded(withMaskedMessages(real, masked));
+    const whole = await this.#outcomeOf(policy, subject, signal);
+    // A hook may never land, so it must not be what satisfies a rule. OpenAPI has no rules across objects.
+    const lasting = whole.fault || policy.language === "openapi" ? undefined : lastingPartOf(subject);
+    if (!lasting) return bounded(whole);
+    return bounded(joined(whole, await this.#outcomeOf(policy, lasting.subject, signal), lasting));
   }
 
   /** Ends the sandboxes. Checks under way get a transient fault, and later ones start new sandboxes. */
   stop(): Promise<void> {
     return this.#pool.stop();
+  }
+
+  async #outcomeOf(policy: Policy, subject: Subject, signal: AbortSignal): Promise<Outcome> {
+    const real = await this.#pool.run({ kind: "check", policy, masked: false }, subject, signal);
+    // What is said of a limit is our own text.
+    const speaks = real.findings.length > 0 || (real.fault && !real.fault.transient);
+    if (!speaks || !holdsSecrets(subject)) return real;
+    return withMaskedMessages(real, await this.#pool.run({ kind: "check", policy, masked: true }, subject, signal));
   }
 }

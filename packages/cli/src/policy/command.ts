@@ -1,11 +1,13 @@
-import { PolicyEngine, type Subject, type Verdict } from "@ingot/policy";
+import { type Manifest, PolicyEngine, type Subject, type Verdict } from "@ingot/policy";
 import { type Placed, readBundle } from "./bundle.ts";
 import { readPolicy } from "./files.ts";
+import { inNamespace } from "./namespaces.ts";
 import { problemOf } from "./problem.ts";
 import { printReport, type Refusal } from "./report.ts";
 
 export interface CheckOptions {
   policy: string[];
+  namespace?: string;
   output: "text" | "json";
 }
 
@@ -19,9 +21,9 @@ async function verdictOf(engine: PolicyEngine, file: string, subject: Subject): 
   }
 }
 
-function whereIs(placed: Placed | undefined): Partial<Refusal> {
-  if (!placed) return {};
-  const { apiVersion, kind, metadata } = placed.object;
+function whereIs(placed: Placed | undefined, checked: Manifest | undefined): Partial<Refusal> {
+  if (!placed || !checked) return {};
+  const { apiVersion, kind, metadata } = checked;
   const object = { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
   return { file: placed.file, line: placed.line, object };
 }
@@ -29,12 +31,15 @@ function whereIs(placed: Placed | undefined): Partial<Refusal> {
 /** Gives the exit code. */
 export async function checkPolicies(manifests: string[], options: CheckOptions): Promise<number> {
   const { placed, problems: errors } = await readBundle(manifests, options.policy);
-  const subject = { objects: placed.map(({ object }) => object) };
+  const written = placed.map(({ object }) => object);
+  const subject = { objects: options.namespace ? inNamespace(written, options.namespace) : written };
   const violations: Refusal[] = [];
   const engine = new PolicyEngine();
   for (const policy of new Set(options.policy)) {
     const { violations: found, fault } = await verdictOf(engine, policy, subject);
-    for (const { object = -1, message } of found) violations.push({ ...whereIs(placed[object]), policy, message });
+    for (const { object = -1, message } of found) {
+      violations.push({ ...whereIs(placed[object], subject.objects[object]), policy, message });
+    }
     if (fault) errors.push({ file: policy, line: fault.line, message: fault.message });
   }
   await engine.stop();

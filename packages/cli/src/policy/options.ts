@@ -1,8 +1,13 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { notEmpty } from "../arguments.ts";
 import type { CheckOptions } from "./command.ts";
 
 const addFile = (text: string, files: string[] = []): string[] => [...files, notEmpty(text)];
+
+function namespaceName(text: string): string {
+  if (/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(text)) return text;
+  throw new InvalidArgumentError("A namespace has up to 63 lower-case letters, digits and dashes.");
+}
 
 export function addPolicyCommand(program: Command): void {
   program
@@ -15,6 +20,7 @@ export function addPolicyCommand(program: Command): void {
     )
     .argument("<MANIFEST...>", "YAML or JSON files, folders of them, or - for standard input", addFile)
     .requiredOption("--policy <FILE>", "a .lua, .cel or OpenAPI (.yaml, .yml, .json) file; repeat it for more", addFile)
+    .option("-n, --namespace <NAME>", "the namespace for objects that lack one (default: leave them)", namespaceName)
     .addOption(new Option("-o, --output <FORMAT>", "what to print").choices(["text", "json"]).default("text"))
     .action(async (manifests: string[], options: CheckOptions) => {
       const { checkPolicies } = await import("./command.ts");

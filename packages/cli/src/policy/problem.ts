@@ -15,7 +15,9 @@ const causes: Record<string, string> = {
 };
 
 export function problemOf(file: string, error: unknown): Problem {
-  if (error instanceof ManifestError) return { file, line: error.line, message: error.message };
+  if (error instanceof ManifestError) {
+    return { file, line: error.line, message: error.key ? `${error.message} Key: ${error.key}` : error.message };
+  }
   const { code = "", message } = error as NodeJS.ErrnoException;
   return { file, message: causes[code] ?? message };
 }

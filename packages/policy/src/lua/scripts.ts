@@ -50,13 +50,20 @@ function definitionsOf({ words }: Piece): Word[] {
   });
 }
 
+/** Whether the word is the name in an outermost `function name` or `name = function`. */
+function namesFunction({ text, outermost }: Word, index: number, words: Word[]): boolean {
+  const before = words[index - 1];
+  if (before?.text === "function") return before.outermost && text !== "(";
+  const isAssigned = words[index + 1]?.text === "=" && words[index + 2]?.text === "function";
+  return isAssigned && outermost && /^\w/.test(text) && before?.text !== ".";
+}
+
 /** A policy whose `evaluate` is misspelt would otherwise pass for the helpers of its neighbour, and never run. */
 function refuseUncalled({ words }: Piece, used: Set<string>): void {
-  if (!words.some(({ text }) => text === "valid")) return;
-  const uncalled = words.find(({ text }, index) => {
-    const before = words[index - 1];
-    return before?.text === "function" && before.outermost && text !== "(" && !used.has(text);
-  });
+  const judges = words.some(({ text }) => /^["']?(?:valid|violations)["']?$/.test(text));
+  const uncalled = words
+    .filter(namesFunction)
+    .find(({ text }) => !used.has(text) && (judges || text.toLowerCase() === "evaluate"));
   if (!uncalled) return;
   throw new PolicyFault(uncalled.line, "Nothing calls this function, and its part has no evaluate. Name it evaluate.");
 }
@@ -66,7 +73,7 @@ export function scriptsOf(text: string): Script[] {
   const pieces = piecesOf(text);
   const words = pieces.flatMap((piece) => piece.words);
   if (words.length === 0) throw emptyPolicy();
-  const used = new Set(words.filter((_, index) => words[index - 1]?.text !== "function").map((word) => word.text));
+  const used = new Set(words.filter((word, index) => !namesFunction(word, index, words)).map((word) => word.text));
   const last = pieces.findLastIndex((piece) => definitionsOf(piece).length > 0);
   const scripts: Script[] = [];
   let open: Script | undefined;

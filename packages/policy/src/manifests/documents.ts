@@ -6,11 +6,21 @@ import { limits } from "./limits.ts";
 import { plainScalar } from "./scalars.ts";
 import { type Refuse, rootsOf, tooDeep } from "./syntax.ts";
 
+/** A key as it was written, even if a later one replaces it. */
+interface Entry {
+  key: string;
+  value: unknown;
+  offset: number;
+}
+
 export interface Document {
   value: unknown;
   line: number;
-  /** Where a map or list of this document begins. In the OpenAPI dialect, also where one of its keys is. */
+  /** Where a map or list of this document begins, or where one of its keys is. */
   lineOf: (container: object, key?: string) => number;
+  lineAt: (offset: number) => number;
+  /** Without what a merge key or an alias brings. */
+  entriesOf: (mapping: Mapping) => Entry[];
 }
 
 /** In OpenAPI's, `on` and `y` are text, and a repeated key is an error: either would otherwise drop a rule unseen. */
@@ -21,7 +31,7 @@ const taggedTypes: Record<string, string> = { int: "number", float: "number", bo
 /** Turns the nodes of one document into plain data, in which no two places share an object. */
 class Converter {
   readonly offsets = new Map<object, number>();
-  readonly keyOffsets = new Map<object, Map<string, number>>();
+  readonly entries = new Map<object, Entry[]>();
   readonly #anchors = new Map<string, unknown>();
   readonly #dialect: Dialect;
   readonly #refuse: Refuse;
@@ -68,7 +78,8 @@ class Converter {
 
   #mapping(node: YAMLMap.Parsed, depth: number): Mapping {
     const mapping: Mapping = {};
-    const written = this.#dialect === "openapi" ? new Map<string, number>() : undefined;
+    const entries: Entry[] = [];
+    const written = this.#dialect === "openapi" ? new Set<string>() : undefined;
     for (const pair of node.items) {
       const [offset] = pair.key.range;
       const key = this.convert(pair.key, depth) as string | number | boolean | object | null;
@@ -86,31 +97,38 @@ class Converter {
       }
       if (written?.has(String(key)))
         this.#refuse(offset, "A key is repeated. Join the two, or put --- between documents.");
-      written?.set(String(key), offset);
+      written?.add(String(key));
+      entries.push({ key: String(key), value, offset });
       put(mapping, String(key), value);
     }
-    if (written) this.keyOffsets.set(mapping, written);
+    this.entries.set(mapping, entries);
     return mapping;
   }
 
   #copy(value: unknown, depth: number, offset: number): unknown {
     if (depth > limits.depth) this.#refuse(offset, tooDeep);
-    this.#budget.aliased -= limits.valueWeight + (typeof value === "string" ? value.length : 0);
-    if (this.#budget.aliased < 0) this.#refuse(offset, "Aliases expand to too much. Use fewer.");
+    this.#spend(limits.valueWeight + (typeof value === "string" ? value.length : 0), offset);
     if (typeof value !== "object" || value === null) return value;
     const inner = (item: unknown): unknown => this.#copy(item, depth + 1, offset);
+    if (isMapping(value)) for (const key of Object.keys(value)) this.#spend(key.length, offset);
     const copy = Array.isArray(value)
       ? value.map(inner)
-      : Object.fromEntries(Object.entries(value).map((entry) => entry.map(inner) as [string, unknown]));
+      : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item)]));
     this.offsets.set(copy, offset);
     return copy;
+  }
+
+  #spend(characters: number, offset: number): void {
+    this.#budget.aliased -= characters;
+    if (this.#budget.aliased >= 0) return;
+    this.#refuse(offset, "Aliases expand to too much for a file of this size. Use fewer, or write some values out.");
   }
 }
 
 /** The documents that are not empty, of a text from `decodeText`. */
 export function* documentsOf(text: string, dialect: Dialect): Generator<Document> {
   const lineAt = lineFinder(text);
-  const budget = { aliased: limits.aliased };
+  const budget = { aliased: limits.aliased(text.length) };
   const refuse: Refuse = (offset, message) => {
     throw new ManifestError(lineAt(offset), message);
   };
@@ -119,12 +137,17 @@ export function* documentsOf(text: string, dialect: Dialect): Generator<Document
     const converter = new Converter(dialect, refuse, budget);
     const value = converter.convert(root, 0);
     if (root === null || value === null) continue;
-    const { offsets, keyOffsets } = converter;
+    const { offsets, entries } = converter;
     const [start] = root.range;
     yield {
       value,
       line: lineAt(start),
-      lineOf: (container, key = "") => lineAt(keyOffsets.get(container)?.get(key) ?? offsets.get(container) ?? start),
+      lineOf: (container, key) => {
+        const entry = key === undefined ? undefined : entries.get(container)?.findLast((each) => each.key === key);
+        return lineAt(entry?.offset ?? offsets.get(container) ?? start);
+      },
+      lineAt,
+      entriesOf: (mapping) => entries.get(mapping) ?? [],
     };
   }
 }

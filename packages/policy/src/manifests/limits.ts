@@ -5,8 +5,8 @@ export const limits = {
   objects: 10_000,
   /** In one document. The parser holds several hundred bytes for each. */
   tokens: 1_500_000,
-  /** What aliases may add to a text, in characters. */
-  aliased: maxManifestBytes,
+  /** What aliases may add to a text, in characters. It grows with the text, so that small files cannot add up. */
+  aliased: (length: number): number => Math.min(20 * length + 4096, maxManifestBytes),
   /** The characters that a value counts for besides its own, so that empty ones are not free. */
   valueWeight: 16,
 };

@@ -20,6 +20,10 @@ test.each<[string, string | Uint8Array, number[]]>([
   ["a typed list", "apiVersion: v1\nkind: PodList\nitems:\n- metadata: {name: a}\n- metadata: {name: b}", [4, 5]],
   ["a JSON array with tabs", `[\n\t${json("a")},\n\t${json("b")}\n]`, [2, 3]],
   ["a JSON stream", `${json("a")}\n${json("b")}\n`, [1, 2]],
+  ["a List with a name", `kind: List\nmetadata: {name: all}\nitems:\n- ${json("a")}\n- ${json("b")}`, [4, 5]],
+  ["items with no kind or name", `items:\n- ${json("a")}\n- ${json("b")}`, [2, 3]],
+  ["repeats that lose no object", `apiVersion: v1\nmetadata: {}\n${yaml("x")}  name: a\n---\n${yaml("b")}`, [1, 9]],
+  ["a merged kind that is replaced", `<<: {kind: Job}\n${yaml("a")}---\n${yaml("b")}`, [1, 7]],
   ["empty metadata fields", `${yaml("a")}  namespace:\n  labels:\n---\n${yaml("b")}`, [1, 8]],
 ])("reads %s", (_, content, [first, second]) => {
   expect(readManifests(content)).toEqual([
@@ -35,8 +39,33 @@ test.each<[string, unknown]>([
   ["{a: &a {x: 1, z: 1}, b: {<<: *a, z: 2}}", { a: { x: 1, z: 1 }, b: { x: 1, z: 2 } }],
   ["__proto__: 1", JSON.parse('{"__proto__": 1}')],
   ["# nothing", undefined],
+  ["kind: a\nkind: b", { kind: "b" }],
+  ['a:\n- b: [\n  "c",\n  d\n  ]\n  e: f', { a: [{ b: ["c", "d"], e: "f" }] }],
+  ["a:\n  b: {c: [\n1\n],\nd: e\nf}\n  g: |\n    h\n  i: j", { a: { b: { c: [1], d: "e f" }, g: "h\n", i: "j" } }],
+  ["a:\n  b: \"one\n  two\"\n  c: 'x\n\nd: z'\ne: f", { a: { b: "one two", c: "x\nd: z" }, e: "f" }],
+  ['a: "one"# c\nb: [1,# d\n2]# e\nc: f#g', { a: "one", b: [1, 2], c: "f#g" }],
+  ['a: |\n  "b\n  c\nd: e', { a: '"b\nc\n', d: "e" }],
 ])("%s reads as it does for kubectl", (text, value) => {
   expect(readYaml(text)).toEqual(value);
+});
+
+test("an object with a stray items stays an object", () => {
+  expect(readManifests(`${yaml("a")}items:`)).toEqual([{ object: { ...pod("a"), items: null }, line: 1 }]);
+});
+
+test("one block may be merged into many", () => {
+  const base = Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`setting${n}`, `value-${n}`]));
+  const text = `- &base ${JSON.stringify(base)}\n${"- <<: *base\n  name: another\n".repeat(100)}`;
+  expect(readYaml(text)).toEqual([base, ...Array<object>(100).fill({ ...base, name: "another" })]);
+});
+
+test.each([
+  ["Pod", "version", "version"],
+  ["Pod", "not a label's key", undefined],
+  ["Secret", "version", undefined],
+])("in a %s, the error for the label %j holds the key %j", (kind, label, key) => {
+  const text = `${yaml("a").replace("Pod", kind)}  labels:\n    ${label}: 1.0`;
+  expect(() => readManifests(text)).toThrow(expect.objectContaining({ line: 6, key }));
 });
 
 const laughs = Array.from({ length: 9 }, (_, n) => `&a${n + 1} [${`*a${n},`.repeat(9)}]`).join();
@@ -48,7 +77,17 @@ test.each<[string, string | Uint8Array, number, string]>([
   ["plain text", `${yaml("a")}---\nhunter2`, 6, "not a Kubernetes object"],
   ["no kind", "\napiVersion: v1\nmetadata: {name: a}", 2, "no kind"],
   ["a number for a name", yaml("1"), 1, "Quote it"],
-  ["a number for a label", `${yaml("a")}  labels:\n    v: 1`, 6, "quotes"],
+  ["a number for a label", `${yaml("a")}  labels:\n    a: b\n    hunter2: 1`, 7, "quotes"],
+  ["an open quote above another", `x: "hunter2\n${yaml('"a"')}`, 1, "missing"],
+  ["an open quote above ---", `x: 'hunter2\n${two}'`, 1, "missing"],
+  ["an open bracket", `x: [hunter2,\n${yaml("a")}`, 1, "not closed"],
+  ["an open bracket above ---", `x: [hunter2,\n${two}]`, 1, "not closed"],
+  ["a forgotten ---", yaml("hunter2") + yaml("b"), 6, "kind is repeated"],
+  ["a second apiVersion", `${yaml("a")}apiVersion: hunter2`, 5, "apiVersion is repeated"],
+  ["a second name", `${yaml("a")}metadata: {name: hunter2}`, 5, "metadata is repeated"],
+  ["a forgotten dash", "items:\n- kind: Pod\n  kind: hunter2", 3, "a dash"],
+  ["a --- joined to a key", `${yaml("a")}---${yaml("hunter2")}`, 5, "line of its own"],
+  ["a small file of many aliases", `x: [&a0 x, ${laughs.slice(0, laughs.indexOf("&a5"))}]`, 1, "expand"],
   ["an unknown alias", `${yaml("a")}x: *hunter2`, 5, "alias"],
   ["an alias bomb", `x: [&a0 x, ${laughs}]`, 1, "expand"],
   ["endless nesting", "[".repeat(10_000), 1, "nested"],

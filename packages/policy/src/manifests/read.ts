@@ -2,6 +2,7 @@ import { isMapping, type Mapping } from "../mapping.ts";
 import type { Manifest } from "../types.ts";
 import { type Document, documentsOf } from "./documents.ts";
 import { ManifestError } from "./error.ts";
+import { refuseJoined } from "./joined.ts";
 import { limits } from "./limits.ts";
 import { decodeText } from "./text.ts";
 
@@ -12,17 +13,18 @@ interface Located {
 
 const isText = (value: unknown): value is string => typeof value === "string" && value !== "";
 
-function tidyStringMap(metadata: Mapping, field: string, { lineOf }: Document): void {
+function tidyStringMap(metadata: Mapping, field: string, { lineOf }: Document, isSecret: boolean): void {
   const map = metadata[field];
   if (map === undefined || map === null) return void Reflect.deleteProperty(metadata, field);
   if (!isMapping(map)) {
-    throw new ManifestError(lineOf(metadata), `metadata.${field} is not a map. Write it as "key: value" lines.`);
+    throw new ManifestError(lineOf(metadata, field), `metadata.${field} is not a map. Write it as "key: value" lines.`);
   }
   for (const [key, value] of Object.entries(map)) {
     if (value === null) Reflect.deleteProperty(map, key);
     else if (typeof value !== "string") {
       const message = `A value in metadata.${field} is not text. Put numbers and words such as true or no in quotes.`;
-      throw new ManifestError(lineOf(map), message);
+      // In a Secret, a key here may be data that has slipped out of place.
+      throw new ManifestError(lineOf(map, key), message, isSecret || !/^[\w./-]{1,317}$/.test(key) ? undefined : key);
     }
   }
 }
@@ -40,8 +42,7 @@ function manifestOf(object: Mapping, line: number, document: Document): Manifest
   }
   if ((metadata.namespace ?? "") === "") delete metadata.namespace;
   else if (!isText(metadata.namespace)) throw new ManifestError(line, "metadata.namespace is not text. Quote it.");
-  tidyStringMap(metadata, "labels", document);
-  tidyStringMap(metadata, "annotations", document);
+  for (const field of ["labels", "annotations"]) tidyStringMap(metadata, field, document, object.kind === "Secret");
   return object as Manifest;
 }
 
@@ -51,17 +52,23 @@ function inheritType(item: unknown, { apiVersion, kind }: Mapping): void {
   Object.assign(item, { apiVersion, kind: kind.slice(0, -"List".length) });
 }
 
+/** For kubectl, whatever has items is a list, so an object with a stray `items:` would vanish. */
+function isList({ items, kind, metadata }: Mapping): boolean {
+  const isNamed = isMapping(metadata) && (metadata.name ?? "") !== "";
+  return items !== undefined && (!isNamed || (isText(kind) && kind.endsWith("List")));
+}
+
 function* objectsIn(value: unknown, around: number, document: Document): Generator<Located> {
   if (typeof value !== "object" || value === null) {
     throw new ManifestError(around, "This is not a Kubernetes object. Give a map with apiVersion, kind and metadata.");
   }
   const line = document.lineOf(value);
+  if (isMapping(value)) refuseJoined(value, document);
   if (!isMapping(value)) {
     for (const item of value as unknown[]) yield* objectsIn(item, line, document);
-  } else if (value.items === undefined) {
+  } else if (!isList(value)) {
     yield { object: manifestOf(value, line, document), line };
   } else {
-    // For kubectl, whatever has items is a list, whatever its kind says.
     const items = value.items ?? [];
     if (!Array.isArray(items)) throw new ManifestError(line, "items is not a list. Begin each item with a dash.");
     for (const item of items) inheritType(item, value);

@@ -1,4 +1,5 @@
-import { Composer, CST, Lexer, type ParsedNode, Parser } from "yaml";
+import { Composer, CST, type ParsedNode, Parser, type YAMLError } from "yaml";
+import { lexemesOf } from "./lexer.ts";
 import { limits } from "./limits.ts";
 
 export type Refuse = (offset: number, message: string) => never;
@@ -30,10 +31,37 @@ function isWholeJson({ stack: [document, open, deeper] }: Parser): boolean {
   return root?.type === "flow-collection" && root.end.length > 0 && !deeper;
 }
 
+function refuseSyntax(text: string, refuse: Refuse, offset: number, code = ""): never {
+  return refuse(
+    Math.min(offset, text.trimEnd().length),
+    `This is not valid YAML: ${leftOver(text, offset) ?? causes[code] ?? "the syntax is wrong. Correct this line"}.`,
+  );
+}
+
+/** Whether a quoted string of several lines ends nowhere, or at a quote that was meant to open another. */
+function runsOn(quoted: string, after: string): boolean {
+  return quoted.includes("\n") && !(quoted.endsWith(quoted.charAt(0)) && /^[ \t]*(?:[\n#,:\]}]|$)/.test(after));
+}
+
+/** After a quote, a bracket or a comma, kubectl needs no space before a comment. */
+const isTightComment = (text: string, { message, pos: [offset] }: YAMLError): boolean =>
+  message.startsWith("Comments must be separated") && /["'[\]{},]/.test(text.charAt(offset - 1));
+
 function* tokensOf(text: string, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser();
-  let count = 0;
-  for (const lexeme of new Lexer().lex(text)) {
+  // An open quote or bracket swallows the lines below it, so the library would blame one far from the mistake.
+  const refuseOpenBracket = (): void => {
+    const open = parser.stack.find((token) => token.type === "flow-collection" && token.end.length === 0);
+    if (open && open !== parser.stack[1]) refuseSyntax(text, refuse, open.offset, "BAD_INDENT");
+  };
+  let [count, previous] = [0, ""];
+  for (const lexeme of lexemesOf(text)) {
+    if (lexeme === CST.FLOW_END) refuseOpenBracket();
+    const isQuoted = previous !== CST.SCALAR && /^["']/.test(lexeme);
+    if (isQuoted && runsOn(lexeme, text.slice(parser.offset + lexeme.length))) {
+      refuseSyntax(text, refuse, parser.offset, "MISSING_CHAR");
+    }
+    previous = lexeme;
     if ((lexeme === "{" || lexeme === "[") && isWholeJson(parser)) {
       // As jq prints them, JSON documents have no --- between them.
       yield* parser.end();
@@ -48,16 +76,13 @@ function* tokensOf(text: string, refuse: Refuse): Generator<CST.Token> {
     if (count > limits.tokens) refuse(parser.offset, "The document has too many values. Split it at --- lines.");
     if (parser.stack.length > limits.depth + 2) refuse(parser.offset, tooDeep);
   }
+  refuseOpenBracket();
   yield* parser.end();
 }
 
 /** The root of each document, one at a time, with every scalar still text. */
 export function* rootsOf(text: string, refuse: Refuse): Generator<ParsedNode | null> {
-  const invalid = (offset: number, code = ""): never =>
-    refuse(
-      Math.min(offset, text.trimEnd().length),
-      `This is not valid YAML: ${leftOver(text, offset) ?? causes[code] ?? "the syntax is wrong. Correct this line"}.`,
-    );
+  const invalid = (offset: number, code?: string): never => refuseSyntax(text, refuse, offset, code);
 
   for (const token of tokensOf(text, refuse)) {
     if (token.type === "error") invalid(token.offset);
@@ -67,7 +92,8 @@ export function* rootsOf(text: string, refuse: Refuse): Generator<ParsedNode | n
     if (token.type !== "document") continue;
     const composer = new Composer({ schema: "failsafe", resolveKnownTags: false, merge: false, uniqueKeys: false });
     for (const { errors, contents } of composer.compose([token])) {
-      if (errors[0]) invalid(errors[0].pos[0], errors[0].code);
+      const error = errors.find((each) => !isTightComment(text, each));
+      if (error) invalid(error.pos[0], error.code);
       yield contents;
     }
   }

@@ -70,6 +70,28 @@ describe("paths", () => {
     expect(await check(openApi({}, { paths: { [deployments]: item } }), [web])).toEqual([`0: ${chosen} is required`]);
   });
 
+  const named = { parameters: [{ in: "path", name: "namespace", schema: { pattern: "^x" } }] };
+  const badName = '0: metadata.namespace must match pattern "^x"';
+
+  test.each([
+    [{ put: { responses: {} } }, []],
+    [{ ...named, put: {}, patch: {} }, [badName]],
+    [{ put: named }, [badName]],
+  ])("%j does not hide a post's schema", async (item, others) => {
+    const paths = { [deployments]: { ...item, post: operation(needs("x")) } };
+    expect(await check(openApi({}, { paths }), [web])).toEqual([...others, "0: x is required"]);
+  });
+
+  test("subresources, and paths without a schema, are passed over", async () => {
+    const paths = {
+      [deployments]: { ...named, post: {} },
+      [`${deployments}/{name}/scale`]: { put: operation(needs("x")) },
+      "/api/v1/namespaces/{n}/pods/{name}/proxy/{path}": { post: operation(needs("x")) },
+      "/healthz": { post: {} },
+    };
+    expect(await check(openApi({}, { paths }), [web])).toEqual([badName]);
+  });
+
   test("parameters constrain the name and the namespace", async () => {
     const parameter = (name: string, pattern: string): object => ({ in: "path", name, schema: { pattern } });
     const item = {
@@ -127,6 +149,7 @@ paths:
               ${line}
 `;
 const valid = withSchema("type: object");
+const misspelt = (path: string): string => `  ${path}: ${JSON.stringify({ post: operation(needs("x")) })}`;
 
 test.each([
   ["nothing", "# none\n---\n", 1, "is empty"],
@@ -149,8 +172,17 @@ test.each([
   ["a parameter of no path", `${valid}      parameters: [{in: path, name: ns}]`, 11, "not in its path"],
   ["no paths", "openapi: 3.0.0", 1, "No path"],
   ["only reads", valid.replace("post", "get"), 2, "No path"],
-  ["a path of no object", valid.replace("/apis/", "/api/"), 2, "No path"],
-  ["a kind for a plural", valid.replace("deployments", "Deployment"), 2, "No path"],
+  ["a path of no object", valid.replace("/apis/", "/api/"), 3, "No object can match"],
+  ["a kind for a plural", valid.replace("deployments", "Deployment"), 3, "No object can match"],
+  [
+    "a misspelt path beside a good one",
+    valid + misspelt(deployments.replace("namespaces", "namespace")),
+    11,
+    "No object",
+  ],
+  ["a misspelt subresource", valid + misspelt(`${deployments}/{name}/scales`), 11, "No object"],
+  ["a subresource of no object", valid + misspelt("/apis/apps/deployments/{name}/scale"), 11, "No object"],
+  ["Lua", "# A note.\nfunction evaluate()\n  return {valid = true}\nend", 2, "looks like Lua"],
   ["no schema", `openapi: 3.0.0\npaths:\n  ${deployments}: {post: {}}`, 2, "No path"],
 ])("%s is a fault", async (_, text, line, words) => {
   const fault = { line, message: expect.stringContaining(words) };

@@ -1,5 +1,6 @@
+import { lineFinder } from "../lines.ts";
 import { documentsOf } from "../manifests/documents.ts";
-import { type Compiler, emptyPolicy, type Finding } from "../outcome.ts";
+import { type Compiler, emptyPolicy, type Finding, PolicyFault } from "../outcome.ts";
 import type { Manifest } from "../types.ts";
 import { complaintsOf } from "./complaints.ts";
 import { pluralFinder } from "./plurals.ts";
@@ -17,7 +18,18 @@ function* complaintsAt(route: Route, object: Manifest, plurals: string[], confid
   if (route.body) yield* complaintsOf(route.body, object, "The object", confidential);
 }
 
+/** Sveltos's examples keep Lua under the name lua_policy.yaml, and a complaint about its YAML would mislead. */
+function refuseLua(text: string): void {
+  const start = text.search(/^[ \t]*function[ \t]+evaluate\b/m);
+  if (start < 0 || /\bopenapi["']?[ \t]*:/.test(text)) return;
+  throw new PolicyFault(
+    lineFinder(text)(start),
+    "This looks like Lua, not OpenAPI. Give the script as a Lua policy: for ingot policy check, rename the file to .lua.",
+  );
+}
+
 export const compileOpenApi: Compiler = (text, confidential) => {
+  refuseLua(text);
   const routes = [...documentsOf(text, "openapi")].flatMap((document) => routesOf(new Source(document)));
   if (routes.length === 0) throw emptyPolicy();
 

@@ -29,6 +29,13 @@ function segmentOf(text: string): Segment {
   return { parameters: parts.filter((_, index) => index % 2), pattern: new RegExp(`^${pattern}$`, "s") };
 }
 
+const subresource =
+  /\/(?:status|scale|approval|attach|binding|ephemeralcontainers|eviction|exec|finalize|log|portforward|resize|token|proxy(?:\/\{[^{}/]+\})?)\/?$/;
+
+/** No manifest is written at such a path, but a document that is taken from a cluster has many. */
+export const isSubresource = (path: string): boolean =>
+  subresource.test(path) && new PathTemplate(path.replace(subresource, "")).reachable;
+
 /** A key of `paths`. */
 export class PathTemplate {
   readonly #segments: Segment[];

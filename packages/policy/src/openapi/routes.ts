@@ -1,6 +1,6 @@
 import type { ValidateFunction } from "ajv";
 import type { Mapping } from "../mapping.ts";
-import { PathTemplate } from "./path.ts";
+import { isSubresource, PathTemplate } from "./path.ts";
 import { Schemas } from "./schemas.ts";
 import type { Source } from "./source.ts";
 
@@ -52,21 +52,41 @@ function pathParametersOf(source: Source, holder: Mapping, path: PathTemplate): 
   });
 }
 
-function routeOf(source: Source, schemas: Schemas, paths: Mapping, key: string): Route[] {
+function routesAt(source: Source, schemas: Schemas, paths: Mapping, key: string): Route[] {
   const item = source.partAt(paths, key, fields.path);
-  const method = writes.find((each) => each in item);
-  const path = new PathTemplate(key);
-  if (!method) return [];
-  const operation = source.partAt(item, method, fields.operation);
-  const body = schemas.validatorOf(mediaOf(source, source.partAt(operation, "requestBody", fields.body)));
-  // An operation's parameter replaces the path's of the same name.
-  const parameters = new Map(
-    [item, operation]
-      .flatMap((holder) => pathParametersOf(source, holder, path))
-      .map((each) => [String(each.name), schemas.validatorOf("content" in each ? mediaOf(source, each) : each)]),
+  const methods = writes.filter((each) => each in item);
+  if (methods.length === 0) return [];
+  const [line, path] = [source.lineOf(paths, key), new PathTemplate(key)];
+  const parametersOf = (holder: Mapping): [string, ValidateFunction | undefined][] =>
+    pathParametersOf(source, holder, path).map((each) => [
+      String(each.name),
+      schemas.validatorOf("content" in each ? mediaOf(source, each) : each),
+    ]);
+
+  const common = parametersOf(item);
+  const routes: Route[] = [];
+  for (const method of methods) {
+    const operation = source.partAt(item, method, fields.operation);
+    const body = schemas.validatorOf(mediaOf(source, source.partAt(operation, "requestBody", fields.body)));
+    const own = parametersOf(operation);
+    // An operation's parameter replaces the path's of the same name.
+    const parameters = new Map([...common, ...own]);
+    if (body || own.some(([, validate]) => validate)) routes.push({ line, path, body, parameters });
+    // Parameters are often declared as a matter of form, so only a body's schema hides the later methods.
+    if (body) break;
+  }
+  if (routes.length === 0 && common.some(([, validate]) => validate)) {
+    routes.push({ line, path, body: undefined, parameters: new Map(common) });
+  }
+
+  if (path.reachable || routes.length === 0) return routes;
+  if (isSubresource(key)) return [];
+  throw source.fault(
+    paths,
+    key,
+    "No object can match this path, so its schema would check nothing. Write it like " +
+      "/apis/GROUP/VERSION/namespaces/{namespace}/PLURAL, or with /api/v1 for the core group.",
   );
-  const checks = path.reachable && [body, ...parameters.values()].some(Boolean);
-  return checks ? [{ line: source.lineOf(paths, key), path, body, parameters }] : [];
 }
 
 export function routesOf(source: Source): Route[] {
@@ -74,7 +94,7 @@ export function routesOf(source: Source): Route[] {
   const schemas = new Schemas(source);
   const paths = source.partAt(source.root, "paths");
   const keys = Object.keys(paths).filter((key) => !key.startsWith("x-"));
-  const routes = keys.flatMap((key) => routeOf(source, schemas, paths, key));
+  const routes = keys.flatMap((key) => routesAt(source, schemas, paths, key));
   if (routes.length > 0) return routes;
   throw source.fault(
     source.root,
