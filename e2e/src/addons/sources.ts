@@ -21,7 +21,7 @@ async function packed(files: Files, pack: (source: string, out: string) => Promi
     await writeFile(join(source, path), text);
   }
   await pack(source, out);
-  return readFile(join(out, ...(await readdir(out))));
+  return await readFile(join(out, ...(await readdir(out))));
 }
 
 export const tarballOf = (files: Files): Promise<Buffer> =>

@@ -264,6 +264,15 @@ describe("a violation is found", () => {
     await isBlocked(name, "PolicyViolated");
   });
 
+  test("by each value of a ConfigMap, whatever the path", async () => {
+    const name = await newCase();
+    await estate.source(`${name}-policy`, { passing, refusing });
+    const luaValidationRefs = [{ kind: "ConfigMap", namespace, name: `${name}-policy`, path: "passing" }];
+    await estate.policy(name, "lua", undefined, { luaValidationRefs });
+    await offer(name);
+    await isBlocked(name, "PolicyViolated");
+  });
+
   test("on the management cluster too", async () => {
     const on = estate.site.stack.kubernetes;
     await estate.cluster("home", { on });
@@ -333,6 +342,8 @@ describe("add-ons never overtake policies", () => {
     await isBlocked(name, "PolicyMissing");
     await estate.policy(name, "lua", passing);
     await estate.says(name, "Ready");
+    await estate.kube.delete(addonCompliances, name);
+    await estate.says(name, "PolicyMissing");
   });
 });
 
@@ -423,7 +434,10 @@ test("Secret text reaches no status, Event or log", async () => {
     },
     async chart(name) {
       await hide(`${name}-values`, `colour: ${password}`);
-      await estate.source(name, await chartOf({ "templates/a.yaml": "{{ fail .Values.colour }}" }));
+      await estate.source(
+        name,
+        await chartOf({ "templates/a.yaml": '{{ fail (trunc 9 .Values.colour | printf "%s!") }}' }),
+      );
       await estate.addon(name, {
         helm: { kind: "ConfigMap", name },
         valuesFrom: [{ kind: "Secret", name: `${name}-values` }],

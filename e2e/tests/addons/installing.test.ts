@@ -1,5 +1,5 @@
 import { addons, annotations, clusterAddons } from "@ingot/api";
-import { configMaps, events, namespaces, secretData, secrets } from "@ingot/kube";
+import { configMaps, events, namespaces, secretData, secrets, secretText } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { Estate, namespace } from "../../src/addons/estate.ts";
@@ -149,6 +149,40 @@ test("a kustomization is built by kustomize, and a value can add no field to it"
   expect(data).toEqual({ colour, script: "echo ${HOME} ${cluster.name} 10.8.0.0/16" });
 });
 
+test("a chart keeps its generated password, sees its own CRDs, and ignores the rest of its source", async () => {
+  const name = "database";
+  const secret = `{{- $password := randAlphaNum 16 }}
+apiVersion: v1
+kind: Secret
+metadata: { name: login }
+data: { password: {{ b64enc $password }}, given: {{ b64enc .Values.given }} }
+stringData: { url: "db://{{ $password }}@{{ .Values.given }}", sees: '{{ .Capabilities.APIVersions.Has "db.example/v1/Table" }}' }`;
+  const files = {
+    "chart/Chart.yaml": "apiVersion: v2\nname: db\nversion: 1.0.0",
+    "chart/templates/a.yaml": secret,
+    "chart/crds/a.yaml": yamlOf(crd("db.example", "Table", "tables")),
+  };
+  const login = async () => {
+    const found = await estate.there.get(secrets, { namespace: name, name: "login" });
+    return Object.fromEntries(Object.keys(found.data).map((key) => [key, secretText(found, key)]));
+  };
+  await estate.cluster(name);
+  await estate.source(name, await tarballOf(files));
+  await estate.addon(name, { helm: { kind: "ConfigMap", name, path: "chart" }, values: { given: "first-given" } });
+  const { revision } = await estate.says(name, "Ready");
+  const { password, sees } = await login();
+  expect(sees).toBe("true");
+
+  await estate.source(name, await tarballOf({ ...files, "README.md": "New" }));
+  await estate.edit(name, { prune: false });
+  expect(await estate.says(name, "Ready")).toMatchObject({ revision });
+  await estate.site.kubectl("annotate", "addon", name, `${annotations.reapply}=1`);
+  await estate.says(name, "Ready", (status) => expect(status.revision).not.toBe(revision));
+  await estate.edit(name, { values: { given: "second-given" } });
+  await estate.says(name, "Ready");
+  expect(await login()).toEqual({ password, sees, given: "second-given", url: `db://${password}@second-given` });
+});
+
 describe("pruning", () => {
   test("removes what left the bundle, but nothing that holds data, is marked, or was there before", async () => {
     const name = "pruned";
@@ -199,6 +233,58 @@ describe("pruning", () => {
 });
 
 describe("leaving", () => {
+  test("a Namespace stays, whatever it is annotated with", async () => {
+    const metadata = { name: "shared", annotations: { [annotations.prune]: "true" } };
+    await installed("shared", [{ apiVersion: "v1", kind: "Namespace", metadata }]);
+    await estate.remove("shared");
+    expect(await estate.writes()).not.toContain("delete namespaces shared");
+  });
+
+  test("a cluster that goes on under another name keeps the add-on, and the two names do not fight", async () => {
+    const name = "renamed";
+    await installed(name, [configMap("one", { colour: "${cluster.name}" })]);
+    const { uid } = (await estate.there.get(configMaps, { namespace: name, name: "one" })).metadata;
+    await estate.cluster("renamed-new", { labels: { case: name } });
+    await estate.sums(addons, name, "SameCluster");
+    await estate.relabel(name, { case: null });
+    await hasColours(name, { one: "renamed-new" });
+    expect((await estate.there.get(configMaps, { namespace: name, name: "one" })).metadata.uid).toBe(uid);
+  });
+
+  test("a removal that is called off halfway leads to a whole new install", async () => {
+    const name = "undecided";
+    await installed(name, [configMap("one"), hookJob("sweep", "post-delete")]);
+    for (const isCalledOff of [true, false]) {
+      await estate.relabel(name, { case: null });
+      await estate.says(name, "HookRunning", ({ message }) => expect(message).toContain("is not Complete"));
+      expect(await estate.colours(name)).toEqual({});
+      if (!isCalledOff) break;
+      await estate.relabel(name, { case: name });
+      await estate.says(name, "Ready");
+      expect(await estate.colours(name)).toEqual({ one: "red" });
+    }
+  });
+
+  test("an install that never came past its first hook needs no delete hook", async () => {
+    await installed("stillborn", [hookJob("prepare", "pre-install"), hookJob("tidy", "pre-delete")], {}, "HookRunning");
+    await estate.remove("stillborn");
+    expect(await names("stillborn", "jobs")).toEqual([]);
+  });
+
+  test("delete hooks are never skipped for a policy's sake, and do not run against one", async () => {
+    const name = "guarded";
+    await installed(name, [configMap("one"), hookJob("guard", "pre-delete")]);
+    await estate.policy(name, "cel", 'object.kind != "Job"');
+    await estate.says(name, "PolicyViolated");
+    const removed = estate.remove(name);
+    await estate.says(name, "PolicyViolated", ({ message }) => expect(message).toContain("delete hooks cannot run"));
+    await estate.source(`${name}-policy`, { rules: celAgainst("red") });
+    await estate.says(name, "HookRunning");
+    expect(await estate.colours(name)).toEqual({ one: "red" });
+    await estate.endJob(name, "guard", "Complete");
+    await removed;
+  });
+
   test("a cluster that is relabelled loses the add-on, unless it is paused", async () => {
     const name = "relabelled";
     await installed(name, [configMap("one")]);
@@ -286,6 +372,26 @@ describe("order and health", () => {
     expect(await names("base", "deployments")).toEqual([]);
   });
 
+  test("one change to a source that two share reaches the dependent one second", async () => {
+    const publish = (colour: string, ...more: object[]) =>
+      estate.source("lower", {
+        lower: yamlOf(configMap("lower"), ...more),
+        upper: yamlOf(configMap("upper", { colour })),
+      });
+    const from = (path: string) => ({
+      clusterSelector: "case=lower",
+      manifests: [{ kind: "ConfigMap", name: "lower", path }],
+    });
+    await estate.cluster("lower");
+    await publish("red");
+    await estate.addon("above", { ...from("upper"), dependsOn: [{ name: "lower" }] });
+    await estate.addon("lower", from("lower"));
+    await estate.says("above", "Ready");
+    await publish("blue", deployment("slow"));
+    await estate.says("above", "DependencyNotReady");
+    expect(await estate.colours("above")).toEqual({ upper: "red" });
+  });
+
   test("a circle is named", async () => {
     await installed("hen", [configMap("one")], { dependsOn: [{ name: "egg" }] }, "DependencyNotReady");
     await estate.addon("egg", {
@@ -298,7 +404,7 @@ describe("order and health", () => {
   });
 
   test("hooks run once each, around the rest, and a failed one holds it back", async () => {
-    const name = "hooked";
+    const [name, earlier] = ["hooked", (await estate.writes()).length];
     const hooks = [
       hookJob("migrate", "pre-install,pre-upgrade"),
       hookJob("announce", "post-install", { "helm.sh/hook-delete-policy": "hook-succeeded" }),
@@ -335,6 +441,7 @@ describe("order and health", () => {
     await removed;
     expect(await names(name, "jobs,configmaps")).toEqual([]);
     const runs = (await estate.writes())
+      .slice(earlier)
       .filter((each) => each.startsWith("patch jobs"))
       .map((each) => each.split(" ")[2]);
     expect(runs).toEqual(["migrate", "migrate", "announce", "migrate", "farewell"]);

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { addonCompliances, addons, capiClusters, clusterAddons, tenantControlPlanes } from "@ingot/api";
 import { configMaps, namespaces, secretData, secrets } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
@@ -77,6 +77,31 @@ describe("with no restart", () => {
   });
 });
 
+test("a Cluster is not taken for gone while its kind cannot be read", async () => {
+  await using own = await Estate.open();
+  const name = "unseen";
+  await installClusterApi(own.site);
+  const metadata = { namespace, name, labels: { case: name } };
+  await own.kube.create(capiClusters("v1beta2"), { metadata, spec: { paused: true } });
+  await own.addon(name);
+  await own.says(name, "Paused");
+
+  const { services, kubernetes } = own.site.stack;
+  await services["addon-service"].stop();
+  const role = JSON.parse(await kubernetes.run(["get", "clusterrole/ingot-addon-service", "--output=json"]));
+  const rules = role.rules.filter(({ resources }) => !resources.includes("clusters"));
+  await kubernetes.run(["replace", "--filename=-"], JSON.stringify({ ...role, rules }));
+  await services["addon-service"].start();
+  await eventually(async () =>
+    expect(await readFile(services["addon-service"].log, "utf8")).toMatch(/Cannot get clusters/),
+  );
+  expect(await own.placements(name)).toHaveLength(1);
+
+  // A refusal in the log would fail the site as it closes.
+  await services["addon-service"].stop();
+  await writeFile(services["addon-service"].log, "");
+});
+
 describe("artifacts", () => {
   test("a HelmChart's is rendered, and a new one replaces it", async () => {
     const name = "charted";
@@ -102,6 +127,25 @@ describe("artifacts", () => {
       expect(message).toContain("is not a whole gzip file"),
     );
     expect(await estate.colours("git")).toEqual({ one: "git" });
+  });
+
+  test("a chart's schema is enforced, unless that would fetch something", async () => {
+    const name = "schema";
+    const $ref = origin.publish(Buffer.from("{}"));
+    const publish = async (schema: object) => {
+      const files = {
+        "Chart.yaml": "apiVersion: v2\nname: a\nversion: 1.0.0",
+        "templates/a.yaml": yamlOf(configMap("one")),
+      };
+      await estate.source(name, await tarballOf({ ...files, "values.schema.json": JSON.stringify(schema) }));
+    };
+    await estate.cluster(name);
+    await publish({ required: ["colour"] });
+    await estate.addon(name, { helm: { kind: "ConfigMap", name } });
+    expect((await estate.says(name, "RenderFailed")).message).toContain("colour");
+    await publish({ allOf: [{ $ref }] });
+    await estate.says(name, "Ready");
+    expect(origin.requests).not.toContain($ref);
   });
 
   test("a kustomization fetches nothing", async () => {

@@ -28,6 +28,8 @@ export const annotations = {
   prune: "ingot.dev/prune",
   /** On an add-on's object, as "false": others may change it. It is still put back if it is deleted. */
   repair: "ingot.dev/repair",
+  /** On an Addon: each new value has its bundle rendered and rolled out again, hooks included. */
+  reapply: "ingot.dev/reapply",
   clusterApiPaused: "cluster.x-k8s.io/paused",
   /** clusterctl sets it on what it deletes from the old cluster during a move. */
   deletedForMove: "clusterctl.cluster.x-k8s.io/delete-for-move",

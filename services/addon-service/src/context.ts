@@ -24,7 +24,7 @@ import { sourceKey, Sources } from "./sources/sources.ts";
 export interface Context extends Pick<Service<Settings>, "flags" | "kube" | "log" | "recorder" | "controller"> {
   addons: Cache<Addon, "source" | "dependency">;
   compliances: Cache<AddonCompliance, "source">;
-  placements: Cache<ClusterAddon, "addon" | "cluster" | "ready" | "unready" | "violated">;
+  placements: Cache<ClusterAddon, "addon" | "cluster" | "ready" | "unready" | "violated" | "record">;
   directory: Directory;
   /** The clusters of each Addon, by its key, and of each AddonCompliance. */
   selected: Record<"addons" | "compliances", Selection>;
@@ -45,6 +45,7 @@ function placementCache(kube: Client): Context["placements"] {
       cluster: (each) => [pairOf(each).cluster],
       ready: (each) => (saysReady(each) ? [readyAs(pairOf(each).addon, each.status?.addonGeneration)] : []),
       unready: (each) => (saysReady(each) ? [] : [pairOf(each).addon]),
+      record: ({ status }) => [status?.recordUID ?? []].flat(),
       violated: ({ status }) => status?.violated ?? [],
     },
   });

@@ -28,21 +28,29 @@ export function secretsOfObjects(objects: readonly Manifest[]): string[] {
   return secretsIn(objects).filter((text) => !names.has(text));
 }
 
-/** How much of the text's end is the beginning of the secret. A message may have been cut short in the middle of one. */
-function overlap(text: string, secret: string): number {
-  const start = secret.slice(0, shortest);
-  for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
-    if (secret.startsWith(text.slice(at).replace(/(…|\.\.\.)\.?$/, ""))) return text.length - at;
-  }
-  return 0;
-}
+/** The same shape, with other texts and numbers. */
+export const masked = <T>(value: T): T =>
+  JSON.parse(
+    JSON.stringify(value, (_, each: unknown) =>
+      typeof each === "number" ? 1 : typeof each === "string" && each ? "hidden" : each,
+    ),
+  ) as T;
+
+/** A bundle can have thousands of secrets and thousands of violations, so they are found by their first characters. */
+const byStart = new WeakMap<readonly string[], Map<string, string[]>>();
 
 export function redact(message: string, secrets: readonly string[]): string {
+  if (secrets.length === 0) return message;
+  const index = byStart.get(secrets) ?? Map.groupBy(secrets, (secret) => secret.slice(0, shortest));
+  byStart.set(secrets, index);
+  // A message may have been cut short in the middle of one.
+  const uncut = message.replace(/(…|\.\.\.)\.?$/, "");
   const hidden = new Uint8Array(message.length);
-  for (const secret of secrets) {
-    for (let at = message.indexOf(secret); at >= 0; at = message.indexOf(secret, at + 1))
-      hidden.fill(1, at, at + secret.length);
-    hidden.fill(1, message.length - overlap(message, secret));
+  for (let at = 0; at < message.length; at++) {
+    for (const secret of index.get(message.slice(at, at + shortest)) ?? []) {
+      if (message.startsWith(secret, at)) hidden.fill(1, at, at + secret.length);
+      else if (at < uncut.length && secret.startsWith(uncut.slice(at))) hidden.fill(1, at);
+    }
   }
   return message
     .split("")

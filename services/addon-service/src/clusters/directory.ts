@@ -85,6 +85,14 @@ export class Directory {
     return this.caches.some((cache) => cache.kind.kind === ref.kind && cache.get(ref) !== undefined);
   }
 
+  /** While Cluster API's kind cannot be listed, its Clusters are absent from the cache and are not gone. */
+  async isOnlyUnseen(key: string): Promise<boolean> {
+    const ref = parseClusterKey(key);
+    if (ref.kind !== "Cluster" || this.capi.synced) return false;
+    const found = await Promise.all(capiVersions.map((version) => this.#kube.get(capiClusters(version), ref)));
+    return found.some((each) => each !== undefined);
+  }
+
   keys(): string[] {
     return this.caches.flatMap((cache) => cache.values().map((each) => clusterKey(refOf(each))));
   }

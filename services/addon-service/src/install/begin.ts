@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Bundle } from "./bundle.ts";
-import { isEverApplied } from "./hook-rules.ts";
+import { hooksFor, isEverApplied } from "./hook-rules.ts";
 import { idOf } from "./objects.ts";
 import { InstallRecord, type Owned } from "./record.ts";
 import type { Target } from "./target.ts";
 
 /** A first install that never came to its end is still an install. */
 export const isUpgradeFrom = (record: InstallRecord | undefined): boolean =>
-  !!record && (record.state.done || record.state.upgrade);
+  !!record && !record.state.removing && (record.state.done || record.state.upgrade);
 
 /** All that the new record must list, and what each new object was found as. It writes nothing. */
 export async function claim(target: Target, bundle: Bundle, before: InstallRecord | undefined): Promise<Owned[]> {
@@ -37,6 +37,8 @@ export async function beginRollout(
   before: InstallRecord | undefined,
 ): Promise<InstallRecord> {
   const { revision, bundle, owned } = next;
-  const state = { revision, run: randomUUID(), upgrade: isUpgradeFrom(before), hooksDone: [], done: false, owned };
+  const reached = (before?.state.reached ?? false) || hooksFor(bundle.objects, "pre-install").length === 0;
+  const progress = { hooksDone: [], reached, removing: false, done: false };
+  const state = { revision, run: randomUUID(), upgrade: isUpgradeFrom(before), owned, ...progress };
   return InstallRecord.write(target.client, target.mark, state, bundle, before);
 }

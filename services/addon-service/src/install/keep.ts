@@ -9,21 +9,26 @@ import { fingerprintOf } from "./watches.ts";
 
 export interface Keeping {
   /** The bundle has been applied in full before, so any difference is drift. */
-  isRepair: boolean;
+  isDone: boolean;
   onRepair: (object: Manifest) => void;
 }
 
 /** More would be a fight with another controller, which neither can win. */
 const repairsAMinute = 5;
 
+/** On an object that others may change: it is applied again only once its manifest is another. */
+const appliedAnnotation = "ingot.dev/applied";
+
 const digests = new WeakMap<Manifest, string>();
 
 /** Applies the object unless it is known to be as its manifest says. */
-async function keep(target: Target, object: Manifest, { isRepair, onRepair }: Keeping): Promise<Ailment | undefined> {
+async function keep(target: Target, object: Manifest, { isDone, onRepair }: Keeping): Promise<Ailment | undefined> {
   const kind = await target.kindOf(object);
   const digest = digests.get(object) ?? digestOf(object);
   digests.set(object, digest);
   const sighting = target.memory.sightings.get(idOf(object));
+  const isKnown = sighting?.digest === digest;
+  const isRepair = isDone || isKnown;
   const repairedAt = sighting?.repairedAt.filter((at) => at > performance.now() - 60_000) ?? [];
   const remember = (live: Live): Ailment | undefined => {
     const [{ resourceVersion }, ailment] = [live.metadata, ailmentOf(live)];
@@ -38,13 +43,13 @@ async function keep(target: Target, object: Manifest, { isRepair, onRepair }: Ke
   };
 
   const watched = await target.follow(kind, object);
-  if (sighting?.digest === digest && watched?.metadata.resourceVersion === sighting.resourceVersion)
-    return sighting.ailment;
+  if (isKnown && watched?.metadata.resourceVersion === sighting.resourceVersion) return sighting.ailment;
   const live = await target.client.get(kind, object.metadata);
   target.refuseRivals(live);
-  const isUnchanged = sighting?.digest === digest && live && fingerprintOf(live) === sighting.fingerprint;
-  const isLeftToOthers =
-    object.metadata.annotations?.[annotations.repair] === "false" && (isRepair || sighting?.digest === digest);
+  const isUnchanged = isKnown && live && fingerprintOf(live) === sighting.fingerprint;
+  const stamp =
+    object.metadata.annotations?.[annotations.repair] === "false" ? { [appliedAnnotation]: digest } : undefined;
+  const isLeftToOthers = stamp && (isDone || live?.metadata.annotations?.[appliedAnnotation] === digest);
   if (live && (isUnchanged || isLeftToOthers)) return remember(live);
   // It has run, and was collected as its manifest asks. To make it again would run it again.
   if (!live && isRepair && isCollectedJob(object)) return undefined;
@@ -57,7 +62,7 @@ async function keep(target: Target, object: Manifest, { isRepair, onRepair }: Ke
       { retry: true },
     );
   }
-  const applied = await target.apply(kind, object);
+  const applied = await target.apply(kind, object, stamp);
   if (isRepair && (!live || fingerprintOf(applied) !== fingerprintOf(live))) {
     repairedAt.push(performance.now());
     onRepair(object);

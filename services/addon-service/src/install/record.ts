@@ -22,6 +22,10 @@ const stateSchema = z.object({
   run: z.string(),
   upgrade: z.boolean(),
   hooksDone: z.array(z.string()),
+  /** This or an earlier rollout came past its first hooks, so there is something for delete hooks to tidy. */
+  reached: z.boolean(),
+  /** Its removal has begun, and only a new rollout can bring it back. */
+  removing: z.boolean(),
   /** Every object was applied, and every hook has run. */
   done: z.boolean(),
   /** All that may have been applied and is not yet removed. One that is adopted was there before. */
@@ -88,6 +92,11 @@ export class InstallRecord {
     this.#secret = secret;
     this.state = state;
     this.bundle = bundle;
+  }
+
+  /** The same for every name that the cluster goes by. */
+  get uid(): string {
+    return this.#secret.metadata.uid;
   }
 
   static async read(client: Client, mark: string): Promise<InstallRecord | undefined> {

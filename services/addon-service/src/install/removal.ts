@@ -1,5 +1,6 @@
+import type { Manifest } from "@ingot/policy";
 import { firstOf, Obstacle } from "../obstacle.ts";
-import { isHook } from "./hook-rules.ts";
+import { hooksFor, isHook } from "./hook-rules.ts";
 import { runHooks } from "./hooks.ts";
 import { describeObject, idOf, isCustomResource } from "./objects.ts";
 import { inOrder, isFoundation } from "./order.ts";
@@ -48,11 +49,14 @@ export function prune(target: Target, record: InstallRecord, deletes: boolean): 
   return releaseAll(target, record, leaving, deletes);
 }
 
-export async function uninstall(
-  target: Target,
-  record: InstallRecord,
-  { withHooks }: { withHooks: boolean },
-): Promise<void> {
+/** The hooks that its removal would run. */
+export function deleteHooksOf({ state, bundle }: InstallRecord): Manifest[] {
+  return state.reached ? [...hooksFor(bundle.objects, "pre-delete"), ...hooksFor(bundle.objects, "post-delete")] : [];
+}
+
+export async function uninstall(target: Target, record: InstallRecord): Promise<void> {
+  const withHooks = deleteHooksOf(record).length > 0;
+  if (!record.state.removing) await record.update({ removing: true });
   const hooks = new Set(record.bundle.objects.filter(isHook).map(idOf));
   // The last hooks need their own objects, and a namespace to run in.
   const goesEarly = (each: Owned): boolean => !hooks.has(idOf(each)) && !isFoundation(each);

@@ -7,7 +7,7 @@ import type { InstallRecord } from "./record.ts";
 import { prune } from "./removal.ts";
 import type { Target } from "./target.ts";
 
-export interface Rollout extends Omit<Keeping, "isRepair"> {
+export interface Rollout extends Omit<Keeping, "isDone"> {
   /** What becomes of objects that have left the bundle. They wait unless the sources still give this very bundle. */
   leftovers: "delete" | "disown" | "wait";
 }
@@ -19,12 +19,13 @@ export async function converge(
   { leftovers, ...rollout }: Rollout,
 ): Promise<void> {
   const objects = inOrder(record.bundle.objects.filter((each) => !isHook(each)));
-  const keeping = { ...rollout, isRepair: record.state.done };
+  const keeping = { ...rollout, isDone: record.state.done };
   const occasion = record.state.upgrade ? "upgrade" : "install";
 
   requireHealthy(await keepAll(target, objects.filter(isFoundation), keeping));
   target.established = kindsDefinedIn(objects);
   await runHooks(target, record, `pre-${occasion}`);
+  if (!record.state.reached) await record.update({ reached: true });
   const ailing = await keepAll(
     target,
     objects.filter((each) => !isFoundation(each)),

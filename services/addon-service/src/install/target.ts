@@ -9,9 +9,11 @@ import type { Memory, Watches } from "./watches.ts";
 
 /** To delete one of these deletes data, or other people's objects. */
 const holdsData = (object: Named): boolean =>
-  isCrd(object) || isNamespace(object) || ["/PersistentVolumeClaim", "/PersistentVolume"].includes(groupKindOf(object));
+  isCrd(object) || ["/PersistentVolumeClaim", "/PersistentVolume"].includes(groupKindOf(object));
 
 export function mayDelete(live: KubeObject, adopted = false): boolean {
+  // Add-ons share them, and so may anything else.
+  if (isNamespace(live)) return false;
   const { [annotations.prune]: prune, "helm.sh/resource-policy": policy } = live.metadata.annotations ?? {};
   return prune === undefined ? !adopted && !holdsData(live) && policy !== "keep" : prune === "true";
 }
@@ -49,7 +51,11 @@ export class Target {
     const kind = (await this.catalog.find(object)) ?? this.established.find((each) => isKindOf(object, each));
     if (kind) return kind;
     const why = `The cluster no longer serves ${object.kind} in ${object.apiVersion}.`;
-    throw new Obstacle("KindNotServed", `${why} Put its CRD back, or bring the source up to date.`, { retry: true });
+    throw new Obstacle(
+      "KindNotServed",
+      `${why} Put its CRD back, or bring the source up to date. For a chart, set ${annotations.reapply} on the Addon.`,
+      { retry: true },
+    );
   }
 
   /** From now on, a change to it leads to a pass. */

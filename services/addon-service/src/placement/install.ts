@@ -1,32 +1,34 @@
-import { factsOf } from "../clusters/facts.ts";
+import { type Facts, factsOf } from "../clusters/facts.ts";
 import { beginRollout, claim, isUpgradeFrom } from "../install/begin.ts";
-import { type Bundle, locate } from "../install/bundle.ts";
+import { locate } from "../install/bundle.ts";
 import { describeObject } from "../install/objects.ts";
 import { InstallRecord } from "../install/record.ts";
 import { converge, type Rollout } from "../install/rollout.ts";
 import type { Target } from "../install/target.ts";
 import { blockOf } from "../policy/findings.ts";
 import type { PolicySet } from "../policy/policies.ts";
-import { gatherInputs } from "../render/inputs.ts";
 import type { Plan } from "../render/renderer.ts";
 import { redact } from "../secrecy.ts";
 import { confirmIntent, confirmPolicies, policiesOf } from "./gate.ts";
-import { pairKey } from "./pair.ts";
 import { check, noting, type Pass, type Report } from "./pass.ts";
-import { requirePrerequisites } from "./prerequisites.ts";
+import { planOf, requireCompliances, requireDependencies } from "./prerequisites.ts";
+import { yieldToTwin } from "./twins.ts";
 
 interface Scene extends Pass {
   target: Target;
+  facts: Facts;
   sets: PolicySet[];
   report: Report;
 }
 
 /** The only way in which a bundle gets onto a cluster. Gives its record, unless something stands in the way. */
 async function admit(scene: Scene, plan: Plan, before: InstallRecord | undefined): Promise<InstallRecord | undefined> {
-  const { context, addon, cluster, pair, target, sets, report } = scene;
+  const { context, addon, cluster, target, sets, report } = scene;
   const rendered = await noting(report, [], async () => {
-    requirePrerequisites(context, addon, pair.cluster);
-    return plan.render(() => target.catalog.capabilities(isUpgradeFrom(before)));
+    if (before) yieldToTwin(scene, before);
+    await requireDependencies(scene, scene.facts);
+    requireCompliances(scene);
+    return plan.render(() => target.catalog.capabilities(isUpgradeFrom(before)), before?.bundle.objects ?? []);
   });
   if (!rendered) return undefined;
   const bundle = await noting(report, rendered.secrets, () =>
@@ -48,14 +50,15 @@ async function admit(scene: Scene, plan: Plan, before: InstallRecord | undefined
   });
 }
 
-/** Whether the bundle that is there may still be written to. It is never removed for a policy's sake. */
-async function recheck(scene: Scene, bundle: Bundle): Promise<boolean> {
-  const { report, sets } = scene;
+/** Throws unless the bundle that is there may still be written. It is never removed for a policy's sake. */
+async function recheck(scene: Scene, { bundle, state }: InstallRecord): Promise<void> {
+  const { context, cluster, report, sets } = scene;
   const findings = await check(scene, sets, bundle);
   report.findings = [...(report.findings ?? []), ...findings.map((each) => ({ ...each, installed: true }))];
   const block = blockOf(findings, "What is installed stays, but is not repaired");
-  if (block) report.obstacles.push(block);
-  return !block;
+  if (block) throw block;
+  requireCompliances(scene);
+  if (!state.done) await confirmPolicies(context, cluster, sets);
 }
 
 async function tend(
@@ -92,16 +95,18 @@ export async function install(pass: Pass, report: Report): Promise<void> {
   const { target, endpoint } = await remotes.reach(pair, cluster);
   const before = await InstallRecord.read(target.client, target.mark);
   report.record = before ?? null;
-  const scene = { ...pass, target, report, sets: await policiesOf(context, cluster) };
+  const facts = factsOf(cluster, endpoint);
+  const scene = { ...pass, target, facts, report, sets: await policiesOf(context, cluster) };
 
-  const plan = await noting(report, [], async () =>
-    context.renderer.plan(pairKey(pair), await gatherInputs(context.sources, addon, factsOf(cluster, endpoint))),
-  );
-  const admitted = plan && plan.revision !== before?.state.revision ? await admit(scene, plan, before) : undefined;
+  const plan = await noting(report, [], () => planOf(pass, addon, facts));
+  const admitted =
+    plan && (plan.revision !== before?.state.revision || before.state.removing)
+      ? await admit(scene, plan, before)
+      : undefined;
   const record = admitted ?? before;
-  if (!record) return;
+  if (!record || record.state.removing) return;
   report.record = record;
-  if (!admitted && !(await recheck(scene, record.bundle))) return;
+  if (!admitted) await recheck(scene, record);
   const isCurrent = plan?.revision === record.state.revision;
   await tend(scene, record, !isCurrent ? "wait" : addon.spec.prune ? "delete" : "disown");
 }

@@ -49,9 +49,9 @@ export async function noting<T>(
   }
 }
 
-export async function check({ context }: Pass, sets: readonly PolicySet[], bundle: Bundle): Promise<Finding[]> {
+export async function check({ context, pair }: Pass, sets: readonly PolicySet[], bundle: Bundle): Promise<Finding[]> {
   const hidden = (text: string): string => redact(text, bundle.secrets);
-  return (await findingsOf(context.judge, sets, bundle)).map(({ object, message, ...rest }) => ({
+  return (await findingsOf(context.judge, sets, bundle, pair.addon)).map(({ object, message, ...rest }) => ({
     ...rest,
     ...(object !== undefined && { object: hidden(object) }),
     message: hidden(message),

@@ -1,8 +1,12 @@
 import type { Addon } from "@ingot/api";
 import { keyOf } from "@ingot/kube";
+import type { Facts } from "../clusters/facts.ts";
 import type { Context } from "../context.ts";
-import { firstOf, Obstacle } from "../obstacle.ts";
-import { dependenciesOf, isReadyFor, type Pair, pairOf, placeOfPair } from "./pair.ts";
+import { attempt, firstOf, Obstacle } from "../obstacle.ts";
+import { gatherInputs } from "../render/inputs.ts";
+import type { Plan } from "../render/renderer.ts";
+import { dependenciesOf, isReadyFor, type Pair, pairKey, pairOf, placeOfPair } from "./pair.ts";
+import type { Pass } from "./pass.ts";
 
 /** Whether one Addon depends on another, however indirectly. */
 function dependsOn({ addons }: Context, from: string, to: string): boolean {
@@ -17,31 +21,44 @@ function dependsOn({ addons }: Context, from: string, to: string): boolean {
   return false;
 }
 
-function whyNotReady({ addons, selected, placements }: Context, pair: Pair): string | undefined {
-  const addon = addons.get(pair.addon);
-  if (!addon) return "does not exist. Create it";
-  if (!selected.addons.clustersOf(pair.addon).has(pair.cluster)) return "does not select this cluster. Have it do so";
-  return isReadyFor(placements.get(placeOfPair(pair)), addon) ? undefined : "is not Ready on this cluster yet";
+/** The bundle that an Addon's sources give now for the pass's cluster. */
+export async function planOf({ context, pair }: Pass, addon: Addon, facts: Facts): Promise<Plan> {
+  const owner = pairKey({ ...pair, addon: keyOf(addon) });
+  return context.renderer.plan(owner, await gatherInputs(context.sources, addon, facts));
 }
 
-/** Throws unless all that a new bundle waits for is there. */
-export function requirePrerequisites(context: Context, addon: Addon, cluster: string): void {
-  const key = keyOf(addon);
-  const circular = dependenciesOf(addon).find((each) => each === key || dependsOn(context, each, key));
+async function whyNotReady(pass: Pass, key: string, facts: Facts): Promise<string | undefined> {
+  const { addons, selected, placements } = pass.context;
+  const addon = addons.get(key);
+  if (!addon) return "does not exist. Create it";
+  if (!selected.addons.clustersOf(key).has(pass.pair.cluster)) return "does not select this cluster. Have it do so";
+  const placement = placements.get(placeOfPair({ ...pass.pair, addon: key }));
+  // One commit can change both, and the other's status would still speak of the bundle before.
+  const plan = isReadyFor(placement, addon) ? await attempt(() => planOf(pass, addon, facts)) : undefined;
+  const isCurrent = plan && !(plan instanceof Obstacle) && plan.revision === placement?.status?.revision;
+  return isCurrent ? undefined : "is not Ready on this cluster yet";
+}
+
+/** Throws unless every Addon that a new bundle waits for is Ready. */
+export async function requireDependencies(pass: Pass, facts: Facts): Promise<void> {
+  const { context, addon, pair } = pass;
+  const circular = dependenciesOf(addon).find((each) => each === pair.addon || dependsOn(context, each, pair.addon));
   if (circular)
     throw new Obstacle(
       "DependencyCycle",
       `It depends on Addon ${circular}, which depends on it. Break the circle in dependsOn.`,
     );
-
-  const waits = dependenciesOf(addon).flatMap((each) => {
-    const why = whyNotReady(context, { addon: each, cluster });
-    return why ? [`It waits for Addon ${each}, which ${why}.`] : [];
-  });
+  const waits: string[] = [];
+  for (const each of dependenciesOf(addon)) {
+    const why = await whyNotReady(pass, each, facts);
+    if (why) waits.push(`It waits for Addon ${each}, which ${why}.`);
+  }
   if (waits.length > 0) throw new Obstacle("DependencyNotReady", firstOf(waits));
+}
 
+export function requireCompliances({ context, addon, pair }: Pass): void {
   const absent = addon.spec.complianceRefs?.find(
-    ({ name }) => !context.selected.compliances.ownersOf(cluster).has(name),
+    ({ name }) => !context.selected.compliances.ownersOf(pair.cluster).has(name),
   );
   if (absent)
     throw new Obstacle(

@@ -77,6 +77,7 @@ export async function reconcilePlacement(context: Context, remotes: Remotes, pai
   const result =
     addon && cluster && placement && (await act({ context, remotes, pair, addon, cluster, placement }, isWanted));
   if (result) return result;
+  if (addon && placement && !cluster && (await directory.isOnlyUnseen(pair.cluster))) return "stuck";
   if (placement) await kube.delete(clusterAddons, placement);
   await remotes.leave(pair);
   return "gone";

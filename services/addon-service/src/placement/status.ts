@@ -38,8 +38,10 @@ function violationsOf(findings: readonly Finding[] = []): Status {
 }
 
 function installedOf(record: Report["record"]): Status {
-  if (record === null) return { revision: undefined, objects: undefined };
-  return record?.state.done ? { revision: record.state.revision, objects: record.bundle.objects.length } : {};
+  if (record === null) return { revision: undefined, objects: undefined, recordUID: undefined };
+  if (!record) return {};
+  const { uid: recordUID, state, bundle } = record;
+  return { recordUID, ...(state.done && { revision: state.revision, objects: bundle.objects.length }) };
 }
 
 export function statusOf(

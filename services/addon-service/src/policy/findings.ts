@@ -11,14 +11,19 @@ export interface Finding extends PolicyViolation {
 }
 
 /** Every violation of every policy, and every policy that gives no answer. */
-export async function findingsOf(judge: Judge, sets: readonly PolicySet[], bundle: Bundle): Promise<Finding[]> {
+export async function findingsOf(
+  judge: Judge,
+  sets: readonly PolicySet[],
+  bundle: Bundle,
+  addon: string,
+): Promise<Finding[]> {
   const checks = sets.flatMap(({ compliance, audit, entries }) =>
     entries.map(async (entry): Promise<Finding[]> => {
       const about = { compliance, policy: entry.name, ...(audit && { audit }) };
       if ("obstacle" in entry) {
         return [{ ...about, message: entry.obstacle.message, broken: true, transient: entry.obstacle.retry }];
       }
-      const { violations, fault } = await judge.check(entry, bundle, bundle.digest);
+      const { violations, fault } = await judge.check(entry, bundle, bundle.digest, addon);
       return [
         ...(fault ? [{ ...about, message: describeFault(fault), broken: true, transient: fault.transient }] : []),
         ...violations.map(({ object: at, message }) => {

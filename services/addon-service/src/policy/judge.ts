@@ -5,7 +5,7 @@ import { MIB } from "../memo.ts";
 import type { Meters } from "../metrics.ts";
 import type { LoadedPolicy } from "./policies.ts";
 
-/** A policy that overruns this often in a row is not run for a while, or it would do so once for every cluster. */
+/** A policy that overruns this often in a row for one Addon is not run for it for a while, or it would do so once for every cluster. */
 const overrunsInARow = 3;
 const restMs = 30_000;
 
@@ -27,12 +27,12 @@ export class Judge {
 
   async lint(loaded: LoadedPolicy): Promise<Fault | undefined> {
     const lint = async (): Promise<Verdict> => ({ violations: [], fault: await this.#engine.lint(loaded.policy) });
-    return (await this.#once(loaded, "", lint)).fault;
+    return (await this.#once(loaded, "", "", lint)).fault;
   }
 
   /** `digest` names the subject. */
-  check(loaded: LoadedPolicy, subject: Subject, digest: string): Promise<Verdict> {
-    return this.#once(loaded, digest, async () => {
+  check(loaded: LoadedPolicy, subject: Subject, digest: string, addon: string): Promise<Verdict> {
+    return this.#once(loaded, digest, addon, async () => {
       const verdict = await this.#engine.check(loaded.policy, subject);
       this.#meters.checks.inc({
         result: verdict.fault ? "broken" : verdict.violations.length > 0 ? "violated" : "passed",
@@ -41,18 +41,18 @@ export class Judge {
     });
   }
 
-  async #once({ digest }: LoadedPolicy, subject: string, run: () => Promise<Verdict>): Promise<Verdict> {
-    const key = `${digest} ${subject}`;
+  async #once({ digest }: LoadedPolicy, subject: string, addon: string, run: () => Promise<Verdict>): Promise<Verdict> {
+    const [key, streak] = [`${digest} ${subject}`, `${digest} ${addon}`];
     return (
       this.#verdicts.get(key) ??
       this.#locks.run(digest, async () => {
         const known = this.#verdicts.get(key);
         if (known) return known;
-        const { count = 0, fault } = this.#overruns.get(digest) ?? {};
+        const { count = 0, fault } = this.#overruns.get(streak) ?? {};
         if (count >= overrunsInARow) return { violations: [], fault };
         const verdict = await run();
-        if (verdict.fault?.transient) this.#overruns.set(digest, { count: count + 1, fault: verdict.fault });
-        else this.#overruns.delete(digest);
+        if (verdict.fault?.transient) this.#overruns.set(streak, { count: count + 1, fault: verdict.fault });
+        else this.#overruns.delete(streak);
         this.#verdicts.set(key, verdict, { ttl: verdict.fault?.transient ? restMs : 0 });
         return verdict;
       })

@@ -42,7 +42,9 @@ const known = new WeakMap<Source, Map<string, LoadedPolicy[]>>();
 function policiesIn(source: Source, { language, path = "" }: PolicyRef): LoadedPolicy[] {
   const { confidential, files, keys } = source;
   // As in Sveltos, the path means nothing for the values of a ConfigMap or Secret.
-  const found = filesAt(files, keys.length === files.size && !files.has(path) ? "" : path)
+  const atPath = new Set(filesAt(files, path).map(([name]) => name));
+  const found = filesAt(files)
+    .filter(([name]) => atPath.has(name) || keys.includes(name))
     .filter(([name, content]) => content.length > 0 || !basename(name).startsWith("."))
     .map(([name, content]) => ({
       name: placeOf(source, name),

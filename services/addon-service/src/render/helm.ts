@@ -1,8 +1,12 @@
+import { hash } from "node:crypto";
+import { digestOf } from "@ingot/kube";
+import { kindsDefinedIn } from "../install/objects.ts";
 import { Obstacle } from "../obstacle.ts";
 import { filesAt } from "../sources/files.ts";
 import type { Inputs, Part } from "./inputs.ts";
-import { placeOf } from "./manifests.ts";
+import { objectsIn, placeOf } from "./manifests.ts";
 import type { Job } from "./program.ts";
+import { areSchemasConfined } from "./values-schema.ts";
 
 /** What a chart can ask about its cluster and its release. */
 export interface Capabilities {
@@ -29,6 +33,22 @@ function chartIn(part: Part): string {
   );
 }
 
+/** Of the chart alone, so that a commit elsewhere in its repository runs no hook. */
+export function digestOfChart(part: Part): string {
+  const folder = chartIn(part);
+  return digestOf(
+    filesAt(part.files, folder).map(([name, content]) => [name.slice(folder.length), hash("sha256", content)]),
+  );
+}
+
+/** `helm install` makes the CRDs in crds/ before it renders, so a chart can count on finding them. */
+function ownApisOf(chart: Part, folder: string): string[] {
+  const crds = filesAt(chart.files, `${folder}/crds`).filter(([name]) => /\.(ya?ml|json)$/.test(name));
+  return kindsDefinedIn(crds.flatMap(([name, content]) => objectsIn(content, placeOf(chart, name)))).flatMap(
+    ({ group, version, kind }) => [`${group}/${version}`, `${group}/${version}/${kind}`],
+  );
+}
+
 export function helmJob(
   chart: NonNullable<Inputs["helm"]>,
   { namespace, values }: Inputs,
@@ -46,7 +66,8 @@ export function helmJob(
         `--namespace=${namespace}`,
         `--kube-version=${version}`,
       ],
-      ...apis.map((each) => `--api-versions=${each}`),
+      ...[...apis, ...ownApisOf(chart, folder)].map((each) => `--api-versions=${each}`),
+      ...(areSchemasConfined(files) ? [] : ["--skip-schema-validation"]),
       ...(upgrade ? ["--is-upgrade"] : []),
       ...["--", chart.releaseName, `./source/${folder}`],
     ],

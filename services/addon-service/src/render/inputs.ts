@@ -1,8 +1,8 @@
-import type { Addon } from "@ingot/api";
+import { type Addon, annotations } from "@ingot/api";
 import { readYaml } from "@ingot/policy";
 import type { Facts } from "../clusters/facts.ts";
 import { Obstacle } from "../obstacle.ts";
-import { secretsIn } from "../secrecy.ts";
+import { masked, secretsIn } from "../secrecy.ts";
 import { cleanPath, type Source } from "../sources/files.ts";
 import type { SourceRef, Sources } from "../sources/sources.ts";
 import { parsing } from "./manifests.ts";
@@ -19,8 +19,12 @@ export interface Inputs {
   helm: (Part & { releaseName: string }) | undefined;
   namespace: string;
   createNamespace: boolean;
+  /** Any change to it makes a new revision. */
+  reapply: string | undefined;
   facts: Facts;
   values: Values;
+  /** The same, with stand-ins for those that came from Secrets. Undefined if none did. */
+  maskedValues: Values | undefined;
   /** Those of the values that came from Secrets. */
   secrets: string[];
 }
@@ -51,15 +55,29 @@ export async function gatherInputs(sources: Sources, { metadata, spec }: Addon, 
   const kustomize = spec.kustomize && (await load(spec.kustomize));
   const helm = spec.helm && { ...(await load(spec.helm)), releaseName: spec.helm.releaseName ?? metadata.name };
 
-  let values: Values = {};
-  const hidden: Values[] = [];
+  const layers: { values: Values; confidential: boolean }[] = [];
   for (const ref of spec.valuesFrom ?? []) {
     const source = await load(ref);
-    const more = substitute(valuesIn(source, ref.key), { cluster: facts }, `${ref.key} in ${source.label}`);
-    if (source.confidential) hidden.push(more);
-    values = mergeValues(values, more);
+    const values = substitute(valuesIn(source, ref.key), { cluster: facts }, `${ref.key} in ${source.label}`);
+    layers.push({ values, confidential: source.confidential });
   }
-  values = mergeValues(values, substitute(spec.values ?? {}, { cluster: facts }, "spec.values"));
+  layers.push({ values: substitute(spec.values ?? {}, { cluster: facts }, "spec.values"), confidential: false });
+  const hidden = layers.filter((each) => each.confidential).map((each) => each.values);
+  const values = layers.map((each) => each.values).reduce(mergeValues);
+  const masks = layers.map((each) => (each.confidential ? masked(each.values) : each.values));
+  const maskedValues = hidden.length > 0 ? masks.reduce(mergeValues) : undefined;
   const { targetNamespace: namespace, createNamespace } = spec;
-  return { manifests, kustomize, helm, namespace, createNamespace, facts, values, secrets: secretsIn(hidden) };
+  const reapply = metadata.annotations?.[annotations.reapply];
+  return {
+    manifests,
+    kustomize,
+    helm,
+    namespace,
+    createNamespace,
+    reapply,
+    facts,
+    values,
+    maskedValues,
+    secrets: secretsIn(hidden),
+  };
 }

@@ -22,6 +22,18 @@ test.each([
   );
 });
 
+const plugin = (path: string) => `apiVersion: builtin\nkind: PatchTransformer\nmetadata: { name: a }\npath: ${path}\n`;
+
+test.each([
+  ["in a file", "plugin.yaml"],
+  ["in place", plugin("http://git.example/patch")],
+  ["that a folder builds", "../base"],
+])("a plugin's settings %s cannot name a URL", (_, entry) => {
+  const files = { "prod/plugin.yaml": plugin("http://git.example/patch"), "base/kustomization.yaml": "{}" };
+  expect(() => jobFor(JSON.stringify({ transformers: [entry] }), files)).toThrow("or names a URL");
+  expect(jobFor("transformers: [plugin.yaml]", { "prod/plugin.yaml": plugin("a.yaml") }).args).toContain("build");
+});
+
 test("a URL that is only text is let be, and so is a circle, which kustomize reports", () => {
   const kustomization = "resources: [a.yaml, .]\ncommonAnnotations: { home: 'https://docs.example' }";
   expect(jobFor(kustomization).args).toEqual(["build", "./source/prod"]);

@@ -1,5 +1,6 @@
 import { basename } from "node:path/posix";
-import { type Manifest, ManifestError, readManifests } from "@ingot/policy";
+import { type Manifest, ManifestError, maxManifestBytes, readManifests } from "@ingot/policy";
+import { MIB } from "../memo.ts";
 import { Obstacle } from "../obstacle.ts";
 import { filesAt, type Source } from "../sources/files.ts";
 
@@ -25,6 +26,18 @@ export function someOf(objects: Manifest[], where: string): Manifest[] {
   throw new Obstacle("SourceEmpty", `${where} gives no object. To remove an add-on's objects, delete the Addon.`);
 }
 
+/** Gives a function that passes objects on, until there have been too many bytes of them in all. */
+export function sizeLimit(): (objects: Manifest[]) => Manifest[] {
+  let room = maxManifestBytes;
+  return (objects) => {
+    if ((room -= JSON.stringify(objects).length) >= 0) return objects;
+    throw new Obstacle(
+      "BundleTooLarge",
+      `Its manifests come to more than ${maxManifestBytes / MIB} MiB. Split the Addon.`,
+    );
+  };
+}
+
 /** Every value of a ConfigMap or Secret counts. An archive holds other things too, so only its YAML and JSON do. */
 export function readPlain(source: Source, path: string): Manifest[] {
   const isManifest = (name: string): boolean =>
@@ -33,8 +46,9 @@ export function readPlain(source: Source, path: string): Manifest[] {
     (/\.(ya?ml|json)$/i.test(name) &&
       !/(^|\/)\./.test(name.slice(path.length)) &&
       !kustomizationNames.includes(basename(name)));
+  const tally = sizeLimit();
   const objects = filesAt(source.files, path)
     .filter(([name]) => isManifest(name))
-    .flatMap(([name, content]) => objectsIn(content, placeOf(source, name)));
+    .flatMap(([name, content]) => tally(objectsIn(content, placeOf(source, name))));
   return someOf(objects, placeOf(source, path));
 }

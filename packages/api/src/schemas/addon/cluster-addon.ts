@@ -32,6 +32,7 @@ const violation = z.object({
 export const clusterAddonStatus = z.object({
   revision: text("Names the bundle that was last applied in full."),
   objects: int32("How many objects that bundle has."),
+  recordUID: text("The UID of the Secret on the cluster that records what is installed."),
   violationCount: int32("How many violations there are."),
   violations: z.array(violation).optional().describe(`The violations, up to ${listedViolations}.`),
   violated: z.array(z.string()).optional().describe("The AddonCompliances that have any."),

@@ -111,6 +111,9 @@ spec:
                   description: How many objects that bundle has.
                   format: int32
                   type: integer
+                recordUID:
+                  description: The UID of the Secret on the cluster that records what is installed.
+                  type: string
                 violationCount:
                   description: How many violations there are.
                   format: int32
