@@ -228,6 +228,9 @@ catalogs:
     commander:
       specifier: 15.1.0
       version: 15.1.0
+    csv-parse:
+      specifier: 7.0.3
+      version: 7.0.3
     dhcp:
       specifier: 0.2.20
       version: 0.2.20
@@ -491,6 +494,9 @@ importers:
       '@ingot/api':
         specifier: workspace:*
         version: link:../api
+      '@ingot/bmc':
+        specifier: workspace:*
+        version: link:../bmc
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../endpoint
@@ -512,6 +518,9 @@ importers:
       '@ingot/machine-config':
         specifier: workspace:*
         version: link:../machine-config
+      '@ingot/operations':
+        specifier: workspace:*
+        version: link:../operations
       '@ingot/policy':
         specifier: workspace:*
         version: link:../policy
@@ -530,6 +539,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+      csv-parse:
+        specifier: 'catalog:'
+        version: 7.0.3
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -781,6 +793,28 @@ importers:
       '@ingot/local-cluster':
         specifier: workspace:*
         version: link:../local-cluster
+
+  packages/operations:
+    dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+      '@ingot/events':
+        specifier: workspace:*
+        version: link:../events
+      '@ingot/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@ingot/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+      '@ingot/proto':
+        specifier: workspace:*
+        version: link:../proto
+    devDependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.17.0
 
   packages/pack:
     dependencies:
@@ -1175,6 +1209,16 @@ importers:
       '@ingot/stack':
         specifier: workspace:*
         version: link:../../packages/stack
+
+  services/console:
+    dependencies:
+      '@ingot/service':
+        specifier: workspace:*
+        version: link:../../packages/service
+    devDependencies:
+      '@ingot/bundle':
+        specifier: workspace:*
+        version: link:../../packages/bundle
 
   services/control-plane-service:
     dependencies:
@@ -3280,6 +3324,9 @@ packages:
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
+
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -6540,6 +6587,8 @@ snapshots:
       path-key: 3.1.1
       shebang-command: 2.0.0
       which: 2.0.2
+
+  csv-parse@7.0.3: {}
 
   debug@4.4.3(supports-color@8.1.1):
     dependencies:

@@ -30,6 +30,7 @@ catalog:
   ajv: 8.21.0
   ajv-formats: 3.0.1
   commander: 15.1.0
+  csv-parse: 7.0.3
   dhcp: 0.2.20
   express: 5.3.0
   fflate: 0.8.4

@@ -4,10 +4,14 @@ import { Command, Option } from "commander";
 import { addAdoptCommand } from "./adopt/options.ts";
 import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName } from "./arguments.ts";
 import type { DemoOptions } from "./demo/command.ts";
+import { addDoctorCommand } from "./doctor/options.ts";
+import { addFleetCommands } from "./fleet/options.ts";
+import { addInventoryCommands } from "./inventory/options.ts";
 import { addKubeconfigCommand } from "./kubeconfig/options.ts";
 import { addMigrateCommands } from "./migrate/options.ts";
 import { addPolicyCommand } from "./policy/options.ts";
 import { addReplaceCommand } from "./replace/options.ts";
+import { addSerialCommand } from "./serial/options.ts";
 import { printableLines } from "./terminal.ts";
 import type { TimelineOptions } from "./timeline/command.ts";
 
@@ -53,6 +57,10 @@ program
     await printTimeline(name, options);
   });
 
+addFleetCommands(program);
+addSerialCommand(program);
+addDoctorCommand(program);
+addInventoryCommands(program);
 addAdoptCommand(program);
 addReplaceCommand(program);
 addKubeconfigCommand(program);

@@ -1,22 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { fromBinary } from "@bufbuild/protobuf";
-import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
-import type { Msg } from "nats";
+import type { MachineEvent } from "@ingot/proto";
 import { type Endpoint, withConnection } from "./connection.ts";
+import { decodeEvent } from "./read.ts";
 import { installsSubject } from "./subjects.ts";
 
 const redialMs = 1000;
 
 export type InstallHandler = (install: Pick<MachineEvent, "server" | "allocation">) => void;
-
-function eventIn({ data }: Msg): MachineEvent | undefined {
-  try {
-    return fromBinary(MachineEventSchema, data);
-  } catch {
-    // Whoever can log in to NATS can write to the subject.
-    return undefined;
-  }
-}
 
 /** Tells of each install that ends while NATS can be reached, until `signal` aborts. */
 export async function followInstalls(
@@ -29,7 +19,7 @@ export async function followInstalls(
     // The publisher is the one to log an outage.
     await withConnection(endpoint, source, signal, async (connection) => {
       for await (const message of connection.subscribe(installsSubject)) {
-        const event = eventIn(message);
+        const event = decodeEvent(message);
         if (event) handler(event);
       }
     }).catch(() => undefined);

@@ -1,6 +1,6 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { type MachineEvent, MachineEventSchema } from "@ingot/proto";
-import { AckPolicy, type JetStreamManager, type JsMsg, nanos, type NatsConnection } from "nats";
+import { AckPolicy, type JetStreamManager, type JsMsg, type Msg, nanos, type NatsConnection } from "nats";
 import { answerTimeoutMs } from "./connection.ts";
 import { timeOf } from "./event.ts";
 import { managerOf, streamExists, streams } from "./stream.ts";
@@ -34,18 +34,24 @@ async function fetchAll(manager: JetStreamManager, streamName: string, filter: s
   return messages;
 }
 
-function decode(message: JsMsg): { event: MachineEvent; ms: number; sequence: number }[] {
+export function decodeEvent({ data }: Pick<Msg, "data">): MachineEvent | undefined {
   try {
-    const event = fromBinary(MachineEventSchema, message.data);
-    const ms = timeOf(event);
-    return Number.isNaN(new Date(ms).getTime()) ? [] : [{ event, ms, sequence: message.seq }];
+    const event = fromBinary(MachineEventSchema, data);
+    return Number.isNaN(new Date(timeOf(event)).getTime()) ? undefined : event;
   } catch {
     // Whoever can reach NATS can write to it. One foreign message must not hide a timeline.
-    return [];
+    return undefined;
   }
 }
 
-export async function readEvents(connection: NatsConnection, query: TimelineQuery): Promise<MachineEvent[]> {
+/** Empty for a message that no service sent. */
+export const idOf = ({ headers }: Pick<Msg, "headers">): string => headers?.get("Nats-Msg-Id") ?? "";
+
+/** Oldest first. */
+export async function readStored(
+  connection: NatsConnection,
+  query: TimelineQuery,
+): Promise<{ id: string; event: MachineEvent }[]> {
   const manager = await managerOf(connection);
 
   // A consumer per filter: one with several needs nats-server 2.10. The server drops a message that is
@@ -55,14 +61,16 @@ export async function readEvents(connection: NatsConnection, query: TimelineQuer
     if (!(await streamExists(manager, stream))) continue;
     for (const filter of subjectsFor(stream, query.server, query.macs, query.logs ?? false)) {
       for (const message of await fetchAll(manager, stream.name, filter)) {
-        const id = message.headers?.get("Nats-Msg-Id") || `${stream.name}.${message.seq}`;
+        const id = idOf(message) || `${stream.name}.${message.seq}`;
         if (!unique.has(id)) unique.set(id, message);
       }
     }
   }
-  return [...unique.values()]
-    .flatMap(decode)
+  return [...unique]
+    .flatMap(([id, message]) => {
+      const event = decodeEvent(message);
+      return event ? [{ id, event, ms: timeOf(event), sequence: message.seq }] : [];
+    })
     .filter(({ ms }) => ms >= (query.since?.getTime() ?? -Infinity))
-    .sort((a, b) => a.ms - b.ms || a.sequence - b.sequence)
-    .map(({ event }) => event);
+    .sort((a, b) => a.ms - b.ms || a.sequence - b.sequence);
 }

@@ -1,10 +1,12 @@
 import type { MachineEvent } from "@ingot/proto";
+import type { NatsConnection } from "nats";
 import { explain, isLoginFault, parseEndpoint, withConnection } from "./connection.ts";
 import { eventOf, type StepReport } from "./event.ts";
+import { type EventsHandler, followFleet, followMachine } from "./follow.ts";
 import { followInstalls, type InstallHandler } from "./installs.ts";
 import type { NatsLogin } from "./login.ts";
 import { Publisher, type TimelineLog } from "./publisher.ts";
-import { readEvents, type TimelineQuery } from "./read.ts";
+import { readStored, type TimelineQuery } from "./read.ts";
 import { type Stream, streams } from "./stream.ts";
 import { streamOf } from "./subjects.ts";
 
@@ -40,6 +42,10 @@ export interface Timeline {
   publish(report: StepReport): void;
   /** One machine's steps, oldest first. Rejects when NATS cannot be reached. */
   read(query: TimelineQuery): Promise<MachineEvent[]>;
+  /** The same in one call of `handler`, and then each new step, until `signal` aborts. Rejects when NATS is lost. */
+  follow(query: TimelineQuery, signal: AbortSignal, handler: EventsHandler): Promise<void>;
+  /** Like `follow`, for the last step of every machine and each new one, without progress and logs. */
+  followFleet(signal: AbortSignal, handler: EventsHandler): Promise<void>;
   /** Tells of installs as any service reports them, until the stop. Some are missed, such as all while NATS is away. */
   onInstall(handler: InstallHandler): void;
   counts(): TimelineCounts;
@@ -65,6 +71,25 @@ export function openTimeline(options: TimelineOptions): Timeline {
     return publisher;
   }
 
+  async function asking<T>(signal: AbortSignal, use: (connection: NatsConnection) => Promise<T>): Promise<T> {
+    if (!endpoint) throw new Error("Timelines are off because no NATS URL is set. Set --nats-url.");
+    try {
+      return await withConnection(endpoint, source, signal, use);
+    } catch (cause) {
+      const remedy = isLoginFault(cause)
+        ? "Check the Secret that holds it, or the URL."
+        : "Check that nats-server runs there with JetStream on.";
+      throw new Error(`Cannot read timelines from NATS at ${endpoint.label}: ${explain(cause)}. ${remedy}`, { cause });
+    }
+  }
+
+  async function following(asked: AbortSignal, use: (connection: NatsConnection) => Promise<never>): Promise<void> {
+    const signal = AbortSignal.any([asked, stopped.signal]);
+    await asking(signal, use).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+  }
+
   return {
     name: "timeline",
     start() {
@@ -82,19 +107,10 @@ export function openTimeline(options: TimelineOptions): Timeline {
       if (event && target) target.add(event);
       else refused++;
     },
-    async read(query) {
-      if (!endpoint) throw new Error("Timelines are off because no NATS URL is set. Set --nats-url.");
-      try {
-        return await withConnection(endpoint, source, stopped.signal, (connection) => readEvents(connection, query));
-      } catch (cause) {
-        const remedy = isLoginFault(cause)
-          ? "Check the Secret that holds it, or the URL."
-          : "Check that nats-server runs there with JetStream on.";
-        throw new Error(`Cannot read timelines from NATS at ${endpoint.label}: ${explain(cause)}. ${remedy}`, {
-          cause,
-        });
-      }
-    },
+    read: (query) =>
+      asking(stopped.signal, async (connection) => (await readStored(connection, query)).map(({ event }) => event)),
+    follow: (query, signal, handler) => following(signal, (connection) => followMachine(connection, query, handler)),
+    followFleet: (signal, handler) => following(signal, (connection) => followFleet(connection, handler)),
     onInstall(handler) {
       if (endpoint) void followInstalls(endpoint, source, stopped.signal, handler);
     },

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addDoctorCommand(_program: Command): void {
+  // Filled in next.
+}
