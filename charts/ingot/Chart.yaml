@@ -32,6 +32,9 @@ dependencies:
   - name: addon-service
     version: 0.1.0
     condition: addon-service.enabled
+  - name: console
+    version: 0.1.0
+    condition: console.enabled
   - name: nats
     version: 0.1.0
     condition: nats.enabled

@@ -113,7 +113,7 @@ test(
       "first",
       "echo precious | sudo tee /dev/vdb >/dev/null; sync; cat /etc/ssh/ssh_host_*.pub",
     );
-    await Promise.all(Object.values(stack.services).map((service) => service.stop()));
+    await Promise.all(stack.started().map((service) => service.stop()));
     await vm.powerOff();
     vm.powerOn();
 
@@ -127,7 +127,7 @@ test(
 test(
   "a reimage keeps the server and its data disk, and sets up a bond and a VLAN",
   step(async () => {
-    await Promise.all(Object.values(stack.services).map((service) => service.start()));
+    await Promise.all(stack.started().map((service) => service.start()));
     await stack.kube.patch(servers, await stack.serverOf(vm), {
       spec: { wipePolicy: { keep: [{ serialNumber: "DATA" }] } },
     });

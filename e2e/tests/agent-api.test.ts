@@ -261,7 +261,7 @@ test("after all that and some noise, no service has died or logged a secret", as
   await agent.order(session, "wait");
 
   expect(site.stack.pids()).toEqual(pids);
-  for (const { health, log } of Object.values(site.stack.services)) {
+  for (const { health, log } of site.stack.started()) {
     expect((await fetch(`http://${health}/readyz`)).status).toBe(200);
     const text = await readFile(log, "utf8");
     expect(text).not.toContain(bmc.password);

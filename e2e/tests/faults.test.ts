@@ -101,7 +101,7 @@ test("a wipe ends well, with no restart, through a pause and a crash of every se
   await site.reaches(machine, "Wiping", "Paused");
   await site.kubectl("annotate", "server", machine.uuid, "ingot.dev/paused-");
 
-  const services = Object.values(site.stack.services);
+  const services = site.stack.started();
   await Promise.all(services.map((service) => service.kill()));
   disk.quirks.hangsOn = "nothing";
   await Promise.all(services.map((service) => service.start()));

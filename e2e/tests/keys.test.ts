@@ -311,7 +311,6 @@ describe("NATS with a login", () => {
     expect(await timeline(name)).toContain("the login is missing or wrong");
     await edit("ingot-nats-auth", { data: { user: null, password: null, ...secretData({ token: "another\n" }) } });
     await allConnected();
-    for (const { log } of Object.values(site.stack.services))
-      expect(await readFile(log, "utf8")).not.toContain(password);
+    for (const { log } of site.stack.started()) expect(await readFile(log, "utf8")).not.toContain(password);
   });
 });

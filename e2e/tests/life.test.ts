@@ -179,7 +179,7 @@ describe("with NATS stopped", () => {
   test("the life completes, also through services that start without it", async () => {
     await site.stack.nats.stop();
     await Promise.all(
-      Object.values(site.stack.services).map(async (service) => {
+      site.stack.started().map(async (service) => {
         await service.stop();
         await service.start();
       }),

@@ -4,6 +4,7 @@ import { debuggingConfigurations, subnets } from "@ingot/api";
 import { secrets, secretText } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import type { Machine } from "@ingot/simulator";
+import { serviceNames } from "@ingot/stack";
 import { alertRules, dashboardQueries } from "../src/monitoring-files.ts";
 import { joinTokenOf, newWireguardKey, provision, Site } from "../src/site/index.ts";
 
@@ -26,7 +27,7 @@ async function valueOf(series: string) {
 
 // One machine is installed, and another waits with a BMC that refuses its login, while every service says all it can.
 beforeAll(async () => {
-  site = await Site.open();
+  site = await Site.open({ services: serviceNames });
   services = Object.keys(site.stack.services);
   await ask("all", ...services.map((component) => ({ component, logLevel: "LogLevelVerbose" })));
   for (const name of services) await logsAt(name, "trace");
@@ -61,6 +62,7 @@ test("verbose logs follow the machine, and hold no secret", async () => {
     "link-service": '"msg":"Provisioned a tunnel"',
     "control-plane-service": '"resource":"leases"',
     "addon-service": '"resource":"leases"',
+    console: '"resource":"debuggingconfigurations"',
   };
   for (const name of services) expect(await logOf(name)).toContain(told[name]);
 

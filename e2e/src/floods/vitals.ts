@@ -1,12 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { isRunning } from "@ingot/local-cluster";
 import type { ProcessName, Stack } from "@ingot/stack";
-import { serviceNames } from "@ingot/stack/options";
+import { unattendedServiceNames } from "@ingot/stack/options";
 import { figure, type Figure } from "../bench/benchmark.ts";
 import { seriesOf } from "../measure/metrics.ts";
 import { peakMiB, resetPeak } from "../measure/usage.ts";
 
-const watched = [...serviceNames, "nats-server"] as const;
+const watched = [...unattendedServiceNames, "nats-server"] as const;
 const usualMiB = 300;
 /** A ceiling alone would let a small leak pass. Over half a million datagrams, this is 67 bytes each. */
 const maxLateGrowthMiB = 32;
@@ -24,7 +24,7 @@ interface Vitals {
 /** Watches everything that a stranger's input could grow: memory, metrics and logs. Start it before the flood. */
 export async function watchVitals(stack: Stack): Promise<Vitals> {
   const pids = stack.pids();
-  const services = Object.values(stack.services);
+  const services = stack.started();
   const countSeries = async (): Promise<number> =>
     (await Promise.all(services.map(seriesOf))).reduce((sum, { size }) => sum + size, 0);
   const readLogs = async (): Promise<string[]> =>

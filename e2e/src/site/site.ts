@@ -56,7 +56,8 @@ export class Site implements AsyncDisposable {
     const started = Object.values(this.stack.services).filter(({ log }) => existsSync(log));
     const logs = await Promise.all(started.map(({ log }) => readFile(log, "utf8")));
     await this.stack[Symbol.asyncDispose]();
-    const [refusal] = /^.*is forbidden: User "system:serviceaccount.*$/m.exec(logs.join("").replaceAll("\\", "")) ?? [];
+    const [refusal] =
+      /^.*is forbidden: User "system:serviceaccount:[^:]+:ingot-.*$/m.exec(logs.join("").replaceAll("\\", "")) ?? [];
     if (refusal) throw new Error(`A service's rbac.yaml lacks a right: ${refusal}`);
   }
 

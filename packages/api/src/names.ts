@@ -90,7 +90,10 @@ export const machineServiceNames = [
   "link-service",
 ] as const;
 
-export const serviceNames = [...machineServiceNames, "control-plane-service", "addon-service"] as const;
+/** The services that work with nobody watching. */
+export const unattendedServiceNames = [...machineServiceNames, "control-plane-service", "addon-service"] as const;
+
+export const serviceNames = [...unattendedServiceNames, "console"] as const;
 
 /** Labels an object, or a CRD's objects, that `clusterctl move` is to take along. */
 export const moveLabel = { "clusterctl.cluster.x-k8s.io/move": "" };

@@ -34,8 +34,8 @@ const packageDirs = [...new Set((await Promise.all(programs.map(bundle))).flat()
 const koffi = packageDirs.find((dir) => basename(dir) === "koffi");
 if (koffi) await addNativeCode(koffi);
 
-for (const name of serviceNames) {
-  const rules = `charts/ingot/charts/${name}/rbac.yaml`;
+for (const file of [...serviceNames.map((name) => `${name}/rbac.yaml`), "controller/files/people.yaml"]) {
+  const rules = `charts/ingot/charts/${file}`;
   await cp(join(checkout, rules), join(dist, rules));
 }
 

@@ -1,6 +1,6 @@
-import { machineServiceNames, serviceNames } from "@ingot/api/names";
+import { machineServiceNames, serviceNames, unattendedServiceNames } from "@ingot/api/names";
 
-export { machineServiceNames, serviceNames };
+export { machineServiceNames, serviceNames, unattendedServiceNames };
 
 export type ServiceName = (typeof serviceNames)[number];
 
@@ -14,7 +14,7 @@ export interface StackOptions {
   durable?: boolean;
   /** Flags for each service. They beat the stack's own. */
   set?: Partial<Record<ServiceName, Flags>>;
-  /** The services to start; by default, all. The others wait for their own `start`, and have no pid until then. */
+  /** The services to start; by default, all but the console. The others wait for their own `start`. */
   services?: readonly ServiceName[];
   /** Record every API write in `auditLog`. */
   audit?: boolean;

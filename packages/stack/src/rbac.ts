@@ -8,20 +8,21 @@ import type { Flags, ServiceName } from "./options.ts";
 
 type Rules = Partial<Record<"cluster" | "namespace" | "bmcSecrets" | "defaultNamespace", object[]>>;
 
-const rbacGroup = "rbac.authorization.k8s.io";
+export const rbacGroup = "rbac.authorization.k8s.io";
 
-async function rulesOf(service: ServiceName): Promise<Rules> {
-  const file = join("charts/ingot/charts", service, "rbac.yaml");
+/** Parses a YAML file of the subcharts. */
+export async function readChartFile(path: string): Promise<unknown> {
+  const file = join("charts/ingot/charts", path);
   // Searches upwards, because this code runs both from its source and from bundles at other depths.
   for (let dir = import.meta.dirname; dir !== dirname(dir); dir = dirname(dir)) {
-    if (existsSync(join(dir, file))) return parse(await readFile(join(dir, file), "utf8")) as Rules;
+    if (existsSync(join(dir, file))) return parse(await readFile(join(dir, file), "utf8"));
   }
   throw new Error(`Cannot find ${file}. Install Ingot again.`);
 }
 
 /** The ServiceAccount, roles and bindings that the chart gives a service that has these flags. */
 export async function rbacObjects(service: ServiceName, flags: Flags = {}): Promise<object[]> {
-  const rules = await rulesOf(service);
+  const rules = (await readChartFile(`${service}/rbac.yaml`)) as Rules;
   const account = { name: `ingot-${service}`, namespace: String(flags.namespace ?? ingotNamespace) };
   const natsSecret = flags["nats-auth-secret"];
   const natsRule = {
@@ -50,19 +51,26 @@ export async function rbacObjects(service: ServiceName, flags: Flags = {}): Prom
   ];
 }
 
+export async function applyAll(kubernetes: LocalKubernetes, items: object[]): Promise<void> {
+  await kubernetes.run(
+    ["apply", "--server-side", "--force-conflicts", "--validate=false", "--filename=-"],
+    JSON.stringify({ apiVersion: "v1", kind: "List", items }),
+  );
+}
+
+/** A ServiceAccount's token that outlasts any run. */
+export async function longLivedToken(kubernetes: LocalKubernetes, namespace: string, name: string): Promise<string> {
+  return (await kubernetes.run(["create", "token", name, `--namespace=${namespace}`, "--duration=8760h"])).trim();
+}
+
 /** Gives a service the rights that its chart does, and returns the path of a kubeconfig that has only those. */
 export async function kubeconfigFor(
   kubernetes: LocalKubernetes,
   service: ServiceName,
   flags: Flags = {},
 ): Promise<string> {
-  const list = { apiVersion: "v1", kind: "List", items: await rbacObjects(service, flags) };
-  await kubernetes.run(
-    ["apply", "--server-side", "--force-conflicts", "--validate=false", "--filename=-"],
-    JSON.stringify(list),
-  );
-  const namespace = `--namespace=${flags.namespace ?? ingotNamespace}`;
-  const token = (await kubernetes.run(["create", "token", `ingot-${service}`, namespace, "--duration=8760h"])).trim();
+  await applyAll(kubernetes, await rbacObjects(service, flags));
+  const token = await longLivedToken(kubernetes, String(flags.namespace ?? ingotNamespace), `ingot-${service}`);
 
   const admin = JSON.parse(await readFile(kubernetes.kubeconfig, "utf8")) as { users: { name: string }[] };
   const path = `${kubernetes.kubeconfig}-${service}`;

@@ -8,6 +8,8 @@ export interface ServiceProcess {
   readonly health: string;
   /** The path of its log, which every start appends to. */
   readonly log: string;
+  /** Whether it has been ready at least once. */
+  readonly wasStarted: boolean;
   /** The pid of the latest start. */
   readonly pid: number;
   /** Resolves once it is ready. `flags` are laid over the earlier ones and stay; they need a stopped service. */
@@ -38,6 +40,7 @@ function environment(): NodeJS.ProcessEnv {
 export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: string): ServiceProcess {
   const log = join(logDir, `${name}.log`);
   let flags = initialFlags;
+  let wasStarted = false;
 
   const health = (): string => String(flags["health-addr"]).replace(/^(?:0\.0\.0\.0)?:/, "127.0.0.1:");
 
@@ -67,6 +70,9 @@ export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: s
     get health() {
       return health();
     },
+    get wasStarted() {
+      return wasStarted;
+    },
     get pid() {
       return server.pid();
     },
@@ -76,6 +82,7 @@ export function serviceProcess(name: ServiceName, initialFlags: Flags, logDir: s
       }
       flags = { ...flags, ...changes };
       await server.start();
+      wasStarted = true;
     },
     stop: server.stop,
     kill: server.kill,

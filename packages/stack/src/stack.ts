@@ -1,11 +1,13 @@
 import { mkdir, mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
+import { formatHostPort } from "@ingot/endpoint";
 import { type Client, connect } from "@ingot/kube";
 import { findIpxe, findProgram, findShim, startKubernetes, startNats } from "@ingot/local-cluster";
 import type { LocalKubernetes, LocalNats } from "@ingot/local-cluster";
 import { serveAssets, writeStandIns } from "./assets.ts";
 import { ingotNamespace } from "./endpoints.ts";
-import { type Flags, type ServiceName, serviceNames, type StackOptions } from "./options.ts";
+import { type Flags, type ServiceName, serviceNames, type StackOptions, unattendedServiceNames } from "./options.ts";
+import { type Person, tokenFor } from "./people.ts";
 import { kubeconfigFor } from "./rbac.ts";
 import { type Replica, replicaOf } from "./replica.ts";
 import { seed } from "./seed.ts";
@@ -21,7 +23,7 @@ export interface Stack extends AsyncDisposable {
   /** The namespace of Ingot's Leases and key Secrets. */
   readonly namespace: string;
   /** Each is host:port. */
-  readonly addresses: Listeners & { nats: string; webhook: string };
+  readonly addresses: Listeners & { nats: string; webhook: string; console: string };
   /** For the simulator's `createMachine`. */
   readonly network: Pick<Listeners, "dhcp" | "pxe" | "tftp">;
   /** The paths of the kubeconfig, kubectl and the audit log; a kubectl runner; the API server's stop and start. */
@@ -30,9 +32,13 @@ export interface Stack extends AsyncDisposable {
   /** An administrator's client. The audit log knows it as "ingot-stack". */
   readonly kube: Client;
   readonly services: Record<ServiceName, ServiceProcess>;
+  /** The services that have been started, whether or not they run now. */
+  started(): ServiceProcess[];
+  /** Gives a person these rights in place of any that they had, and returns a bearer token of theirs. */
+  tokenFor(person: Person): Promise<string>;
   /** Starts one more replica of a service, on free ports, and waits until it is ready. It stops with the stack. */
   addReplica(name: ServiceName, flags?: Flags): Promise<Replica>;
-  /** The pids of the latest starts. */
+  /** The pids of the latest starts. A service that was never started is left out. */
   pids(): Record<ProcessName, number>;
   /** Starts one process again if it has ended, and waits until it is ready. */
   restart(name: ProcessName): Promise<void>;
@@ -100,7 +106,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
   await seed(kube, { natsUrl: nats.url, assets, args: environment?.args });
   const services = byService((name) => serviceProcess(name, flags[name], logs));
 
-  const { services: chosen = serviceNames } = options;
+  const { services: chosen = unattendedServiceNames } = options;
   next(`Starting ${chosen.join(", ")}`);
   const replicas: Replica[] = [];
   undo.defer(async () => {
@@ -114,28 +120,48 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     "kube-apiserver": kubernetes.startApiServer,
     "nats-server": nats.start,
   };
+  const startedNames = (): ServiceName[] => serviceNames.filter((name) => services[name].wasStarted);
   const parts = undo.move();
   return {
     dir,
     namespace: ingotNamespace,
-    addresses: { ...listeners, nats: nats.address, webhook: `127.0.0.1:${flags.controller["webhook-port"]}` },
+    addresses: {
+      ...listeners,
+      nats: nats.address,
+      webhook: `127.0.0.1:${flags.controller["webhook-port"]}`,
+      console: addressOf(flags.console),
+    },
     network: { dhcp: listeners.dhcp, pxe: listeners.pxe, tftp: listeners.tftp },
     kubernetes,
     nats,
     kube,
     services,
+    started: () => startedNames().map((name) => services[name]),
+    tokenFor: (person) => tokenFor(kubernetes, person),
     async addReplica(name, changes = {}) {
       const replica = await replicaOf(name, flags[name], changes, await mkdtemp(join(logs, "replica-")));
       replicas.push(replica);
       await replica.start();
       return replica;
     },
-    pids: () => ({ ...byService((name) => services[name].pid), ...kubernetes.pids(), "nats-server": nats.pid }),
+    pids: () => ({
+      ...byService((name) => services[name].pid, startedNames()),
+      ...kubernetes.pids(),
+      "nats-server": nats.pid,
+    }),
     restart: (name) => starts[name](),
     [Symbol.asyncDispose]: () => parts.disposeAsync(),
   };
 }
 
-function byService<T>(make: (name: ServiceName) => T): Record<ServiceName, T> {
-  return Object.fromEntries(serviceNames.map((name) => [name, make(name)])) as Record<ServiceName, T>;
+function addressOf({ "bind-address": bound, port }: Flags): string {
+  const host = bound === "0.0.0.0" || bound === "::" ? "127.0.0.1" : String(bound);
+  return formatHostPort({ host, port: Number(port) });
+}
+
+function byService<T>(
+  make: (name: ServiceName) => T,
+  names: readonly ServiceName[] = serviceNames,
+): Record<ServiceName, T> {
+  return Object.fromEntries(names.map((name) => [name, make(name)])) as Record<ServiceName, T>;
 }

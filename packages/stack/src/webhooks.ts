@@ -4,6 +4,7 @@ import { type Client, namespaces, secretData, secrets } from "@ingot/kube";
 import type { LocalKubernetes } from "@ingot/local-cluster";
 import { createTlsIdentity } from "@ingot/pki";
 import type { Flags } from "./options.ts";
+import { applyAll } from "./rbac.ts";
 
 /**
  * The controller would make this itself, but its first write of each CRD's bundle would end the watches of services
@@ -32,9 +33,6 @@ export async function installKinds(kubernetes: LocalKubernetes, kube: Client, co
   const items = [...admissionPolicies, ...(serves ? webhookConfigurations(at) : [])];
   await Promise.all([
     kubernetes.applyCrds(serves ? crdsWith(at(webhookPaths.convert)) : crds),
-    kubernetes.run(
-      ["apply", "--server-side", "--force-conflicts", "--validate=false", "--filename=-"],
-      JSON.stringify({ apiVersion: "v1", kind: "List", items }),
-    ),
+    applyAll(kubernetes, items),
   ]);
 }

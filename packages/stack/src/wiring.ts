@@ -88,6 +88,8 @@ export async function wire(
     },
     "control-plane-service": {},
     "addon-service": around.renderers,
+    // People's tokens cross it in plain HTTP, so it stays on loopback wherever the machines are.
+    console: { "bind-address": "127.0.0.1", port: await reservePort() },
   };
   for (const name of serviceNames) {
     const shared = { namespace: ingotNamespace, "nats-url": around.natsUrl };

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { serverClasses, servers } from "@ingot/api";
 import { eventually } from "@ingot/local-cluster";
-import { serviceNames, type Stack } from "@ingot/stack";
+import { unattendedServiceNames, type Stack } from "@ingot/stack";
 import type { KnownServer } from "../../measure/known-servers.ts";
 import { cpuSeconds, peakMiB, timed } from "../../measure/usage.ts";
 import { writesOf } from "../../site/audit.ts";
@@ -25,7 +25,7 @@ export async function warmUp({ kubernetes, services }: Stack): Promise<number> {
 /** Starts the services one by one, so that none waits for another's list. */
 export async function startInTurn(stack: Stack): Promise<Record<"seconds" | "cpuSeconds", ByService>> {
   const [seconds, used] = [byService(() => 0), byService(() => 0)];
-  for (const name of serviceNames) {
+  for (const name of unattendedServiceNames) {
     seconds[name] = (await timed({}, () => stack.services[name].start())).seconds;
     used[name] = cpuSeconds(stack.services[name].pid);
   }

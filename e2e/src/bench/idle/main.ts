@@ -1,4 +1,4 @@
-import { serviceNames } from "@ingot/stack";
+import { unattendedServiceNames } from "@ingot/stack";
 import { startBmcFarm } from "../../measure/bmc-farm.ts";
 import { startKnownServers } from "../../measure/known-servers.ts";
 import { writesOf } from "../../site/audit.ts";
@@ -11,7 +11,7 @@ const POLL_SECONDS = 300;
 const EMPTY_SECONDS = 20;
 
 const ofEach = (what: string, unit: string, values: ByService, target?: Target): Figure[] =>
-  serviceNames.map((name) => figure(`${what}: ${name}`, values[name], target, unit));
+  unattendedServiceNames.map((name) => figure(`${what}: ${name}`, values[name], target, unit));
 
 async function withNoServers(seconds: number): Promise<Figure[]> {
   progress("Watching the services with no servers");

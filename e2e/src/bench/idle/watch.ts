@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ServiceName, serviceNames, type Stack } from "@ingot/stack";
+import { unattendedServiceNames, type Stack } from "@ingot/stack";
 import { seriesOf } from "../../measure/metrics.ts";
 import { residentMiB, timed } from "../../measure/usage.ts";
+
+type ServiceName = (typeof unattendedServiceNames)[number];
 
 export type ByService = Record<ServiceName, number>;
 
@@ -9,13 +11,13 @@ export type ByService = Record<ServiceName, number>;
 const SCRAPE_SECONDS = 15;
 
 export const byService = (valueOf: (name: ServiceName) => number): ByService =>
-  Object.fromEntries(serviceNames.map((name) => [name, valueOf(name)])) as ByService;
+  Object.fromEntries(unattendedServiceNames.map((name) => [name, valueOf(name)])) as ByService;
 
 export const pidsOf = ({ services }: Stack): ByService => byService((name) => services[name].pid);
 
 /** Throws unless every service is ready, and knows of the whole fleet from a cache that is current. */
 async function inspect(stack: Stack, servers: number): Promise<void> {
-  for (const name of serviceNames) {
+  for (const name of unattendedServiceNames) {
     const ready = await fetch(`http://${stack.services[name].health}/readyz`);
     const why = await ready.text();
     if (!ready.ok) throw new Error(`${name} is no longer ready: ${why}`);

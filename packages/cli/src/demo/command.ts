@@ -1,7 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { constants } from "node:os";
 import { join, resolve } from "node:path";
-import { type Stack, type StackOptions, startStack } from "@ingot/stack";
+import { serviceNames, type Stack, type StackOptions, startStack } from "@ingot/stack";
 import { defaultDemoDir, removeStackFile, stackFileIn, writeStackFile } from "../stack-file.ts";
 import { printable } from "../terminal.ts";
 import { attend } from "./attend.ts";
@@ -57,6 +57,7 @@ async function perform(options: DemoOptions, display: View, signal: AbortSignal)
       dir,
       durable: options.dir !== undefined,
       large,
+      services: serviceNames,
       set: options.set,
       signal,
       prepareDir: options.dir === undefined ? empty : removeStackFile,

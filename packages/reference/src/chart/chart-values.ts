@@ -74,6 +74,19 @@ export const ownValues: Record<string, Fields> = {
     }),
   },
   "addon-service": { enabled: toggle("Install it, for [add-ons](../addons.md).", false) },
+  console: {
+    enabled: toggle("Install [the web console](../console.md).", false),
+    tokenHeader: text("A header in which your proxy passes the person's token, if that is not `Authorization`.", "", {
+      pattern: String.raw`^[\w-]*$`,
+    }),
+    ingress: group({
+      enabled: toggle("Add an Ingress, with TLS.", false),
+      host: text("Required with it. The name at which people reach the console.", "", objectName),
+      className: text("Empty means the cluster's default.", "", objectName),
+      tlsSecret: text("The Secret with its certificate. Empty means the ingress controller's default.", "", objectName),
+      annotations: stringMap("For the Ingress, such as those that ask for a certificate or a sign-in proxy."),
+    }),
+  },
   nats: {
     image: imageValues("nats", "2.11.8-alpine"),
     resources: resourceValues("128Mi", "1Gi", "The container's requests and limits."),

@@ -26,6 +26,7 @@ const reserved: Record<string, string> = {
   "cache-dir": "cache",
   "image-registry": "kubernetesRegistry",
   "etcd-endpoints": "etcd.enabled",
+  "token-header": "tokenHeader",
   helm: "its image",
   kustomize: "its image",
   "enable-leader-election": "the need for two pods to overlap in an upgrade",

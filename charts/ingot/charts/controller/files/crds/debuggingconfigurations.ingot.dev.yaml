@@ -66,6 +66,7 @@ spec:
                           - link-service
                           - control-plane-service
                           - addon-service
+                          - console
                         description: The service. Every replica of it follows.
                       logLevel:
                         description: Replaces its --log-level. Verbose adds each API request to Debug. Unset or NotSet asks nothing.
