@@ -1,6 +1,6 @@
 import { parseDuration } from "@ingot/service";
 import { serviceNames, type StackOptions } from "@ingot/stack/options";
-import { InvalidArgumentError, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 
 export const maxMachines = 20_000;
 
@@ -27,11 +27,54 @@ export function objectName(text: string): string {
   throw new InvalidArgumentError("A name has lower-case letters, digits, dots and dashes.");
 }
 
+export function namespaceName(text: string): string {
+  if (/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(text)) return text;
+  throw new InvalidArgumentError("A namespace has up to 63 lower-case letters, digits and dashes.");
+}
+
 /** kubectl's two options that choose a cluster. */
 export function clusterOptions(command: Command): Command {
   return command
     .option("--kubeconfig <PATH>", "the cluster (default: KUBECONFIG, ~/.kube/config)", notEmpty)
     .option("--context <NAME>", "the kubeconfig context to use", notEmpty);
+}
+
+/** Those, `-n`, and `--dir` for a demo. `namespaceIs` says in the help what `-n` means to this command. */
+export function kubectlOptions(command: Command, namespaceIs = "ignored, since Servers have none"): Command {
+  const dir = new Option("--dir <DIR>", "use the demo that runs in DIR").argParser(notEmpty);
+  return clusterOptions(command)
+    .option("-n, --namespace <NAME>", namespaceIs, namespaceName)
+    .addOption(dir.conflicts(["kubeconfig", "context"]));
+}
+
+export function natsOptions(command: Command): Command {
+  const namespace = new Option("--ingot-namespace <NAME>", "where Ingot is installed (default: it is looked for)");
+  return command
+    .addOption(new Option("--nats-url <URL>", "NATS (default: from ConfigMap ingot-endpoints)").env("INGOT_NATS_URL"))
+    .addOption(namespace.env("INGOT_NAMESPACE").argParser((text) => text && namespaceName(text)));
+}
+
+/** The first format is the default. */
+export function outputOption(...formats: [string, ...string[]]): Option {
+  return new Option("-o, --output <FORMAT>", "what to print").choices(formats).default(formats[0]);
+}
+
+/** An empty one would select everything, and is what an unset shell variable gives. */
+function selector(text: string, earlier: string | undefined): string {
+  if (!/\w/.test(text)) throw new InvalidArgumentError("Give a label selector, such as rack=r7.");
+  return earlier ? `${earlier},${text}` : text;
+}
+
+export function selectorOption(): Option {
+  const meaning = "the servers with these labels, such as rack=r7,role!=storage";
+  return new Option("-l, --selector <LABELS>", meaning).argParser(selector);
+}
+
+/** For `findServer`: a name, serial number, hostname or MAC, also as `kubectl get -o name` prints a name. */
+export function serverWord(text: string): string {
+  const word = text.trim().replace(/^servers?(?:\.metal\.sidero\.dev)?\//i, "");
+  if (word && word.length <= 253) return word;
+  throw new InvalidArgumentError("Give a Server's name, serial number, hostname or MAC, of up to 253 characters.");
 }
 
 /** Takes "NAME", and "server/NAME" as `kubectl get -o name` prints it. UUIDs are often copied in upper case. */

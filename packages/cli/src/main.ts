@@ -1,21 +1,23 @@
 import { version } from "@ingot/service";
-import { ingotNamespace } from "@ingot/stack/endpoints";
 import { Command, Option } from "commander";
 import { addAdoptCommand } from "./adopt/options.ts";
-import { addSetting, duration, machineCount, maxMachines, notEmpty, serverName } from "./arguments.ts";
+import { addSetting, duration, machineCount, maxMachines, notEmpty } from "./arguments.ts";
+import { commandName } from "./command-name.ts";
 import type { DemoOptions } from "./demo/command.ts";
 import { addDoctorCommand } from "./doctor/options.ts";
+import { explainFailure } from "./failure.ts";
 import { addFleetCommands } from "./fleet/options.ts";
 import { addInventoryCommands } from "./inventory/options.ts";
 import { addKubeconfigCommand } from "./kubeconfig/options.ts";
+import { inCommanderStyle } from "./kubectl-style.ts";
 import { addMigrateCommands } from "./migrate/options.ts";
 import { addPolicyCommand } from "./policy/options.ts";
 import { addReplaceCommand } from "./replace/options.ts";
 import { addSerialCommand } from "./serial/options.ts";
 import { printableLines } from "./terminal.ts";
-import type { TimelineOptions } from "./timeline/command.ts";
+import { addTimelineCommand } from "./timeline/options.ts";
 
-const program = new Command("ingot")
+const program = new Command(commandName)
   .description("Bare-metal provisioning for Kubernetes.")
   .version(version)
   .showHelpAfterError("Add --help to see the options.")
@@ -39,25 +41,8 @@ program
     process.exit(await runDemo(options));
   });
 
-program
-  .command("timeline")
-  .description("Print what a machine has done, step by step, with times and durations.")
-  .argument("<SERVER>", "the Server's name", serverName)
-  .option("--kubeconfig <PATH>", "the cluster (default: KUBECONFIG, the running demo, ~/.kube/config)", notEmpty)
-  .option("--context <NAME>", "the kubeconfig context to use", notEmpty)
-  .addOption(new Option("-n, --namespace <NAME>", "Ingot's namespace").env("INGOT_NAMESPACE").default(ingotNamespace))
-  .addOption(new Option("--nats-url <URL>", "NATS (default: from ConfigMap ingot-endpoints)").env("INGOT_NATS_URL"))
-  .addOption(
-    new Option("--dir <DIR>", "ask the demo that runs in DIR").argParser(notEmpty).conflicts(["kubeconfig", "context"]),
-  )
-  .option("--logs", "also print the last lines that the machine logged through SideroLink")
-  .addOption(new Option("-o, --output <FORMAT>", "what to print").choices(["table", "json"]).default("table"))
-  .action(async (name: string, options: TimelineOptions) => {
-    const { printTimeline } = await import("./timeline/command.ts");
-    await printTimeline(name, options);
-  });
-
 addFleetCommands(program);
+addTimelineCommand(program);
 addSerialCommand(program);
 addDoctorCommand(program);
 addInventoryCommands(program);
@@ -71,8 +56,8 @@ addMigrateCommands(program);
 process.stdout.on("error", () => undefined);
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(inCommanderStyle(program, process.argv.slice(2)), { from: "user" });
 } catch (error) {
-  console.error(`ingot: ${printableLines(Error.isError(error) ? error.message : String(error))}`);
+  console.error(`ingot: ${printableLines(explainFailure(error))}`);
   process.exit(1);
 }

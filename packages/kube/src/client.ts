@@ -36,7 +36,8 @@ const statusAttempts = 3;
 
 /** Reads the credentials. It makes no request, so it succeeds while the API server is down. */
 export async function connect(options: ClientOptions): Promise<Client> {
-  return new Client(new Transport(options, await loadCredentials(options.kubeconfig, options.context)), options);
+  const credentials = await loadCredentials(options.kubeconfig, options.context);
+  return new Client(new Transport(options, credentials), options, credentials.namespace);
 }
 
 function sameResource(a: Kind<KubeObject>, b: Kind<KubeObject>): boolean {
@@ -47,11 +48,14 @@ function sameResource(a: Kind<KubeObject>, b: Kind<KubeObject>): boolean {
 export class Client {
   readonly name: string;
   readonly log: Log;
+  /** The one that kubectl would take: the context's, or the pod's. No request uses it unasked. */
+  readonly defaultNamespace: string;
   readonly #transport: Transport;
   readonly #caches = new Set<RunningCache>();
   readonly #sharedReads = new SharedReads();
 
-  constructor(transport: Transport, { name, log = silentLog }: ClientOptions) {
+  constructor(transport: Transport, { name, log = silentLog }: ClientOptions, namespace = "") {
+    this.defaultNamespace = namespace === "" ? "default" : namespace;
     this.name = name;
     this.log = log;
     this.#transport = transport;

@@ -6,6 +6,13 @@ export interface Credentials {
   server: URL;
   /** TLS material and headers. It has an agent only if the kubeconfig names a proxy. */
   options: RequestOptions;
+  /** The context's, or the pod's. */
+  namespace?: string | undefined;
+}
+
+/** As for kubectl, the first file that has a name wins. */
+function unlisted<T extends { name: string }>(entries: T[], earlier: T[]): T[] {
+  return entries.filter(({ name }) => !earlier.some((entry) => entry.name === name));
 }
 
 /** Reads the kubeconfig (one path, or several joined as in KUBECONFIG), or else the pod's service account. */
@@ -21,6 +28,9 @@ export async function loadCredentials(kubeconfig: string | undefined, context?: 
     for (const path of kubeconfig?.split(delimiter).filter(Boolean) ?? []) {
       const file = new KubeConfig();
       file.loadFromFile(path);
+      file.clusters = unlisted(file.clusters, config.clusters);
+      file.users = unlisted(file.users, config.users);
+      file.contexts = unlisted(file.contexts, config.contexts);
       config.mergeConfig(file, Boolean(config.currentContext));
     }
     if (context && !config.getContextObject(context)) throw new Error(`it has no context "${context}"`);
@@ -32,7 +42,8 @@ export async function loadCredentials(kubeconfig: string | undefined, context?: 
     await config.applyToHTTPSOptions(options);
     // The library's agent neither keeps connections nor notices new certificates.
     if (!cluster.proxyUrl) delete options.agent;
-    return { server: new URL(cluster.server), options };
+    const { namespace } = config.getContextObject(config.currentContext) ?? {};
+    return { server: new URL(cluster.server), options, namespace };
   } catch (error) {
     const source = kubeconfig ? `the kubeconfig ${kubeconfig}` : "the pod's service account";
     // A YAML error goes on to quote the file, credentials included.

@@ -1,13 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { notEmpty } from "../arguments.ts";
+import { type Command, Option } from "commander";
+import { namespaceName, notEmpty } from "../arguments.ts";
 import type { CheckOptions } from "./command.ts";
 
 const addFile = (text: string, files: string[] = []): string[] => [...files, notEmpty(text)];
-
-function namespaceName(text: string): string {
-  if (/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(text)) return text;
-  throw new InvalidArgumentError("A namespace has up to 63 lower-case letters, digits and dashes.");
-}
 
 export function addPolicyCommand(program: Command): void {
   program

@@ -3,7 +3,7 @@ import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { MachineEventSchema, Step } from "@ingot/proto";
 import { expect, test } from "@jest/globals";
 import { formatDuration } from "../terminal.ts";
-import { formatJson, formatTable } from "./format.ts";
+import { formatSteps, formatTable } from "./format.ts";
 
 const at = (ms: number, step: number, fields: MessageInitShape<typeof MachineEventSchema> = {}) =>
   Object.assign(create(MachineEventSchema, fields), { time: timestampFromMs(ms), source: "s", step });
@@ -23,15 +23,19 @@ test("each step shows the time since the last and since the first, and progress 
     "1970-01-01 00:01:06.500  +1m05s  1m07s    s       Wipe failed    WARNING: sda",
     "1970-01-01 00:01:06.520  +20ms   1m07s    s       Step 99",
   ]);
-  expect(JSON.parse(formatJson(events))[2]).toMatchObject({ step: "WIPE_PROGRESS", tookMs: 1250, elapsedMs: 1500 });
+  expect(JSON.parse(formatSteps(events, "json"))[2]).toMatchObject({
+    step: "WIPE_PROGRESS",
+    tookMs: 1250,
+    elapsedMs: 1500,
+  });
 });
 
 test("a machine cannot steer the terminal, in either format", () => {
   const detail = "\x1b[2J\r\n\x9b\u202e\u{e0041}";
   const events = [at(0, Step.REGISTERED, { detail })];
   expect(formatTable(events)).toContain(String.raw`\u001b[2J\u000d\u000a\u009b\u202e\udb40\udc41`);
-  expect(formatJson(events)).toMatch(/^[\n -~]+$/);
-  expect(JSON.parse(formatJson(events))[0].detail).toBe(detail);
+  expect(formatSteps(events, "json")).toMatch(/^[\n -~]+$/);
+  expect(JSON.parse(formatSteps(events, "json"))[0].detail).toBe(detail);
 });
 
 test.each([

@@ -1,7 +1,8 @@
 import { timeOf } from "@ingot/events";
 import { stepKey, stepName, timedSteps, withoutOldProgress } from "@ingot/operations";
 import type { MachineEvent } from "@ingot/proto";
-import { columns, formatDuration, printableLines } from "../terminal.ts";
+import { type DataFormat, formatData } from "../output.ts";
+import { columns, formatDuration } from "../terminal.ts";
 
 export function formatTable(events: readonly MachineEvent[]): string {
   const rows = timedSteps(withoutOldProgress(events)).map(({ event, took, elapsed }) => [
@@ -15,7 +16,7 @@ export function formatTable(events: readonly MachineEvent[]): string {
   return columns([["TIME (UTC)", "TOOK", "ELAPSED", "SOURCE", "STEP", "DETAIL"], ...rows]).join("\n");
 }
 
-export function formatJson(events: readonly MachineEvent[]): string {
+export function formatSteps(events: readonly MachineEvent[], format: DataFormat): string {
   const steps = timedSteps(events).map(({ event, took, elapsed }) => ({
     time: new Date(timeOf(event)).toISOString(),
     tookMs: took,
@@ -28,5 +29,5 @@ export function formatJson(events: readonly MachineEvent[]): string {
     mac: event.mac,
     allocation: event.allocation,
   }));
-  return printableLines(JSON.stringify(steps, undefined, 2));
+  return formatData(steps, format);
 }
