@@ -17,6 +17,7 @@ const first = server(uuid, uuid, a);
 const twin = server("twin", uuid, b);
 const handMade = server(uuid.toUpperCase(), undefined);
 const nameless = server("derived", placeholder, a);
+const delivered = server("rack-1-u07", undefined, a);
 
 test.each([
   ["by UUID and any one MAC", { uuid, macs: [c, a] }, [first], { kind: "known", server: first, proven: true }],
@@ -40,6 +41,20 @@ test.each([
     [handMade],
     { kind: "known", server: handMade, proven: true },
   ],
+  [
+    "by MAC alone while the Server's UUID is not known",
+    { uuid, macs: [c, a] },
+    [delivered, twin],
+    { kind: "known", server: delivered, proven: true },
+  ],
+  [
+    "but the Server that has its UUID goes first",
+    { uuid, macs: [a] },
+    [delivered, first],
+    { kind: "known", server: first, proven: true },
+  ],
+  ["and not without that MAC", { uuid, macs: [b] }, [delivered], { kind: "new", twins: [] }],
+  ["nor if the Server is known to have no UUID", { uuid, macs: [a] }, [nameless], { kind: "new", twins: [] }],
   ["a bare UUID proves nothing", { uuid, macs: [] }, [first], { kind: "known", server: first, proven: false }],
   [
     "a bare UUID of twins is ambiguous",

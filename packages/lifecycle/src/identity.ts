@@ -58,17 +58,20 @@ export function uuidKeyOf(server: Server): string {
   return uuidKey(parseUuid(server.spec.hardware?.system?.uuid ?? "") ?? server.metadata.name);
 }
 
-function keys(uuid: string, macs: readonly string[]): string[] {
-  return uuid ? [uuid] : [...macs];
+/** Nobody has said what the machine's UUID is, nor that it has none: an agent stores zeros for that. */
+function awaitsUuid({ metadata, spec }: Server): boolean {
+  return !spec.hardware?.system?.uuid && !parseUuid(metadata.name);
 }
 
 /** Index Servers by `identityKeysOf`, and a lookup of these finds every Server that the machine could be. */
 export function identityKeys({ uuid, macs }: Identity): string[] {
-  return keys(uuidKey(uuid), macs);
+  const key = uuidKey(uuid);
+  return key ? [key, ...macs] : [...macs];
 }
 
 export function identityKeysOf(server: Server): string[] {
-  return keys(uuidKeyOf(server), macsOf(server));
+  const key = uuidKeyOf(server);
+  return key ? [key] : macsOf(server);
 }
 
 export type Match =
@@ -87,16 +90,22 @@ function identityOf(server: Server): Identity {
   return identity;
 }
 
-/** Finds a machine among Servers: by UUID plus any known MAC, or by UUID alone while a Server lists none. */
+/**
+ * Finds a machine among Servers: by UUID plus any known MAC, or by UUID alone while a Server lists none.
+ * Failing those, by MAC alone while a Server's UUID is not known.
+ */
 export function matchMachine(identity: Identity, candidates: readonly Server[]): Match {
   const key = uuidKey(identity.uuid);
   const sameUuid = candidates.filter((server) => identityOf(server).uuid === key);
   const twins = key ? sameUuid : [];
 
-  const sharingMac = sameUuid.filter((server) => identityOf(server).macs.some((mac) => identity.macs.includes(mac)));
+  const sharesMac = (server: Server): boolean => identityOf(server).macs.some((mac) => identity.macs.includes(mac));
+  const sharingMac = sameUuid.filter(sharesMac);
   const byUuidAlone =
     identity.macs.length === 0 ? twins : twins.filter((server) => identityOf(server).macs.length === 0);
-  const [server, ...others] = sharingMac.length > 0 ? sharingMac : byUuidAlone;
+  const byUuid = sharingMac.length > 0 ? sharingMac : byUuidAlone;
+  const [server, ...others] =
+    byUuid.length > 0 ? byUuid : candidates.filter((each) => awaitsUuid(each) && sharesMac(each));
 
   if (!server) return { kind: "new", twins };
   if (others.length > 0) return { kind: "ambiguous", servers: [server, ...others] };
