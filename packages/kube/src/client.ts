@@ -22,6 +22,11 @@ interface Cancellable {
   signal?: AbortSignal;
 }
 
+interface WriteOptions extends Cancellable {
+  /** The API server and its webhooks judge the write, and nothing is stored. */
+  dryRun?: boolean;
+}
+
 interface PatchOptions extends Cancellable {
   /** Fail with a conflict if the object has changed in any way since it was read. */
   ifUnchanged?: boolean;
@@ -110,11 +115,12 @@ export class Client {
     return this.#sharedReads.read(collectionPath(kind, undefined), () => this.list(kind, { metadataOnly: true }));
   }
 
-  async create<T extends KubeObject>(kind: Kind<T>, draft: NoInfer<Draft<T>>, options: Cancellable = {}): Promise<T> {
+  async create<T extends KubeObject>(kind: Kind<T>, draft: NoInfer<Draft<T>>, options: WriteOptions = {}): Promise<T> {
     return this.#call(kind, draft.metadata, "create", {
       method: "POST",
       path: collectionPath(kind, draft.metadata.namespace),
       body: { ...draft, apiVersion: apiVersionOf(kind), kind: kind.kind },
+      query: queryOf(options),
       signal: options.signal,
     });
   }
@@ -175,13 +181,14 @@ export class Client {
     kind: Kind<T>,
     target: Target<T>,
     operations: Operation[],
-    { subresource, signal }: Cancellable & { subresource?: "status" | "approval" } = {},
+    { subresource, signal, dryRun }: WriteOptions & { subresource?: "status" | "approval" } = {},
   ): Promise<T> {
     return this.#call(kind, target, "patch", {
       method: "PATCH",
       subresource,
       contentType: "application/json-patch+json",
       body: operations,
+      query: queryOf({ dryRun }),
       tested: operations.some(({ op }) => op === "test"),
       signal,
     });
@@ -191,7 +198,7 @@ export class Client {
    * Compare-and-swap: a conflict unless the UID, spec and annotations (and the finalizers, if they are to change)
    * are still as seen. Writes to status and labels do not disturb it.
    */
-  swap<T extends KubeObject>(kind: Kind<T>, seen: T, change: NoInfer<Swap<T>>, options: Cancellable = {}): Promise<T> {
+  swap<T extends KubeObject>(kind: Kind<T>, seen: T, change: NoInfer<Swap<T>>, options: WriteOptions = {}): Promise<T> {
     return this.jsonPatch(kind, seen, swapOperations(seen, change), options);
   }
 
@@ -296,7 +303,7 @@ export class Client {
   /** A request that is answered with the object. */
   async #call<T extends KubeObject>(kind: Kind<T>, target: Target<T>, verb: string, call: Call): Promise<T> {
     const object = tidy(kind, await this.#send<T>(kind, target, verb, call));
-    this.#share(kind, object, isFinalized(object) ? "gone" : "exists");
+    if (!call.query?.dryRun) this.#share(kind, object, isFinalized(object) ? "gone" : "exists");
     return object;
   }
 
@@ -343,6 +350,10 @@ type Call = Pick<Request, "method" | "query" | "body" | "contentType" | "tested"
   path?: string;
   subresource?: "status" | "approval" | "eviction";
 };
+
+function queryOf({ dryRun }: WriteOptions): Request["query"] {
+  return { dryRun: dryRun ? "All" : undefined };
+}
 
 function preconditions(target: Target<KubeObject>, { ifUnchanged }: PatchOptions): object {
   if (isObject(target)) {
