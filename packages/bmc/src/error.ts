@@ -15,6 +15,9 @@ const transient = {
   NoLanChannel: false,
   NoAddress: false,
   NoFreeUserSlot: false,
+  ConsoleDisabled: false,
+  ConsoleInUse: false,
+  ConsoleTakenAway: false,
 } as const;
 
 export type BmcErrorReason = keyof typeof transient;

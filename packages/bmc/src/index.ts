@@ -8,6 +8,8 @@ export type { CipherSuiteId } from "./ipmi/cipher-suites.ts";
 export { readFirmwareVersion } from "./ipmi/inspect.ts";
 export { openLan } from "./ipmi/lan.ts";
 export { setUpBmc } from "./ipmi/set-up.ts";
+export { openSol, type SerialConsole, type SolOptions } from "./ipmi/sol/console.ts";
 export type { IpmiRequest, IpmiResponse, IpmiTransport } from "./ipmi/transport.ts";
 export type { RedfishTls } from "./redfish/connect.ts";
+export { parseEndpoint as parseRedfishEndpoint } from "./redfish/endpoint.ts";
 export { withSimulatedFailures, type FailureRates } from "./simulated-failures.ts";

@@ -17,6 +17,7 @@ import {
 import { Power } from "./power.ts";
 import { type MachineState, record, type Records } from "./records.ts";
 import { openSavedState } from "./saved-state.ts";
+import { SerialTerminal } from "./serial-terminal.ts";
 import { withDefaults } from "./with-defaults.ts";
 
 /** Disposing of a machine stops it and keeps its folder, in which it still counts as on if it was. */
@@ -60,7 +61,20 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
   let disks = attachDisks(shelf, hardware.disks);
   saved.update({ hardware: chosen });
 
-  const say = (line: string): void => record(records.consoleLog, line);
+  const serial = new SerialTerminal({
+    hostname: () => hardware.hostname,
+    state: () => power.state,
+    consoleLog: records.consoleLog,
+    hardware: () => [
+      `UUID ${hardware.smbios.system.uuid}`,
+      ...hardware.macs.map((mac) => `NIC  ${mac}`),
+      ...disks.map(({ deviceName }) => `Disk ${deviceName}`),
+    ],
+  });
+  const say = (line: string): void => {
+    record(records.consoleLog, line);
+    serial.print(line);
+  };
   const power: Power = new Power(
     records.powerLog,
     (request) => {
@@ -71,10 +85,15 @@ export async function createMachine(options: MachineOptions): Promise<Machine> {
         request,
       );
     },
-    (on) => saved.update({ on }),
+    (on) => {
+      saved.update({ on });
+      // By then the machine is in its new state.
+      queueMicrotask(() => serial.print(on ? "Power on" : "Power off"));
+    },
   );
   const chassis = power.chassis({
     describe: () => describeHardware(hardware, disks),
+    serial,
     heedsPowerButton: () => !quirks.ignoresShutdown,
   });
   const management = await startManagement(options, chassis, saved);

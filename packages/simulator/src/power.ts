@@ -63,7 +63,7 @@ export class Power {
     await this.#life;
   }
 
-  chassis(machine: Pick<Chassis, "describe"> & { heedsPowerButton(): boolean }): Chassis {
+  chassis(machine: Pick<Chassis, "describe" | "serial"> & { heedsPowerButton(): boolean }): Chassis {
     // A BMC cycles the power as off and on within one command, and so within one turn of the event loop.
     let justSwitchedOff = false;
     return {
@@ -72,6 +72,7 @@ export class Power {
       setLocator: (on) => (this.locator = on),
       setMedia: (url) => (this.media = url),
       describe: () => machine.describe(),
+      serial: machine.serial,
       shutDown: () => {
         if (machine.heedsPowerButton()) this.set(false, "shutdown");
       },

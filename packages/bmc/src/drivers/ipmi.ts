@@ -2,7 +2,8 @@ import type { Bmc, Power } from "../bmc.ts";
 import { BmcError, unsupported } from "../error.ts";
 import { commands, completion } from "../ipmi/commands.ts";
 import { inspect } from "../ipmi/inspect.ts";
-import { openLan, type LanOptions } from "../ipmi/lan.ts";
+import { openLan } from "../ipmi/lan.ts";
+import type { LanOptions } from "../ipmi/settings.ts";
 import { call, dataOf, send } from "../ipmi/transport.ts";
 import { queued } from "../queued.ts";
 

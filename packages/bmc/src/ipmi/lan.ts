@@ -1,30 +1,11 @@
-import { bareHost } from "@ingot/endpoint";
 import { BmcError, closedError } from "../error.ts";
-import { cipherSuites, type CipherSuiteId } from "./cipher-suites.ts";
-import { commands, completion, defaultPort, isCommand, privilege } from "./commands.ts";
-import { maxPasswordLength, maxUserLength } from "./handshake.ts";
+import { commands, isCommand } from "./commands.ts";
 import { Link } from "./link.ts";
-import { logIn } from "./login.ts";
+import { becomeAdministrator, logIn } from "./login.ts";
 import type { Session } from "./session.ts";
-import { dataOf, type IpmiRequest, type IpmiResponse, type IpmiTransport } from "./transport.ts";
-import { fieldLength, logInWithVersion15 } from "./version-1-5.ts";
-
-export interface LanOptions {
-  host: string;
-  port?: number | undefined;
-  user: string;
-  password: string;
-  /** 2.0 unless set. 1.5 encrypts nothing, so it is never tried unasked. */
-  version?: "1.5" | "2.0" | undefined;
-  /** Use only this suite. Otherwise 17 and then 3 are tried, and the one that works is remembered. */
-  cipherSuite?: CipherSuiteId | undefined;
-  /** The wait before the first retransmission, one second unless set. A request is given up after seven times this. */
-  retransmitMs?: number;
-  /** When to close an unused session. The default, 6 seconds, spans the pauses within one job. */
-  idleMs?: number;
-  /** Called before each transmission, repeats included. If it disposes of the driver, nothing is sent. */
-  beforeSend?: () => void;
-}
+import { settingsOf, type LanOptions } from "./settings.ts";
+import type { IpmiRequest, IpmiResponse, IpmiTransport } from "./transport.ts";
+import { logInWithVersion15 } from "./version-1-5.ts";
 
 export interface Lan extends AsyncDisposable {
   transport: IpmiTransport;
@@ -32,24 +13,11 @@ export interface Lan extends AsyncDisposable {
   hangUp: () => void;
 }
 
-const becomeAdministrator = { ...commands.setSessionPrivilege, data: Uint8Array.of(privilege.administrator) };
-
 /** A transport over the LAN that keeps at most one session, opened on demand. An idle one holds no socket. */
 export function openLan(options: LanOptions): Lan {
-  const { port = defaultPort, retransmitMs = 1000, idleMs = 6000 } = options;
-  const host = bareHost(options.host);
-  const account = { user: Buffer.from(options.user), password: Buffer.from(options.password) };
-  let suites = cipherSuites.filter(({ id }) => id === (options.cipherSuite ?? id));
-  check(
-    /^(?:[\w.-]{1,253}|[\da-f]*:[\da-f]*:[\w:.%-]{0,60})$/i.test(host),
-    "address",
-    "a bare host name or IP address",
-  );
-  check(Number.isInteger(port) && port > 0 && port < 65536, "port", "a number from 1 to 65535");
-  check(account.user.length <= maxUserLength, "user name", "at most 16 bytes, with no newline at the end");
-  const longest = options.version === "1.5" ? fieldLength : maxPasswordLength;
-  check(account.password.length <= longest, "password", `at most ${longest} bytes, with no newline at the end`);
-  check(suites.length > 0, "cipher suite", "17 or 3");
+  const { idleMs = 6000 } = options;
+  const { host, port, account, retransmitMs, suites: allowed } = settingsOf(options);
+  let suites = allowed;
 
   let link: Link | undefined;
   let session: Session | undefined;
@@ -97,7 +65,7 @@ export function openLan(options: LanOptions): Lan {
       session ??= await open();
       // A session starts with a user's privilege, which saves a poll one round trip.
       if (!isRead && !isAdministrator) {
-        raised(await session.request(becomeAdministrator));
+        await becomeAdministrator(session);
         isAdministrator = true;
       }
       // Whether an unanswered command should be sent again, seconds later, is for the caller to decide.
@@ -125,14 +93,4 @@ export function openLan(options: LanOptions): Lan {
       await inTurn(close);
     },
   };
-}
-
-function raised(response: IpmiResponse): void {
-  const { parameterNotSupported, privilegeAboveLimit, insufficientPrivilege } = completion;
-  const isDenied = response.completionCode === parameterNotSupported || response.completionCode === privilegeAboveLimit;
-  dataOf(commands.setSessionPrivilege, isDenied ? { ...response, completionCode: insufficientPrivilege } : response);
-}
-
-function check(holds: boolean, setting: string, rule: string): void {
-  if (!holds) throw new BmcError("InvalidSettings", `The BMC's ${setting} cannot be used. It must be ${rule}.`);
 }

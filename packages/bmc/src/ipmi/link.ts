@@ -10,6 +10,8 @@ const waits = [1, 1, 2, 3];
 export class Link {
   /** "host:port", for messages. */
   readonly name: string;
+  /** Hears every datagram, whether or not an exchange is in progress. */
+  listener: ((datagram: Buffer) => void) | undefined;
   readonly #socket: Socket;
   readonly #host: string;
   readonly #port: number;
@@ -27,7 +29,10 @@ export class Link {
     this.#firstWaitMs = firstWaitMs;
     this.#beforeSend = beforeSend;
     this.#socket = createSocket(v6 ? "udp6" : "udp4")
-      .on("message", (datagram) => this.#receive?.(datagram))
+      .on("message", (datagram) => {
+        this.listener?.(datagram);
+        this.#receive?.(datagram);
+      })
       .on("error", (error: NodeJS.ErrnoException) => this.#fail?.(this.#unreachable(error.code ?? "network error")));
   }
 

@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { BmcError } from "../error.ts";
 import { suiteWith, type CipherSuite } from "./cipher-suites.ts";
-import { commands, currentChannel, isCommand, privilege } from "./commands.ts";
+import { commands, completion, currentChannel, isCommand, privilege } from "./commands.ts";
 import {
   decodeAlgorithms,
   decodeChallenge,
@@ -18,7 +18,7 @@ import { decodeResponse, encodeRequest } from "./message.ts";
 import { decodeLegacyPacket, decodePacket, encodeLegacyPacket, encodePacket, payloadType } from "./packet.ts";
 import { randomBlock } from "./random.ts";
 import { rmcpPlus, Session } from "./session.ts";
-import { hex } from "./transport.ts";
+import { dataOf, hex } from "./transport.ts";
 
 export interface Account {
   user: Buffer;
@@ -63,6 +63,17 @@ export async function logIn(link: Link, account: Account, suites: readonly Ciphe
         `Enable suite 17 or 3 on the BMC, and pin no other.`,
     )
   );
+}
+
+/** A session starts with a user's privilege. */
+export async function becomeAdministrator(session: Session): Promise<void> {
+  const response = await session.request({
+    ...commands.setSessionPrivilege,
+    data: Uint8Array.of(privilege.administrator),
+  });
+  const { parameterNotSupported, privilegeAboveLimit, insufficientPrivilege } = completion;
+  const isDenied = response.completionCode === parameterNotSupported || response.completionCode === privilegeAboveLimit;
+  dataOf(commands.setSessionPrivilege, isDenied ? { ...response, completionCode: insufficientPrivilege } : response);
 }
 
 /** Shows that the BMC is alive. Some open no session unless they were asked this first. */

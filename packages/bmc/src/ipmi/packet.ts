@@ -4,6 +4,7 @@ import { randomBlock } from "./random.ts";
 
 export const payloadType = {
   message: 0x00,
+  sol: 0x01,
   openSessionRequest: 0x10,
   openSessionResponse: 0x11,
   rakp1: 0x12,

@@ -10,20 +10,21 @@ import type { IpmiRequest, IpmiResponse } from "./transport.ts";
 export interface Framing {
   bmcId: number;
   suite?: CipherSuite;
-  /** `count` is 1 for the session's first packet. */
-  seal(payload: Buffer, count: number): Buffer;
+  /** `count` is 1 for the session's first packet. Only IPMI 2.0 has a `type` of payload other than a message. */
+  seal(payload: Buffer, count: number, type?: number): Buffer;
   /** Undefined unless the datagram is a genuine message of this session. */
-  open(datagram: Buffer): { sequence: number; payload: Buffer } | undefined;
+  open(datagram: Buffer, type?: number): { sequence: number; payload: Buffer } | undefined;
 }
 
 export function rmcpPlus({ consoleId, bmcId }: { consoleId: number; bmcId: number }, keys: SessionKeys): Framing {
   return {
     bmcId,
     suite: keys.suite,
-    seal: (payload, sequence) => encodePacket({ type: payloadType.message, sessionId: bmcId, sequence, payload }, keys),
-    open(datagram) {
+    seal: (payload, sequence, type = payloadType.message) =>
+      encodePacket({ type, sessionId: bmcId, sequence, payload }, keys),
+    open(datagram, type = payloadType.message) {
       const packet = decodePacket(datagram, keys);
-      return packet?.type === payloadType.message && packet.sessionId === consoleId ? packet : undefined;
+      return packet?.type === type && packet.sessionId === consoleId ? packet : undefined;
     },
   };
 }
@@ -56,6 +57,19 @@ export class Session {
     );
     this.retransmitted = this.#sent > before + 1;
     return response;
+  }
+
+  /** Carries payloads of another type beside the messages, and gives the function that sends one. */
+  carry(type: number, receive: (payload: Buffer) => void): (payload: Buffer) => void {
+    let newest: number | undefined;
+    this.#link.listener = (datagram) => {
+      const packet = this.framing.open(datagram, type);
+      // The newest may come twice, since a BMC may retransmit a datagram as it was.
+      if (!packet || (newest !== undefined && ((packet.sequence - newest) | 0) < 0)) return;
+      newest = packet.sequence;
+      receive(packet.payload);
+    };
+    return (payload) => this.#link.send(this.framing.seal(payload, ++this.#sent, type));
   }
 
   /** Frees the BMC's slot. If the BMC is gone, its own time-out does that. */

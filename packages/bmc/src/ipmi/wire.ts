@@ -5,3 +5,4 @@ export * from "./handshake.ts";
 export * from "./key-exchange.ts";
 export * from "./message.ts";
 export * from "./packet.ts";
+export * from "./sol/packet.ts";

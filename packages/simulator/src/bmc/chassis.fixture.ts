@@ -16,9 +16,13 @@ export const nameplate = {
   bootMode: "uefi",
 } satisfies BmcInventory;
 
-/** A chassis in which nothing runs, which notes what it is told, such as "on", "pxe", "shutdown" or "insert URL". */
+/**
+ * A chassis in which nothing runs, which notes what it is told, such as "on", "pxe", "shutdown", "break" or "insert URL".
+ * Its serial port has a loopback plug.
+ */
 export function emptyChassis(on = false): Chassis & { log: string[] } {
   const log: string[] = [];
+  let echo: ((bytes: Buffer) => void) | undefined;
   return {
     log,
     isOn: () => on,
@@ -31,5 +35,13 @@ export function emptyChassis(on = false): Chassis & { log: string[] } {
     setLocator: (lit) => void log.push(lit ? "lit" : "dark"),
     setMedia: (url) => void log.push(url === undefined ? "eject" : `insert ${url}`),
     describe: () => nameplate,
+    serial: {
+      listen(listener) {
+        echo = listener;
+        return { [Symbol.dispose]: () => (echo = undefined) };
+      },
+      type: (bytes) => echo?.(bytes),
+      sendBreak: () => void log.push("break"),
+    },
   };
 }

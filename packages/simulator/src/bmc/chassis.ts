@@ -2,6 +2,14 @@ import type { BmcInventory } from "@ingot/bmc";
 
 export type BootDevice = "pxe" | "disk" | "cd";
 
+/** The machine's end of the serial line. */
+export interface SerialPort {
+  /** Calls back with what the machine prints, until the result is disposed of. It has one listener at most. */
+  listen(listener: (bytes: Buffer) => void): Disposable;
+  type(bytes: Buffer): void;
+  sendBreak(): void;
+}
+
 /** What a BMC is wired to. `setPower` is called only for a change. */
 export interface Chassis {
   isOn(): boolean;
@@ -15,6 +23,7 @@ export interface Chassis {
   setMedia(url: string | undefined): void;
   /** What the BMC has learnt from the machine's firmware. */
   describe(): BmcInventory;
+  serial: SerialPort;
 }
 
 export type PowerAction = "on" | "off" | "cycle" | "shutdown";

@@ -1,6 +1,6 @@
 import type { IpmiRequest, IpmiResponse } from "@ingot/bmc";
 import { commands, completion, isCommand } from "@ingot/bmc/wire";
-import { refuse, type Handler } from "./handler.ts";
+import { refuse, type Caller, type Handler } from "./handler.ts";
 
 export interface LoggedCommand {
   /**
@@ -15,7 +15,7 @@ export interface LoggedCommand {
 
 export interface Firmware {
   nameOf(request: IpmiRequest): string;
-  execute(request: IpmiRequest, privilege: number, via: LoggedCommand["via"]): IpmiResponse;
+  execute(request: IpmiRequest, privilege: number, via: LoggedCommand["via"], caller?: Caller): IpmiResponse;
 }
 
 const maxLogEntries = 10_000;
@@ -41,14 +41,14 @@ export function firmware(handlers: Handler[], log: LoggedCommand[]): Firmware {
 
   return {
     nameOf,
-    execute(request, privilege, via) {
+    execute(request, privilege, via, caller) {
       const changes = changing.some((command) => isCommand(request, command));
       if (privilege > 0) append(log, { name: nameOf(request), via, changes });
       const handler = handlerOf(request);
       if (!handler) return refuse(completion.invalidCommand);
       if (privilege < handler.privilege) return refuse(completion.insufficientPrivilege);
       if (request.data.length < handler.minLength) return refuse(completion.badLength);
-      return handler.run(Buffer.from(request.data));
+      return handler.run(Buffer.from(request.data), caller);
     },
   };
 }

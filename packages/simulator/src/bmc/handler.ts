@@ -9,7 +9,15 @@ export interface Handler {
   minLength: number;
   /** The command's name in the log, where that depends on its data. */
   describe?(data: Buffer): string | undefined;
-  run(data: Buffer): IpmiResponse;
+  /** `caller` is undefined outside a LAN session. */
+  run(data: Buffer, caller?: Caller): IpmiResponse;
+}
+
+/** A LAN session. */
+export interface Caller {
+  id: number;
+  isOpen(): boolean;
+  sendSerial(payload: Buffer): void;
 }
 
 export function ok(...bytes: number[]): IpmiResponse {

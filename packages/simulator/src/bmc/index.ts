@@ -1,4 +1,4 @@
-export type { BootDevice, Chassis } from "./chassis.ts";
+export type { BootDevice, Chassis, SerialPort } from "./chassis.ts";
 export { emptyChassis } from "./chassis.fixture.ts";
 export { startManagementApi, type SimulatedManagementApi } from "./management-api.ts";
 export type { BmcQuirks } from "./quirks.ts";

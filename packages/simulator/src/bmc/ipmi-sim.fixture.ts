@@ -51,10 +51,14 @@ mc_add_fru_data 0x20 0 ${fru.length} data ${fru.join(" ")}
 mc_enable 0x20
 `;
 
-/** OpenIPMI's simulator, a BMC that shares no code with ours, with one administrator in slot 2. */
+/**
+ * OpenIPMI's simulator, a BMC that shares no code with ours, with one administrator in slot 2.
+ * Its serial console, if it is to have one, is whatever listens on the TCP port `serialPort`.
+ */
 export async function startIpmiSim(
   account: { user: string; password: string },
   version15Auth = "md5",
+  serialPort?: number,
 ): Promise<IpmiSim> {
   const [command, port] = await Promise.all([findProgram("ipmi_sim"), reservePort()]);
   const host = "127.0.0.1";
@@ -72,6 +76,7 @@ startlan 1
 endlan
 chassis_control "${dir}/chassis.sh"
 user 2 true "${account.user}" "${account.password}" admin 10 ${version15Auth}
+${serialPort ? `sol "tcp:${host}:${serialPort}" 115200` : ""}
 `;
   const files = {
     "lan.conf": config,

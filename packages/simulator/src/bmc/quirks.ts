@@ -29,7 +29,13 @@ export interface BmcQuirks {
   /** How the system GUID is sent: as SMBIOS holds it, as it is written, or backwards as the specification says. */
   guidOrder: "smbios" | "written" | "ipmi" | "none";
   hasFru: boolean;
-  /** Asked for each datagram. `command` is its name in the command log, if it carries one. */
+  sol: "enabled" | "disabled" | "none";
+  /** The most characters that it takes from one packet of the serial console. With 0 it refuses them. */
+  solAccepts: number;
+  /** False: a session is not told that its serial console was deactivated. */
+  announcesSolEnd: boolean;
+  solRetransmitMs: number;
+  /** Asked for each datagram. `command` is its name in the command log, if it carries one, or "serial". */
   dropPacket: (packet: { direction: "request" | "reply"; command?: string }) => boolean;
 }
 
@@ -51,6 +57,10 @@ export function defaultQuirks(): BmcQuirks {
     identify: "forced",
     guidOrder: "smbios",
     hasFru: true,
+    sol: "enabled",
+    solAccepts: Infinity,
+    announcesSolEnd: true,
+    solRetransmitMs: 500,
     dropPacket: () => false,
   };
 }

@@ -12,6 +12,7 @@ import { lanPort } from "./lan-port.ts";
 import { powerControl } from "./power-control.ts";
 import { defaultQuirks, type BmcQuirks } from "./quirks.ts";
 import { Sessions, type Login } from "./sessions.ts";
+import { SerialOverLan, solCommands } from "./sol.ts";
 import { openUsers, type BmcUser } from "./users.ts";
 
 export interface SimulatedBmcOptions extends Partial<BmcQuirks> {
@@ -59,18 +60,22 @@ export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<S
   const logins: Login[] = [];
   const sessions = new Sessions(users.slots, quirks, (login) => append(logins, login));
   const power = powerControl(chassis, quirks);
+  const sol = new SerialOverLan(chassis, quirks);
   const handlers = [
     ...chassisCommands(chassis, power, quirks),
     ...channelCommands(address, quirks),
     ...identityCommands(chassis, quirks),
+    ...solCommands(sol, address.port, quirks),
     ...users.handlers,
   ];
   const bmc = firmware(handlers, commands);
-  const answer = lanPort(sessions, bmc, quirks);
+  const answer = lanPort(sessions, bmc, sol, quirks);
   socket.on("message", (datagram, sender) => {
-    const reply = answer(datagram);
-    // The callback takes the error of a reply that cannot be sent, which is then simply lost.
-    if (reply && sender.port > 0) socket.send(reply, sender.port, sender.address, () => undefined);
+    const sendBack = (reply: Buffer | undefined): void => {
+      // The callback takes the error of a reply that cannot be sent, which is then simply lost.
+      if (reply && sender.port > 0) socket.send(reply, sender.port, sender.address, () => undefined);
+    };
+    sendBack(answer(datagram, sendBack));
   });
 
   return {
@@ -84,6 +89,7 @@ export async function startSimulatedBmc(options: SimulatedBmcOptions): Promise<S
     reset: () => sessions.live().clear(),
     [Symbol.asyncDispose]() {
       power[Symbol.dispose]();
+      sol.release();
       return socket[Symbol.asyncDispose]();
     },
   };
