@@ -483,6 +483,21 @@ importers:
         specifier: workspace:*
         version: link:../local-cluster
 
+  packages/bmc-access:
+    dependencies:
+      '@ingot/api':
+        specifier: workspace:*
+        version: link:../api
+      '@ingot/bmc':
+        specifier: workspace:*
+        version: link:../bmc
+      '@ingot/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@ingot/lifecycle':
+        specifier: workspace:*
+        version: link:../lifecycle
+
   packages/bundle:
     dependencies:
       esbuild:
@@ -497,6 +512,9 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../bmc
+      '@ingot/bmc-access':
+        specifier: workspace:*
+        version: link:../bmc-access
       '@ingot/endpoint':
         specifier: workspace:*
         version: link:../endpoint
@@ -1418,6 +1436,9 @@ importers:
       '@ingot/bmc':
         specifier: workspace:*
         version: link:../../packages/bmc
+      '@ingot/bmc-access':
+        specifier: workspace:*
+        version: link:../../packages/bmc-access
       '@ingot/events':
         specifier: workspace:*
         version: link:../../packages/events

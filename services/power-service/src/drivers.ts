@@ -1,8 +1,8 @@
 import { BmcError, ipmi, managementApi, redfish, withSimulatedFailures, type Bmc } from "@ingot/bmc";
+import type { Access } from "@ingot/bmc-access";
 import { checkDeadlines } from "@ingot/kube";
 import { withoutLogin } from "@ingot/lifecycle";
 import { Counter, Histogram } from "prom-client";
-import type { Access } from "./access.ts";
 import type { Context } from "./context.ts";
 
 export interface Connection {

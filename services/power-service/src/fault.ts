@@ -1,15 +1,7 @@
 import { BmcError } from "@ingot/bmc";
+import { AccessError } from "@ingot/bmc-access";
 
-type Reason =
-  | "CredentialsMissing"
-  | "SecretUnreadable"
-  | "InvalidSettings"
-  | "UnsupportedInterface"
-  | "PowerUnchanged"
-  | "PowerChanging"
-  | "ShutdownTimedOut"
-  | "NoImage"
-  | "NotIdentified";
+type Reason = "PowerUnchanged" | "PowerChanging" | "ShutdownTimedOut" | "NoImage" | "NotIdentified";
 
 /** Like a `BmcError`, for what no driver can know of. Both end up in the Server's status. */
 export class PowerFault extends Error {
@@ -22,10 +14,10 @@ export class PowerFault extends Error {
   }
 }
 
-export type Fault = BmcError | PowerFault;
+export type Fault = AccessError | BmcError | PowerFault;
 
 export function isFault(error: unknown): error is Fault {
-  return error instanceof BmcError || error instanceof PowerFault;
+  return error instanceof AccessError || error instanceof BmcError || error instanceof PowerFault;
 }
 
 /** All is well, and the machine needs time. The visit ends, so that a newer request need not wait for it. */

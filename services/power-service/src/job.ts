@@ -2,10 +2,10 @@ import type { Server } from "@ingot/api";
 import { readMachine } from "@ingot/fleet";
 import { allocationOf, type Machine } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
-import { targetOf } from "./access.ts";
 import type { Context } from "./context.ts";
 import { liveRequest } from "./decide.ts";
 import type { Station } from "./station.ts";
+import { targetOf } from "./target.ts";
 
 /** The cache was behind, or things have changed since: the command must not be sent. */
 export class Withdrawn extends Error {

@@ -4,10 +4,10 @@ import { type BootKeys, issueTicket, keySecrets, mediaContent, mediaFolder } fro
 import { parseBootKeys, readMachine, usesVirtualMedia } from "@ingot/fleet";
 import { secrets } from "@ingot/kube";
 import type { Machine } from "@ingot/lifecycle";
-import { targetOf } from "./access.ts";
 import { PowerFault } from "./fault.ts";
 import { type Job, Withdrawn } from "./job.ts";
 import { bootOf, occasionOf } from "./media-stance.ts";
+import { targetOf } from "./target.ts";
 
 /** Sets up the start that follows: from the ISO, or with an empty drive if the machine is due to boot its disk. */
 export async function bootFromMediaOnce(job: Job, bmc: Bmc): Promise<void> {

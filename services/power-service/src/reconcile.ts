@@ -3,7 +3,6 @@ import { backoffMs, done, fenced, recheckIn, systemClock, type Outcome, type Sha
 import { hasPowerControl, type Machine } from "@ingot/lifecycle";
 import type { Part } from "@ingot/service";
 import { Gauge } from "prom-client";
-import { targetOf } from "./access.ts";
 import type { Context } from "./context.ts";
 import { decide, firstSchedule, isUrgent, requestOf } from "./decide.ts";
 import { connector } from "./drivers.ts";
@@ -13,6 +12,7 @@ import { noticeMedia } from "./media-upkeep.ts";
 import { Rota, type Turn } from "./rota.ts";
 import { Station } from "./station.ts";
 import { writeStatus } from "./status.ts";
+import { targetOf } from "./target.ts";
 import { moment, paceOf, visit } from "./visit.ts";
 
 // A visit to a dead BMC only waits. The rota never takes all of these, so power requests always find some.

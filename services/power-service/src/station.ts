@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Access } from "./access.ts";
+import type { Access } from "@ingot/bmc-access";
 import type { Schedule } from "./decide.ts";
 import type { Connect, Connection } from "./drivers.ts";
 import type { LoginRead } from "./login-age.ts";

@@ -1,7 +1,7 @@
 import { BmcError } from "@ingot/bmc";
+import { resolveAccess } from "@ingot/bmc-access";
 import { sameJson } from "@ingot/kube";
 import { Step } from "@ingot/proto";
-import { resolveAccess } from "./access.ts";
 import { carryOut, poll } from "./actions.ts";
 import type { Context } from "./context.ts";
 import { afterFailure, afterPause, afterSuccess, endsAction, type Moment, type Pace, type Visit } from "./decide.ts";
@@ -56,7 +56,7 @@ async function freshConnection(
   connect: Connect,
 ): Promise<Connection> {
   station.loginRead = undefined;
-  const access = await atApi(() => resolveAccess(context.kube, machine.server, signal));
+  const access = await atApi(() => resolveAccess(context.kube, machine.server, signal, "power-service"));
   const connection = await station.connection(access, connect, signal);
   station.loginRead = { ...moment(), generation: machine.server.metadata.generation };
   return connection;

@@ -2,7 +2,7 @@ import { bmcInterfaces, type Server } from "@ingot/api";
 import type { ipmi, redfish } from "@ingot/bmc";
 import { ApiError, secrets, secretText, type Client, type Secret } from "@ingot/kube";
 import { parseUuid, uuidKeyOf } from "@ingot/lifecycle";
-import { PowerFault } from "./fault.ts";
+import { AccessError } from "./error.ts";
 
 type IpmiOptions = Parameters<typeof ipmi>[0];
 type RedfishOptions = Parameters<typeof redfish>[0];
@@ -22,18 +22,21 @@ interface SecretName {
 /** Gives the value that `source`, the field of `spec.bmc` that is named, points at. */
 type ReadValue = (field: string, source: BmcSpec["userFrom"]) => Promise<string>;
 
-/** Changes whenever the Server is pointed at another BMC, or replaced by a namesake. */
-export function targetOf({ metadata, spec }: Server): string {
-  return JSON.stringify([metadata.uid, spec.bmc ?? spec.managementApi]);
-}
-
-/** Reads the Secrets that the Server names. Of those, only the values that it names stay in memory. */
-export async function resolveAccess(kube: Client, server: Server, signal: AbortSignal): Promise<Access> {
+/**
+ * Reads the Secrets that the Server names. Of those, only the values that it names stay in memory.
+ * `service` is whose rights `kube` has, unless they are those of the person who reads the errors.
+ */
+export async function resolveAccess(
+  kube: Client,
+  server: Server,
+  signal: AbortSignal,
+  service?: string,
+): Promise<Access> {
   const { bmc, managementApi } = server.spec;
   if (!bmc) return { driver: "management-api", endpoint: managementApi?.endpoint ?? "" };
   checkInterface(bmc);
 
-  const read = valueReader(kube, signal);
+  const read = valueReader((ref) => readSecret(kube, ref, signal, service));
   const credential = async (field: "user" | "pass"): Promise<string> => {
     const literal = bmc[field] ?? "";
     return literal === "" ? read(`${field}From`, bmc[`${field}From`]) : literal;
@@ -51,11 +54,11 @@ export async function resolveAccess(kube: Client, server: Server, signal: AbortS
 function checkInterface({ interface: protocol = "", endpoint }: BmcSpec): void {
   if (!bmcInterfaces.includes(protocol)) {
     const message = "Ingot has no driver for spec.bmc.interface. Set it to lanplus, lan or redfish.";
-    throw new PowerFault("UnsupportedInterface", message);
+    throw new AccessError("UnsupportedInterface", message);
   }
   if (protocol !== "redfish" && endpoint.includes("://")) {
     const message = "IPMI takes no URL. Set spec.bmc.interface to redfish, or spec.bmc.endpoint to a host or address.";
-    throw new PowerFault("InvalidSettings", message);
+    throw new AccessError("InvalidSettings", message);
   }
 }
 
@@ -71,22 +74,27 @@ async function tlsOf({ tls }: BmcSpec, read: ReadValue): Promise<RedfishOptions[
 }
 
 /** Reads each Secret once. */
-function valueReader(kube: Client, signal: AbortSignal): ReadValue {
+function valueReader(get: (ref: SecretName) => Promise<Secret | undefined>): ReadValue {
   const read = new Map<string, Secret | undefined>();
   return async (field, source) => {
     const { namespace = "", name = "", key = "" } = source?.secretKeyRef ?? {};
     const id = `${namespace}/${name}`;
-    if (!read.has(id)) read.set(id, await readSecret(kube, { namespace, name }, signal));
+    if (!read.has(id)) read.set(id, await get({ namespace, name }));
     const value = secretText(read.get(id), key);
     if (value) return value;
     const cause = read.get(id) ? `has no value for the key ${JSON.stringify(key.slice(0, 253))}` : "does not exist";
-    throw new PowerFault("CredentialsMissing", `Secret ${id} ${cause}. Add it, or correct spec.bmc.${field}.`);
+    throw new AccessError("CredentialsMissing", `Secret ${id} ${cause}. Add it, or correct spec.bmc.${field}.`);
   };
 }
 
-async function readSecret(kube: Client, ref: SecretName, signal: AbortSignal): Promise<Secret | undefined> {
+async function readSecret(
+  kube: Client,
+  ref: SecretName,
+  signal: AbortSignal,
+  service?: string,
+): Promise<Secret | undefined> {
   if (![ref.namespace, ref.name].every((part) => /^[a-z\d][a-z\d.-]{0,252}$/.test(part))) {
-    throw new PowerFault(
+    throw new AccessError(
       "CredentialsMissing",
       "A secretKeyRef in spec.bmc cannot name a Secret. Give it a valid namespace and name.",
     );
@@ -95,9 +103,12 @@ async function readSecret(kube: Client, ref: SecretName, signal: AbortSignal): P
     return await kube.get(secrets, ref, { signal });
   } catch (error) {
     if (!(error instanceof ApiError) || error.code !== 403) throw error;
-    throw new PowerFault(
+    const secret = `Secret ${ref.namespace}/${ref.name}`;
+    throw new AccessError(
       "SecretUnreadable",
-      `power-service may not read Secret ${ref.namespace}/${ref.name}. Let its service account get that Secret.`,
+      service
+        ? `${service} may not read ${secret}. Let its service account get that Secret.`
+        : `You may not read ${secret}, which the BMC's login needs. Ask for a role that may get it.`,
     );
   }
 }
