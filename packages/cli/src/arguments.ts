@@ -65,8 +65,8 @@ function selector(text: string, earlier: string | undefined): string {
   return earlier ? `${earlier},${text}` : text;
 }
 
-export function selectorOption(): Option {
-  const meaning = "the servers with these labels, such as rack=r7,role!=storage";
+export function selectorOption(of = "servers"): Option {
+  const meaning = `the ${of} with these labels, such as rack=r7,role!=storage`;
   return new Option("-l, --selector <LABELS>", meaning).argParser(selector);
 }
 

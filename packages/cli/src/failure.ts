@@ -1,18 +1,18 @@
 import { commandName } from "./command-name.ts";
 
-function remedyFor({ code, reason }: { code?: unknown; reason?: unknown }, message: string): string | undefined {
-  if (code === 401) return "Your login was not accepted. Renew it, or choose another with --context.";
-  if (reason === "Forbidden" && message.includes(" cannot ")) {
-    return 'Ask for a role with that right, or choose another --context. "kubectl auth can-i --list" shows yours.';
-  }
-  if (reason !== "KindNotServed") return undefined;
-  return `Check that this is the cluster you mean, or run: ${commandName} doctor`;
-}
+/** By the message, since a refusal may arrive inside another error, and so that --help need not load the client. */
+const remedies: [fault: RegExp, remedy: string][] = [
+  [/^Cannot .*: Unauthorized$/, "Your login was not accepted. Renew it, or choose another with --context."],
+  [
+    /^Cannot .* is forbidden: User .* cannot /,
+    'Ask for a role with that right, or choose another --context. "kubectl auth can-i --list" shows your rights.',
+  ],
+  [/does not serve this kind/, `Or check that this is the cluster you mean: "${commandName} doctor" looks it over.`],
+];
 
 /** An error's message, and a remedy where the API server gives none. Not yet made printable. */
 export function explainFailure(error: unknown): string {
-  if (!Error.isError(error)) return String(error);
-  // By name, so that the client is not loaded for the sake of --help.
-  const remedy = error.name === "ApiError" ? remedyFor(error as object, error.message) : undefined;
-  return remedy ? `${error.message.replace(/\.$/, "")}. ${remedy}` : error.message;
+  const message = Error.isError(error) ? error.message : String(error);
+  const [, remedy] = remedies.find(([fault]) => fault.test(message)) ?? [];
+  return remedy ? `${message.replace(/\.$/, "")}. ${remedy}` : message;
 }

@@ -52,8 +52,13 @@ addKubeconfigCommand(program);
 addPolicyCommand(program);
 addMigrateCommands(program);
 
-// A reader that has seen enough, such as `head`, is no error.
-process.stdout.on("error", () => undefined);
+// A reader that has seen enough, such as `head`, is no error, and nor is a terminal that has closed. A full disk is.
+process.stderr.on("error", () => undefined);
+process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+  if (code === "EPIPE" || code === "EIO" || process.exitCode) return;
+  console.error(`ingot: Cannot write the output: ${message}`);
+  process.exitCode = 1;
+});
 
 try {
   await program.parseAsync(inCommanderStyle(program, process.argv.slice(2)), { from: "user" });

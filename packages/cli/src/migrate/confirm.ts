@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import { ask } from "../ask.ts";
 import type { ClusterOptions } from "../cluster.ts";
 import { printableLines } from "../terminal.ts";
 
@@ -21,16 +21,6 @@ export function section(heading: string, lines: readonly string[]): void {
   if (lines.length > 0) say(heading, ...indented(lines), "");
 }
 
-async function ask(): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const closed = new Promise<string>((resolve) => terminal.once("close", () => resolve("")));
-  try {
-    return (await Promise.race([terminal.question('Type "yes" to go on: ').catch(() => ""), closed])).trim() === "yes";
-  } finally {
-    terminal.close();
-  }
-}
-
 /** Whether to make the changes: false for a dry run. Fails if `who` runs, or if nobody agrees. */
 export async function confirm(options: MigrateOptions, who: string, running: readonly string[]): Promise<boolean> {
   if (options.dryRun) {
@@ -41,7 +31,7 @@ export async function confirm(options: MigrateOptions, who: string, running: rea
   refuseWhileRunning(who, running);
   if (options.yes) return true;
   if (!process.stdin.isTTY) throw new Error("Nothing was changed: there is no terminal to ask on. Add --yes to go on.");
-  if (await ask()) return true;
+  if ((await ask('Type "yes" to go on: ', process.stdout)) === "yes") return true;
   throw new Error("Nothing was changed.");
 }
 
