@@ -5,7 +5,14 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { controllerService, crds, crdsWith, webhookConfigurations } from "@ingot/api";
-import { findProgram, type LocalKubernetes, reservePort, startKubernetes, startProcess } from "@ingot/local-cluster";
+import {
+  eventually,
+  findProgram,
+  type LocalKubernetes,
+  reservePort,
+  startKubernetes,
+  startProcess,
+} from "@ingot/local-cluster";
 import { kubeconfigFor } from "@ingot/stack/rbac";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { chartDir, checkout, containerOf, find, type Helm, helmFor, parseManifests } from "../src/chart/helm.ts";
@@ -164,6 +171,7 @@ describe("rendering", () => {
       "link-service": { flags: { "api-port": 30_081 } },
       "control-plane-service": { enabled: true, kubernetesRegistry: "localhost" },
       "addon-service": { enabled: true },
+      console: { enabled: true },
     });
     const deaf = allServices.filter((name) => !containerOf(objects, name).args.includes("--bind-address=::"));
     expect(deaf).toEqual(["power-service", "control-plane-service", "addon-service"]);
@@ -195,6 +203,18 @@ describe("rendering", () => {
     expect(find(full, "Service", "ingot-boot-service").spec).toMatchObject({
       ports: expect.arrayContaining([{ name: "wireguard", protocol: "UDP", port: 51_821, targetPort: "wireguard" }]),
     });
+  });
+
+  test("adds the console only when asked, behind an Ingress that has TLS", () => {
+    expect(plain.filter(({ metadata }) => metadata.name.includes("console"))).toEqual([]);
+    expect(containerOf(full, "console").args).toContain("--token-header=X-Forwarded-Access-Token");
+    const backend = { service: { name: "ingot-console", port: { name: "http" } } };
+    expect(find(full, "Ingress", "ingot-console").spec).toEqual({
+      ingressClassName: "inside",
+      tls: [{ hosts: ["ingot.example"], secretName: "tls" }],
+      rules: [{ host: "ingot.example", http: { paths: [{ path: "/", pathType: "Prefix", backend }] } }],
+    });
+    expect(find(full, "Service", "ingot-console").spec).toMatchObject({ ports: [{ name: "http", port: 8088 }] });
   });
 
   test("names the included NATS, an outside one, or none", async () => {
@@ -294,7 +314,7 @@ describe("a release", () => {
     const { spec, ...rest } = crds.find(({ metadata }) => metadata.name === servers)!;
     const names = { ...(spec.names as object), shortNames: ["earlier"] };
     await writeFile(crd, JSON.stringify({ ...rest, spec: { ...spec, names, versions: spec.versions.slice(-1) } }));
-    notes = await helm.run(["install", "ingot", earlier, `--set=global.endpoint=${endpoint}`]);
+    notes = await helm.run(["install", "ingot", earlier, `--set=global.endpoint=${endpoint},console.enabled=true`]);
   });
 
   test("says what to do next", () => {
@@ -313,6 +333,10 @@ describe("a release", () => {
     ["agent-api", "create secrets -n metal", "no"],
     ["power-service", "get secret/a-bmc -n default", "yes"],
     ["power-service", "create events -n default", "yes"],
+    ["console", "watch servers -A", "yes"],
+    ["console", "patch servers -A", "no"],
+    ["console", "get secret/a-bmc -n default", "no"],
+    ["console", "impersonate serviceaccounts -A", "no"],
     ["nats", "get secret/ingot-nats-auth -n metal", "no"],
   ])("may %s %s? %s", async (part, request, expected) => {
     const account = `--as=system:serviceaccount:${namespace}:ingot-${part}`;
@@ -322,6 +346,67 @@ describe("a release", () => {
       (error: unknown) => error as { stdout: string },
     );
     expect(stdout.trim()).toBe(expected);
+  });
+
+  describe("has roles for people", () => {
+    const login = (inside: string, name: string) => ({ secretKeyRef: { namespace: inside, name, key: "pass" } });
+    const [own, keys] = [login("kube-public", "a-bmc"), login(namespace, "ingot-boot-keys")];
+    const server = (name: string, bmc: object) => ({
+      apiVersion: "metal.sidero.dev/v1alpha2",
+      kind: "Server",
+      metadata: { name },
+      spec: { accepted: false, bmc: { endpoint: "192.0.2.20", ...bmc } },
+    });
+    const claim = (inside: string, name: string) => ({
+      apiVersion: "ingot.dev/v1alpha1",
+      kind: "ServerClaim",
+      metadata: { namespace: inside, name: "a-claim" },
+      spec: { serverClassRef: { name: "any" }, configSecretRef: { name, key: "value" } },
+    });
+    const creates = (person: string, object: object) => kubectl(`create --as=${person} --dry-run=server -f -`, object);
+    const patches = (spec: object) =>
+      kubectl(`patch server racked --as=operator --dry-run=server --type=merge -p ${JSON.stringify({ spec })}`);
+    const notYours = "names a Secret that you may not read";
+
+    beforeAll(async () => {
+      await kubectl("create clusterrolebinding operator --clusterrole=ingot-operator --user=operator");
+      await kubectl("create rolebinding operator -n kube-public --clusterrole=ingot-bmc-logins --user=operator");
+      await kubectl("create clusterrole custom --verb=* --resource=servers,serverclaims");
+      await kubectl("create clusterrolebinding custom --clusterrole=custom --user=custom");
+      await kubectl("create -f -", server("racked", { passFrom: login("default", "not-theirs") }));
+      // The API server takes a moment to load a policy.
+      await eventually(() => expect(creates("operator", claim(namespace, "any"))).rejects.toThrow(notYours));
+    });
+
+    test("and notes whose commands give a token that reads, and no more", async () => {
+      let output = "";
+      for (const [, line = ""] of notes.matchAll(/^ +kubectl (.*\bviewer\b.*)$/gm)) output = await kubectl(line);
+      const viewer = `--token=${output.trim()}`;
+      expect(await kubectl(`get servers -o name ${viewer}`)).toContain("racked");
+      await expect(kubectl(`label server racked a=b ${viewer}`)).rejects.toThrow("cannot patch");
+      await expect(kubectl(`get secrets -n default ${viewer}`)).rejects.toThrow("cannot list");
+    });
+
+    test("where an operator accepts, imports and claims with Secrets that they can read", async () => {
+      expect(await patches({ accepted: true })).toContain("patched");
+      expect(await creates("operator", server("new", { userFrom: own, passFrom: own }))).toContain("created");
+      expect(await creates("operator", server("new", { user: "a", pass: "b" }))).toContain("created");
+      expect(await creates("operator", claim("kube-public", "config"))).toContain("created");
+    });
+
+    test("but cannot have any other sent to a BMC or a machine", async () => {
+      await expect(kubectl(`get secret ingot-boot-keys -n ${namespace} --as=operator`)).rejects.toThrow("cannot get");
+      for (const bmc of [{ userFrom: keys }, { passFrom: keys }, { interface: "redfish", tls: { caFrom: keys } }]) {
+        await expect(creates("operator", server("new", { passFrom: own, ...bmc }))).rejects.toThrow(notYours);
+      }
+      await expect(patches({ bmc: { endpoint: "192.0.2.21" } })).rejects.toThrow(notYours);
+      await expect(creates("operator", claim(namespace, "ingot-boot-keys"))).rejects.toThrow(notYours);
+    });
+
+    test("and leaves a site's own roles as they were", async () => {
+      expect(await creates("custom", server("new", { passFrom: keys }))).toContain("created");
+      expect(await creates("custom", claim("default", "config"))).toContain("created");
+    });
   });
 
   test("upgrades a CRD from the packaged chart, and leaves the caBundle and a scale", async () => {

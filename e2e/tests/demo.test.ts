@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { environments, type Server, serverClaims, servers } from "@ingot/api";
 import { type Client, connect } from "@ingot/kube";
 import { eventually, reservePort, type RunningProcess, startProcess, tempDir } from "@ingot/local-cluster";
@@ -61,6 +62,7 @@ describe("one folder, run after run", () => {
   const dir = join(home, "state with a space");
   let child: RunningProcess;
   let kube: Client;
+  let firstToken: string;
 
   async function open(machines: number): Promise<void> {
     child = demo(dir, "--machines", String(machines));
@@ -113,6 +115,7 @@ describe("one folder, run after run", () => {
     expect([existsSync(kubeconfig), existsSync(kubectl)]).toEqual([true, true]);
     expect(Object.keys(addresses).sort()).toEqual([
       "agentApi",
+      "console",
       "dhcp",
       "http",
       "metadata",
@@ -134,10 +137,34 @@ describe("one folder, run after run", () => {
       "link-service",
       "control-plane-service",
       "addon-service",
+      "console",
     ];
     expect(Object.keys(pids)).toEqual([...services, "etcd", "kube-apiserver", "nats-server"]);
     for (const [name, pid] of Object.entries(pids))
       expect(readFileSync(`/proc/${pid}/cmdline`, "utf8")).toContain(name);
+  });
+
+  /** The token in the link that the demo printed. */
+  function signInToken(): string {
+    const link = new URL(/^Open the console: (\S+)$/m.exec(child.output())![1]!);
+    expect(link.origin).toBe(`http://${stackOf(dir).console}`);
+    return new URLSearchParams(link.hash.slice(1)).get("token")!;
+  }
+
+  async function mayAccept(token: string): Promise<string> {
+    const { kubectl, kubeconfig } = stackOf(dir);
+    const flags = [`--kubeconfig=${kubeconfig}`, `--cache-dir=${join(home, "kubectl")}`, `--token=${token}`];
+    return (await promisify(execFile)(kubectl, [...flags, "auth", "can-i", "patch", "servers", "-A"])).stdout;
+  }
+
+  test("the link leads to the console, with a token that only its owner's files hold", async () => {
+    firstToken = signInToken();
+    expect((await fetch(`http://${stackOf(dir).console}/`)).status).toBe(200);
+    expect(await mayAccept(firstToken)).toBe("yes\n");
+
+    const { stdout } = await promisify(execFile)("grep", ["-rlF", "--devices=skip", firstToken, dir]);
+    const holders = stdout.trim().split("\n");
+    expect(holders.map((path) => [path, statSync(path).mode & 0o777])).toEqual(holders.map((path) => [path, 0o600]));
   });
 
   test("timeline tells a machine's story, given the folder or only the kubeconfig", async () => {
@@ -199,6 +226,11 @@ describe("one folder, run after run", () => {
 
     const { spec } = (await kube.get(environments, "default"))!;
     expect(await (await fetch(spec.kernel!.url!)).text()).toContain("stand-in");
+  });
+
+  test("the new run's link works, and the earlier one's does not", async () => {
+    expect(await mayAccept(signInToken())).toBe("yes\n");
+    await expect(mayAccept(firstToken)).rejects.toThrow(/logged in|credentials/);
   });
 
   test("a machine that the user releases is wiped, and not claimed again", async () => {

@@ -3,7 +3,7 @@ import { rootCertificates } from "node:tls";
 export const services = ["controller", "agent-api", "boot-service", "metadata-service", "power-service"];
 
 /** With those that are off by default. */
-export const allServices = [...services, "link-service", "control-plane-service", "addon-service"];
+export const allServices = [...services, "link-service", "control-plane-service", "addon-service", "console"];
 
 export const endpoint = "192.0.2.10";
 
@@ -71,6 +71,12 @@ export const everything = {
     etcd: { enabled: true, nodeSelector: podOptions.nodeSelector, extraArgs: ["--log-level=warn"] },
   },
   "addon-service": { ...serviceOptions, enabled: true },
+  console: {
+    ...serviceOptions,
+    enabled: true,
+    tokenHeader: "X-Forwarded-Access-Token",
+    ingress: { enabled: true, host: "ingot.example", className: "inside", tlsSecret: "tls", annotations: { a: "b" } },
+  },
   nats: { ...podOptions, persistence: { enabled: true, storageClassName: "fast" } },
   prometheusRule: { enabled: true },
   dashboard: { enabled: true },
@@ -118,6 +124,9 @@ export const mistakes: [values: object, names: RegExp][] = [
     { global: { endpoint }, "control-plane-service": { enabled: true } },
     /Set control-plane-service\.kubernetesRegistry/,
   ],
+  [{ global: { endpoint }, console: { enabled: true, ingress: { enabled: true } } }, /needs console\.ingress\.host/],
+  [{ global: { endpoint }, console: { enabled: true, ingress: { host: "https://a.example" } } }, /\/ingress\/host/],
+  [{ global: { endpoint }, console: { enabled: true, tokenHeader: "X-Token: a" } }, /\/tokenHeader/],
   [{ global: { endpoint }, bootService: {} }, /bootService/],
   [{ global: { endpoint }, controller: { replicas: "two" } }, /controller:\n.*\/replicas/],
   [{ global: { endpoint }, "agent-api": { flags: { "insecure-wype": false } } }, /insecure-wype/],

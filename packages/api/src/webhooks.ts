@@ -1,6 +1,6 @@
 import { metalMachineTemplates } from "./cluster-api.ts";
 import { definitions } from "./definitions.ts";
-import { environments, serverClasses, servers, subnets } from "./kinds.ts";
+import { environments, serverClaims, serverClasses, servers, subnets } from "./kinds.ts";
 import { dataStoreSecretLabel } from "./names.ts";
 import type { Kind, KubeObject } from "./object.ts";
 import { dataStores, tenantControlPlanes } from "./tenants.ts";
@@ -121,9 +121,40 @@ const topologyDryRun =
   "has(request.dryRun) && request.dryRun && has(object.metadata.annotations) && " +
   "'topology.cluster.x-k8s.io/dry-run' in object.metadata.annotations";
 
-function policy(name: string, matchConstraints: object, validation: object): AdmissionObject[] {
+const mayRead = (namespace: string, name: string): string =>
+  `authorizer.group('').resource('secrets').namespace(${namespace}).name(${name}).check('get').allowed()`;
+
+const bmcSecretRefs =
+  "[object.spec.bmc.?userFrom.?secretKeyRef, object.spec.bmc.?passFrom.?secretKeyRef, " +
+  "object.spec.bmc.?tls.?caFrom.?secretKeyRef]";
+
+/**
+ * The services can read any Secret, and send it where a Server or a claim says, so the right to write those is the right
+ * to every Secret. This takes that from holders of the role ingot-operator, known by a right that means nothing else.
+ */
+function ownSecretsOnly(name: string, kind: Kind<KubeObject>, field: string, validation: object): AdmissionObject[] {
+  const isOperator =
+    "authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()";
+  // One expression, so that the authorizer is not asked about the services' many other writes.
+  const conditions = [
+    { name: "operator-changes-it", expression: `has(object.spec) && ${changes(field)} && ${isOperator}` },
+  ];
+  return policy(name, { resourceRules: [writesOf(kind)] }, { ...validation, reason: "Forbidden" }, conditions);
+}
+
+function policy(
+  name: string,
+  matchConstraints: object,
+  validation: object,
+  matchConditions?: object[],
+): AdmissionObject[] {
   const shared = { apiVersion, metadata: { name } };
-  const spec = { failurePolicy: "Fail", matchConstraints, validations: [validation] };
+  const spec = {
+    failurePolicy: "Fail",
+    matchConstraints,
+    ...(matchConditions && { matchConditions }),
+    validations: [validation],
+  };
   return [
     { ...shared, kind: "ValidatingAdmissionPolicy", spec },
     { ...shared, kind: "ValidatingAdmissionPolicyBinding", spec: { policyName: name, validationActions: ["Deny"] } },
@@ -162,4 +193,13 @@ export const admissionPolicies: AdmissionObject[] = [
       message: "A DataStore that has tenants needs this Secret. First give the DataStore another, or migrate them.",
     },
   ),
+  ...ownSecretsOnly("ingot-own-bmc-logins", servers, "bmc", {
+    expression: `${bmcSecretRefs}.all(ref, !ref.hasValue() || ${mayRead("ref.value().namespace", "ref.value().name")})`,
+    message:
+      "spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.",
+  }),
+  ...ownSecretsOnly("ingot-own-configs", serverClaims, "configSecretRef", {
+    expression: mayRead("request.namespace", "object.spec.configSecretRef.name"),
+    message: "spec.configSecretRef names a Secret that you may not read. Ask for the right to get it, or name another.",
+  }),
 ];

@@ -28,7 +28,7 @@ test("the published chart pulls Ingot's images from where they were published, a
     "template",
     chart,
     "--set=global.endpoint=192.0.2.1,global.siderolink.enabled=true,control-plane-service.enabled=true",
-    "--set=control-plane-service.kubernetesRegistry=localhost,addon-service.enabled=true",
+    "--set=control-plane-service.kubernetesRegistry=localhost,addon-service.enabled=true,console.enabled=true",
   ]);
 
   const images = new Set([...rendered.matchAll(/^[ -]*image: "?([^"\s]+)/gm)].map(([, image = ""]) => image));

@@ -26,6 +26,8 @@ export interface KubernetesOptions {
 export interface LocalKubernetes extends AsyncDisposable {
   /** The path of an administrator's kubeconfig. */
   readonly kubeconfig: string;
+  /** The bearer token in that. Each run has a new one. */
+  readonly token: string;
   /** The path of kubectl. */
   readonly kubectl: string;
   readonly url: string;
@@ -127,6 +129,7 @@ export async function startKubernetes(options: KubernetesOptions = {}): Promise<
   const kubectlFlags = [`--kubeconfig=${credentials.kubeconfig}`, `--cache-dir=${join(state, "kubectl-cache")}`];
   return {
     kubeconfig: credentials.kubeconfig,
+    token: credentials.token,
     kubectl,
     url,
     auditLog: audit ? join(state, "audit.log") : undefined,

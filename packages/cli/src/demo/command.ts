@@ -6,7 +6,7 @@ import { defaultDemoDir, removeStackFile, stackFileIn, writeStackFile } from "..
 import { printable } from "../terminal.ts";
 import { attend } from "./attend.ts";
 import { Display, type View } from "./display.ts";
-import { nextSteps } from "./next-steps.ts";
+import { consoleLine, nextSteps } from "./next-steps.ts";
 import { Operator } from "./operator.ts";
 import type { Goal } from "./plan.ts";
 import { type DemoMachine, openRack } from "./rack.ts";
@@ -68,6 +68,7 @@ async function perform(options: DemoOptions, display: View, signal: AbortSignal)
   await writeStackFile(stack);
   parts.use(supervise(stack, (text) => display.say(text)));
   display.say(`Ingot is running. Its addresses are in ${stackFileIn(stack.dir)}`);
+  display.say(consoleLine(stack));
 
   const operator = new Operator(stack.kube);
   if (options.machines > 0) await Promise.race([operator.start(), untilAborted(signal)]);

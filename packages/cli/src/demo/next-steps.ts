@@ -2,6 +2,10 @@ import { dirname } from "node:path";
 import type { Stack } from "@ingot/stack";
 import { columns, shellWord } from "../terminal.ts";
 
+/** The link signs in as the administrator. A browser sends no fragment, so the token reaches no request line or log. */
+export const consoleLine = ({ addresses, kubernetes }: Stack): string =>
+  `Open the console: http://${addresses.console}/#token=${kubernetes.token}`;
+
 /** The commands to try, about `example` if there is a machine to try them on. */
 export function nextSteps(stack: Stack, example: { server: string; claim: string } | undefined): string {
   const { kubeconfig, kubectl } = stack.kubernetes;
@@ -27,6 +31,8 @@ export function nextSteps(stack: Stack, example: { server: string; claim: string
     "Try these in another terminal:",
     "",
     ...commands.map((command) => `  ${command}`),
+    "",
+    consoleLine(stack),
     "",
     "The demo keeps running. Press Ctrl-C to stop it.",
   ].join("\n");

@@ -306,3 +306,74 @@ items:
       policyName: ingot-data-store-secrets-in-use
       validationActions:
         - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-own-bmc-logins
+    kind: ValidatingAdmissionPolicy
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - metal.sidero.dev
+            apiVersions:
+              - v1alpha2
+            resources:
+              - servers
+            operations:
+              - CREATE
+              - UPDATE
+      matchConditions:
+        - name: operator-changes-it
+          expression: has(object.spec) && (has(object.spec.bmc) && (oldObject == null || !has(oldObject.spec.bmc) ||
+            object.spec.bmc != oldObject.spec.bmc)) &&
+            authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()
+      validations:
+        - expression: "[object.spec.bmc.?userFrom.?secretKeyRef, object.spec.bmc.?passFrom.?secretKeyRef,
+            object.spec.bmc.?tls.?caFrom.?secretKeyRef].all(ref, !ref.hasValue() ||
+            authorizer.group('').resource('secrets').namespace(ref.value().namespace).name(ref.value().name).check('get\
+            ').allowed())"
+          message: spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.
+          reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-own-bmc-logins
+    kind: ValidatingAdmissionPolicyBinding
+    spec:
+      policyName: ingot-own-bmc-logins
+      validationActions:
+        - Deny
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-own-configs
+    kind: ValidatingAdmissionPolicy
+    spec:
+      failurePolicy: Fail
+      matchConstraints:
+        resourceRules:
+          - apiGroups:
+              - ingot.dev
+            apiVersions:
+              - v1alpha1
+            resources:
+              - serverclaims
+            operations:
+              - CREATE
+              - UPDATE
+      matchConditions:
+        - name: operator-changes-it
+          expression: has(object.spec) && (has(object.spec.configSecretRef) && (oldObject == null ||
+            !has(oldObject.spec.configSecretRef) || object.spec.configSecretRef != oldObject.spec.configSecretRef)) &&
+            authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()
+      validations:
+        - expression: authorizer.group('').resource('secrets').namespace(request.namespace).name(object.spec.configSecretRef.name).check('get').allowed()
+          message: spec.configSecretRef names a Secret that you may not read. Ask for the right to get it, or name another.
+          reason: Forbidden
+  - apiVersion: admissionregistration.k8s.io/v1
+    metadata:
+      name: ingot-own-configs
+    kind: ValidatingAdmissionPolicyBinding
+    spec:
+      policyName: ingot-own-configs
+      validationActions:
+        - Deny

@@ -32,6 +32,8 @@ ingot-operator:
   - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [create, patch] }
   - { apiGroups: [metal.sidero.dev], resources: [servers/console], verbs: [create] }
   - { apiGroups: [ingot.dev], resources: [serverclaims], verbs: [create, delete] }
+  # Grants nothing. It puts its holder under the admission policies ingot-own-bmc-logins and ingot-own-configs.
+  - { apiGroups: [people.ingot.dev], resources: [own-secrets], verbs: [use] }
 # For a RoleBinding in the namespace of the BMCs' logins, and never for a ClusterRoleBinding.
 ingot-bmc-logins:
   - { apiGroups: [""], resources: [secrets], verbs: [get, create, patch] }
