@@ -38,8 +38,9 @@ export const addonSpec = z
     createNamespace: z.boolean().default(true).describe("Adds targetNamespace to the bundle, if that lacks it."),
     valuesFrom: z.array(valuesSource).max(16).optional().describe("Values. Later ones beat earlier ones."),
     values: z.object({}).optional().meta({
+      // With its dollar sign and braces, clusterctl would take a variable for one of its own.
       description:
-        "The chart's values, and ${values.KEY} in the rest. They beat valuesFrom, and can use ${cluster.name}.",
+        "The chart's values, and the variables values.KEY of the rest. They beat valuesFrom, and can use the variable cluster.name.",
       "x-kubernetes-preserve-unknown-fields": true,
     }),
     dependsOn: z.array(dependency).max(32).optional().describe("Addons that must first be Ready on the same cluster."),

@@ -226,7 +226,8 @@ spec:
                       - kind
                       - name
                 values:
-                  description: The chart's values, and ${values.KEY} in the rest. They beat valuesFrom, and can use ${cluster.name}.
+                  description: The chart's values, and the variables values.KEY of the rest. They beat valuesFrom, and can use the
+                    variable cluster.name.
                   x-kubernetes-preserve-unknown-fields: true
                   type: object
                 dependsOn:
