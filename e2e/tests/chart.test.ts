@@ -406,6 +406,10 @@ describe("a release", () => {
     test("and leaves a site's own roles as they were", async () => {
       expect(await creates("custom", server("new", { passFrom: keys }))).toContain("created");
       expect(await creates("custom", claim("default", "config"))).toContain("created");
+
+      await kubectl("create -f -", { ...server("bare", {}), spec: undefined });
+      const { spec } = server("bare", { passFrom: keys });
+      expect(await kubectl(`patch server bare --type=merge -p ${JSON.stringify({ spec })}`)).toContain("patched");
     });
   });
 

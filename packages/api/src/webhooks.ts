@@ -135,10 +135,10 @@ const bmcSecretRefs =
 function ownSecretsOnly(name: string, kind: Kind<KubeObject>, field: string, validation: object): AdmissionObject[] {
   const isOperator =
     "authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()";
+  const [now, before] = [`object.?spec.?${field}`, `oldObject.?spec.?${field}`];
   // One expression, so that the authorizer is not asked about the services' many other writes.
-  const conditions = [
-    { name: "operator-changes-it", expression: `has(object.spec) && ${changes(field)} && ${isOperator}` },
-  ];
+  const expression = `${now}.hasValue() && (oldObject == null || ${now} != ${before}) && ${isOperator}`;
+  const conditions = [{ name: "operator-changes-it", expression }];
   return policy(name, { resourceRules: [writesOf(kind)] }, { ...validation, reason: "Forbidden" }, conditions);
 }
 

@@ -325,8 +325,7 @@ items:
               - UPDATE
       matchConditions:
         - name: operator-changes-it
-          expression: has(object.spec) && (has(object.spec.bmc) && (oldObject == null || !has(oldObject.spec.bmc) ||
-            object.spec.bmc != oldObject.spec.bmc)) &&
+          expression: object.?spec.?bmc.hasValue() && (oldObject == null || object.?spec.?bmc != oldObject.?spec.?bmc) &&
             authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()
       validations:
         - expression: "[object.spec.bmc.?userFrom.?secretKeyRef, object.spec.bmc.?passFrom.?secretKeyRef,
@@ -362,8 +361,8 @@ items:
               - UPDATE
       matchConditions:
         - name: operator-changes-it
-          expression: has(object.spec) && (has(object.spec.configSecretRef) && (oldObject == null ||
-            !has(oldObject.spec.configSecretRef) || object.spec.configSecretRef != oldObject.spec.configSecretRef)) &&
+          expression: object.?spec.?configSecretRef.hasValue() && (oldObject == null || object.?spec.?configSecretRef !=
+            oldObject.?spec.?configSecretRef) &&
             authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()
       validations:
         - expression: authorizer.group('').resource('secrets').namespace(request.namespace).name(object.spec.configSecretRef.name).check('get').allowed()
