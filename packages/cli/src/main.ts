@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { addAdoptCommand } from "./adopt/options.ts";
 import { addSetting, duration, machineCount, maxMachines, notEmpty } from "./arguments.ts";
 import { commandName } from "./command-name.ts";
+import { addCompletionCommand } from "./completion/options.ts";
 import type { DemoOptions } from "./demo/command.ts";
 import { addDoctorCommand } from "./doctor/options.ts";
 import { explainFailure } from "./failure.ts";
@@ -51,6 +52,7 @@ addReplaceCommand(program);
 addKubeconfigCommand(program);
 addPolicyCommand(program);
 addMigrateCommands(program);
+addCompletionCommand(program);
 
 // A reader that has seen enough, such as `head`, is no error, and nor is a terminal that has closed. A full disk is.
 process.stderr.on("error", () => undefined);
@@ -61,7 +63,11 @@ process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync(inCommanderStyle(program, process.argv.slice(2)), { from: "user" });
+  const args = process.argv.slice(2);
+  if (args[0] === "__complete") {
+    const { complete } = await import("./completion/complete.ts");
+    console.log((await complete(program, args.slice(1))).join("\n"));
+  } else await program.parseAsync(inCommanderStyle(program, args), { from: "user" });
 } catch (error) {
   console.error(`ingot: ${printableLines(explainFailure(error))}`);
   process.exit(1);

@@ -3,16 +3,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { serviceNames } from "@ingot/api";
 
-const commands = [
-  [],
-  ["demo"],
-  ["timeline"],
-  ["adopt"],
-  ["migrate", "sidero"],
-  ["migrate", "back"],
-  ["policy", "check"],
-];
-
 async function help(root: string, program: string, args: string[]): Promise<string> {
   // An empty environment, so that no variable of this shell turns up as a default.
   const main = join(root, program, "src/main.ts");
@@ -21,6 +11,14 @@ async function help(root: string, program: string, args: string[]): Promise<stri
 }
 
 const block = (text: string): string => ["```text", text, "```"].join("\n");
+
+/** The help of this command, and of each below it that the help lists. */
+async function commandSections(root: string, path: string[]): Promise<string[]> {
+  const text = await help(root, "packages/cli", path);
+  const names = text.split("\nCommands:\n")[1]?.match(/(?<=^ {2})(?!help )[a-z-]+/gm) ?? [];
+  const below = await Promise.all(names.map((name) => commandSections(root, [...path, name])));
+  return [`## ${["ingot", ...path].join(" ")}\n\n${block(text)}`, ...below.flat()];
+}
 
 /** Each service's `--help`, by name. */
 export async function serviceHelps(root: string): Promise<Map<string, string>> {
@@ -31,11 +29,8 @@ export async function serviceHelps(root: string): Promise<Map<string, string>> {
 /** What each program says for `--help`, by file name. */
 export async function flagPages(root: string, helps: Map<string, string>): Promise<Map<string, string>> {
   const flags = [...helps].map(([name, text]) => `## ${name}\n\n${block(text)}`);
-  const cli = commands.map(
-    async (args) => `## ${["ingot", ...args].join(" ")}\n\n${block(await help(root, "packages/cli", args))}`,
-  );
   return new Map([
     ["flags.md", ["# Flags of the services", ...flags].join("\n\n")],
-    ["cli.md", ["# The ingot command", ...(await Promise.all(cli))].join("\n\n")],
+    ["cli.md", ["# The ingot command", ...(await commandSections(root, []))].join("\n\n")],
   ]);
 }

@@ -28,10 +28,12 @@ export async function untilReady(
   for await (const claim of poll(kube, serverClaims, made, startedAt + timeoutMs)) {
     if (!claim || claim.metadata.deletionTimestamp) throw new Error(`${subject} was deleted meanwhile.`);
     latest = claim;
-    const { ready, message } = readinessOf(claim);
+    const { ready, reason, message } = readinessOf(claim);
     if (ready) return claim;
     const state = `${(claim.status?.phase ?? "Pending").padEnd(12)}  ${message}`;
-    if (message && state !== told) {
+    // A Secret that the claim owns is made just after it.
+    const isEarly = reason === "ConfigMissing" && performance.now() - startedAt < diagnoseAfterMs.first;
+    if (message && state !== told && !isEarly) {
       note(printable(`${formatDuration(performance.now() - startedAt).padStart(7)}  ${state}`));
       [told, pauseMs, diagnoseAt] = [state, diagnoseAfterMs.first, performance.now() + diagnoseAfterMs.first];
     }
