@@ -22,12 +22,15 @@ ingot-viewer:
       - clusteraddons
       - addoncompliances
     verbs: [get, list, watch]
+  # By this the ingot command finds the installation.
+  - &endpoints { apiGroups: [""], resources: [configmaps], resourceNames: [ingot-endpoints], verbs: [get] }
   # The API server serves neither this nor servers/console. The console asks it whether a person has them.
   - &logs { apiGroups: [metal.sidero.dev], resources: [servers/log], verbs: [get] }
 ingot-operator:
   - *sidero
   - *clusterApi
   - *ingot
+  - *endpoints
   - *logs
   - { apiGroups: [metal.sidero.dev], resources: [servers], verbs: [create, patch] }
   - { apiGroups: [metal.sidero.dev], resources: [servers/console], verbs: [create] }
