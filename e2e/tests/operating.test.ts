@@ -62,7 +62,7 @@ test("verbose logs follow the machine, and hold no secret", async () => {
     "link-service": '"msg":"Provisioned a tunnel"',
     "control-plane-service": '"resource":"leases"',
     "addon-service": '"resource":"leases"',
-    console: '"resource":"debuggingconfigurations"',
+    console: '"msg":"Log level set"',
   };
   for (const name of services) expect(await logOf(name)).toContain(told[name]);
 
