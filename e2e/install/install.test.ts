@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { cacheDir, isRunning, type RunningProcess, startProcess, tempDir } from "@ingot/local-cluster";
+import { cacheDir, findProgram, isRunning, type RunningProcess, startProcess, tempDir } from "@ingot/local-cluster";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 
 const checkout = resolve(import.meta.dirname, "../..");
@@ -81,6 +81,13 @@ describe("the tarball, installed globally", () => {
   test("gives its version, and passes on exit codes", async () => {
     expect(await succeed([ingot, "--version"])).toBe(`${manifest().version}\n`);
     expect((await start([ingot, "demo", "--machines=many"]).exited).code).toBe(2);
+  });
+
+  test("is a plugin of kubectl, with completion", async () => {
+    const kubectl = await findProgram("kubectl");
+    const onPath = { PATH: [join(prefix, "bin"), env.PATH].join(delimiter) };
+    expect(await succeed([kubectl, "ingot", "why", "--help"], home, onPath)).toMatch(/^Usage: kubectl ingot why /);
+    expect(await succeed([kubectl, "__complete", "ingot", "servers", "-o", "y"], home, onPath)).toMatch(/^yaml\n:4$/m);
   });
 
   test("runs the demo to its end in the user's cache folder, and writes nothing into the package", async () => {

@@ -62,9 +62,8 @@ const addressOf = (service: string): Promise<string> =>
 const podNames = async (): Promise<string[]> => (await release.pods()).map(({ metadata }) => metadata.name);
 const podUids = async (): Promise<unknown[]> => (await release.pods()).map(({ metadata }) => metadata.uid);
 
-async function timelineOf(server: string): Promise<string> {
-  return ingot(cluster.kubeconfig, ["timeline", server, `--nats-url=nats://${await addressOf("nats")}:4222`]);
-}
+/** With nothing but the kubeconfig, so through the command's own port-forward. */
+const timelineOf = (server: string): Promise<string> => ingot(cluster.kubeconfig, ["timeline", server]);
 
 /** Waits until each service has just this many pods, all ready, and checks that none has crashed. */
 async function settlesAt(replicas: number): Promise<void> {

@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Server, servers } from "@ingot/api";
 import type { Client } from "@ingot/kube";
+import { findProgram } from "@ingot/local-cluster";
 import { type Stack, type StackOptions, startStack } from "@ingot/stack";
 import { command } from "./command.ts";
 import { labContext } from "./context.ts";
@@ -50,6 +51,7 @@ export async function serverOf(kube: Client, vm: Vm): Promise<Server> {
   throw new Error(`${vm.spec.name} has not registered. Its console ends:\n${lastLines.join("\n")}`);
 }
 
-export function ingot(kubeconfig: string, args: string[]): Promise<string> {
-  return command(process.execPath, [CLI, ...args], { KUBECONFIG: kubeconfig });
+export async function ingot(kubeconfig: string, args: string[]): Promise<string> {
+  const PATH = `${dirname(await findProgram("kubectl"))}:${process.env.PATH ?? ""}`;
+  return command(process.execPath, [CLI, ...args], { KUBECONFIG: kubeconfig, PATH });
 }

@@ -12,7 +12,7 @@ function lengthOfFlag([word = "", ...rest]: readonly string[]): number {
 export function inCommanderStyle(program: Command, args: readonly string[]): string[] {
   const [path, flags]: [string[], string[]] = [[], []];
   const rest = [...args];
-  for (let command: Command | undefined = program; command && command.commands.length > 0;) {
+  for (let command: Command | undefined = program; command.commands.length > 0;) {
     for (let length; (length = lengthOfFlag(rest)) > 0;) flags.push(...rest.splice(0, length));
     command = command.commands.find((each) => [each.name(), ...each.aliases()].includes(rest[0] ?? ""));
     // With no command to take them, the flags would only hide the help, or the error about the command.

@@ -44,7 +44,9 @@ export async function portForward({ kubeconfig, context }: Place, target: Servic
     return {
       port: localPort(),
       isOpen: () => started.state() === "running",
-      [Symbol.asyncDispose]: async () => void (await started.stop({ grace: 0 })),
+      async [Symbol.asyncDispose]() {
+        await started.stop({ grace: 0 });
+      },
     };
   } catch {
     await kubectl?.stop({ grace: 0 });

@@ -22,7 +22,10 @@ async function take(kube: Client, targets: Target[], step: Step, { dryRun }: Cha
     targets.map(({ server }) => server),
     subjectOfServer,
     async (server) => {
-      if (step.isDone(server)) return say(`${subjectOfServer(server)} already ${step.done}`);
+      if (step.isDone(server)) {
+        say(`${subjectOfServer(server)} already ${step.done}`);
+        return;
+      }
       if (!dryRun) await changeServer(kube, server.metadata, step.change);
       say(`${subjectOfServer(server)} ${step.done}${dryRun ? " (dry run)" : ""}`);
     },

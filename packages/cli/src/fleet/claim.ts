@@ -56,11 +56,11 @@ async function specOf(kube: Client, options: ClaimOptions): Promise<Spec> {
 /** A claim would wait for ever for a misspelt name, and its class cannot be corrected afterwards. */
 async function checkReferences(kube: Client, { metadata: { namespace }, spec }: Draft<ServerClaim>): Promise<void> {
   const references: [Kind<KubeObject>, string | undefined][] = [
-    [serverClasses, spec?.serverClassRef?.name],
-    [images, spec?.imageRef?.name],
-    [environments, spec?.environmentRef?.name],
-    [subnets, spec?.subnetRef?.name],
-    [secrets, spec?.configSecretRef?.name],
+    [serverClasses, spec.serverClassRef?.name],
+    [images, spec.imageRef?.name],
+    [environments, spec.environmentRef?.name],
+    [subnets, spec.subnetRef?.name],
+    [secrets, spec.configSecretRef?.name],
   ];
   for (const [kind, name] of references) {
     const ref = { name: name ?? "", namespace: kind.namespaced ? namespace : undefined };
@@ -147,8 +147,10 @@ export async function claim(name: string, options: ClaimOptions): Promise<void> 
     const found = await kube.get(serverClaims, { namespace, name });
     if (found) await resume(kube, found, asked, userData, options.dryRun);
     const outcome = found ? "unchanged" : "created";
-    if (options.dryRun)
-      return print(found ?? (await draftOf(kube, name, asked, options)), options, `${outcome} (dry run)`);
+    if (options.dryRun) {
+      print(found ?? (await draftOf(kube, name, asked, options)), options, `${outcome} (dry run)`);
+      return;
+    }
 
     const made = found ?? (await create(kube, await draftOf(kube, name, asked, options), userData));
     if (!options.wait || options.output === "text") print(made, options, outcome);

@@ -87,7 +87,10 @@ export function logs(word: string, options: LogsOptions): Promise<void> {
     const since = options.since === undefined ? undefined : new Date(Math.max(Date.now() - options.since, 0));
     const query = { server: server.metadata.name, macs: macsOf(server), since, logs: true };
     await using nats = new Nats(kube, place, options);
-    if (options.follow) return await follow(nats, query, options);
+    if (options.follow) {
+      await follow(nats, query, options);
+      return;
+    }
     const lines = linesOf(await (await nats.timeline()).read(query), options);
     print(tailOf(lines, options));
     if (lines.length === 0) note(`NATS holds no lines of Server ${query.server}${since ? " from that time" : ""}.`);

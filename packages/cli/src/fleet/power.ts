@@ -86,9 +86,15 @@ export function power(words: string[], action: PowerAction, options: PowerOption
   return withCluster(options, async (kube) => {
     const targets = await targetsOf(kube, words, options.selector);
     const chosen = targets.map(({ server }) => server);
-    if (action === "status") return chosen.forEach(printPower);
+    if (action === "status") {
+      chosen.forEach(printPower);
+      return;
+    }
     const report = (server: Server, text: string): void => say(`${subjectOfServer(server)} ${text}`);
-    if (options.dryRun) return chosen.forEach((server) => report(server, `${outcomes[action]} (dry run)`));
+    if (options.dryRun) {
+      chosen.forEach((server) => report(server, `${outcomes[action]} (dry run)`));
+      return;
+    }
     const interruption = interruptions[action];
     if (interruption) await askAbout(targets, interruption, options);
 

@@ -78,7 +78,10 @@ export function release(names: string[], options: ReleaseOptions): Promise<void>
       say(`${subjectOf(claim)} released${server ? ` server/${server}` : ""}${options.dryRun ? " (dry run)" : ""}`);
     };
     const claims = due.map(({ claim }) => claim);
-    if (options.dryRun) return claims.forEach(report);
+    if (options.dryRun) {
+      claims.forEach(report);
+      return;
+    }
 
     const deleted = await forEach(claims, subjectOf, async (claim) => {
       await kube.delete(serverClaims, claim);

@@ -33,7 +33,10 @@ function printerFor(options: ServersOptions, table: ServerTable): (some: Server[
   let titles = options.headers ? [table.titles] : [];
   return (some, phase) => {
     if (some.length === 0) return;
-    if (output === "name") return console.log(some.map(subjectOfServer).join("\n"));
+    if (output === "name") {
+      console.log(some.map(subjectOfServer).join("\n"));
+      return;
+    }
     if (isDataFormat(output)) {
       for (const server of some) console.log(`${output === "yaml" ? "---\n" : ""}${formatData(server, output)}`);
       return;
@@ -45,12 +48,14 @@ function printerFor(options: ServersOptions, table: ServerTable): (some: Server[
 
 /** A cache retries for ever and in silence. A person wants to be told, and a refusal will not pass. */
 async function supervise(cache: Cache<Server>, signal: AbortSignal): Promise<void> {
-  for (let wasLost = false; !signal.aborted; await sleep(200)) {
+  let wasLost = false;
+  while (!signal.aborted) {
     const { fault, synced, stale } = cache;
     if (fault && (!synced || fault.includes(" is forbidden: "))) throw new Error(fault);
     const isLost = synced && stale;
     if (isLost !== wasLost) note(isLost ? "Lost the API server. Trying again." : "Watching again.");
     wasLost = isLost;
+    await sleep(200);
   }
 }
 
@@ -86,9 +91,13 @@ export function listServers(words: string[], options: ServersOptions): Promise<v
     const items = options.stuck ? found.filter(isStuck) : found;
     if (isDataFormat(options.output)) {
       const one = words.length === 1 ? items[0] : undefined;
-      return console.log(formatData(one ?? { apiVersion: "v1", kind: "List", items }, options.output));
+      console.log(formatData(one ?? { apiVersion: "v1", kind: "List", items }, options.output));
+      return;
     }
-    if (items.length === 0) return note(whyEmpty(options));
+    if (items.length === 0) {
+      note(whyEmpty(options));
+      return;
+    }
     printerFor(options, new ServerTable(options))(items);
     const stuck = process.stdout.isTTY ? items.filter(isStuck) : [];
     const [first] = stuck;
