@@ -7,7 +7,9 @@ type Requirement = NonNullable<LabelSelector["matchExpressions"]>[number];
 const labelName = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
 const labelPrefix = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 
-function isLabelKey(key: string): boolean {
+export const isLabelValue = (value: string): boolean => value === "" || labelName.test(value);
+
+export function isLabelKey(key: string): boolean {
   const slash = key.indexOf("/");
   const prefixIsValid = slash < 0 || (slash <= 253 && labelPrefix.test(key.slice(0, slash)));
   return prefixIsValid && labelName.test(key.slice(slash + 1));
@@ -24,7 +26,7 @@ function requirementsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelect
 export function selectorFault({ spec }: ServerClass): string | undefined {
   for (const { key, operator, values = [] } of requirementsOf(spec.selector)) {
     if (!isLabelKey(key)) return `${JSON.stringify(key)} is not a label key`;
-    const bad = values.find((value) => value !== "" && !labelName.test(value));
+    const bad = values.find((value) => !isLabelValue(value));
     if (bad !== undefined) return `${JSON.stringify(bad)} is not a label value`;
     const takesValues = operator === "In" || operator === "NotIn";
     if (takesValues !== values.length > 0) return `${operator} on ${key} ${takesValues ? "needs" : "takes no"} values`;

@@ -5,7 +5,15 @@ export * from "./attestation.ts";
 export { bootTarget, decideBoot, environmentName, type Boot, type BootFacts } from "./boot.ts";
 export * from "./boot-names.ts";
 export { withoutPrefix } from "./cidr.ts";
-export { expressionFault, isMember, judge, membership, selectorFault } from "./class-match.ts";
+export {
+  expressionFault,
+  isLabelKey,
+  isLabelValue,
+  isMember,
+  judge,
+  membership,
+  selectorFault,
+} from "./class-match.ts";
 export {
   decideConfig,
   finishInstall,
