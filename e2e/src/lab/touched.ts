@@ -7,7 +7,7 @@ const HARNESS = ["e2e/src/lab/", "e2e/lab/jest.config.js"];
 
 /** Parts of the harness that only some suites use, which list them, or that `lifecycle` shows as well as any. */
 const NOT_SHARED =
-  /^e2e\/src\/lab\/(cluster\/|hosted\/|(image-rig|node-disk|prepare|run|touched|results|.*\.test)\.ts$)/;
+  /^e2e\/src\/lab\/(cluster\/|hosted\/|(image-rig|node-disk|prepare|run|serial-rig|touched|results|.*\.test)\.ts$)/;
 
 const agent = ["services/agent/", "packages/agent-core/"];
 const bootService = ["services/boot-service/"];
@@ -67,6 +67,10 @@ const SUBJECTS: Record<string, string[]> = {
   "networks/ipv6": [...bootService, ...agentsNetwork, "packages/endpoint/"],
   "networks/media": [...bootService, ...agentsNetwork, "packages/iso/", "services/power-service/src/media"],
   redfish: ["packages/bmc/"],
+  serial: [
+    ...["packages/bmc/src/ipmi/", "packages/bmc-access/", "packages/cli/src/serial/"],
+    ...["e2e/src/lab/serial-rig.ts", "e2e/src/serial-session.ts"],
+  ],
   siderolink: ["services/link-service/", "services/boot-service/src/grpc/", "services/boot-service/src/udp/wireguard"],
   sockets: ["packages/dhcp/"],
 };
