@@ -74,7 +74,10 @@ function type(serial: SerialConsole): Promise<void> {
     }
     function press(bytes: Buffer): void {
       for (const action of keys.push(bytes)) {
-        if (action === "leave") return leave();
+        if (action === "leave") {
+          leave();
+          return;
+        }
         if (action === "help") console.error(`\n${escapeHelp}`);
         else sent = (action === "break" ? serial.sendBreak() : serial.write(action)).catch(reject);
       }

@@ -81,10 +81,13 @@ export class Outbox {
     const [entry] = this.#entries;
     if (entry) entry.data = entry.data.subarray(taken);
     if (entry?.data.length === 0) this.#entries.shift()?.resolve(undefined);
-    if (!pause) return this.#sendNext();
-    // The BMC says when it has room again, but that word may be lost.
-    this.#state = { is: "paused" };
-    this.#after(() => this.#sendNext());
+    if (pause) {
+      // The BMC says when it has room again, but that word may be lost.
+      this.#state = { is: "paused" };
+      this.#after(() => this.#sendNext());
+    } else {
+      this.#sendNext();
+    }
   }
 
   #sendNext(): void {
