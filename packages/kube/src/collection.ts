@@ -8,6 +8,8 @@ export interface ListOptions extends Selection {
   pageSize?: number;
   /** The items have nothing but their metadata. */
   metadataOnly?: boolean;
+  /** The API server may answer from its memory, which is quicker and may be behind. */
+  mayBeStale?: boolean;
 }
 
 const metadataList = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
@@ -51,9 +53,10 @@ export async function list<T extends KubeObject>(
   let retries = 0;
   for (let next: string | undefined; ;) {
     const limit = String(Math.ceil((options.pageSize ?? 500) / 2 ** retries));
+    const query = { limit, continue: next, resourceVersion: options.mayBeStale && !next ? "0" : undefined };
     let page: Page<T>;
     try {
-      page = await transport.json({ ...request("list", kind, options, { limit, continue: next }), accept, signal });
+      page = await transport.json({ ...request("list", kind, options, query), accept, signal });
     } catch (error) {
       // To begin again would give a busy API server all the earlier pages to make a second time.
       if (next && error instanceof ApiError && error.reason === "Timeout" && retries++ < pageRetries) continue;

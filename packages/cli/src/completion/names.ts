@@ -7,7 +7,7 @@ const kinds = { servers, serverClaims, metalMachines, serverClasses, images, env
 
 export type Listed = keyof typeof kinds;
 
-const patienceMs = 5000;
+const patienceMs = 10_000;
 
 /** Only names, which the API server keeps free of all that a shell or a terminal would act on. None if it fails. */
 export function namesOf(listed: Listed, flags: ReadonlyMap<string, string>): Promise<string[]> {
@@ -19,7 +19,7 @@ export function namesOf(listed: Listed, flags: ReadonlyMap<string, string>): Pro
     const items = await kube.list(kind, {
       namespace: kind.namespaced ? namespaceOf(kube, { namespace }) : undefined,
       metadataOnly: true,
-      pageSize: 5000,
+      mayBeStale: true,
       signal: AbortSignal.timeout(patienceMs),
     });
     return items.map(({ metadata }) => metadata.name);
