@@ -539,6 +539,9 @@ importers:
       '@ingot/operations':
         specifier: workspace:*
         version: link:../operations
+      '@ingot/pki':
+        specifier: workspace:*
+        version: link:../pki
       '@ingot/policy':
         specifier: workspace:*
         version: link:../policy
@@ -554,6 +557,9 @@ importers:
       '@ingot/stack':
         specifier: workspace:*
         version: link:../stack
+      '@ingot/tftp':
+        specifier: workspace:*
+        version: link:../tftp
       commander:
         specifier: 'catalog:'
         version: 15.1.0
@@ -708,6 +714,9 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/guest-config:
     dependencies:

@@ -168,6 +168,18 @@ describe("a QEMU machine with a BMC", () => {
   test("can be read through v1alpha1", step(converts));
 
   test(
+    "is reached, says ingot doctor, which finds no fault but that the default Environment cannot be downloaded here",
+    step(() =>
+      soon(async () => {
+        const report = await ingot(cluster.kubeconfig, ["doctor"]).catch(({ stdout }: { stdout: string }) => stdout);
+        const complaints = report.split("\n").filter((line) => /^(warning|failed|skipped)/.test(line));
+        expect(complaints).toEqual([expect.stringMatching(/^failed +assets\/environments .* Environment default /)]);
+        expect(report).toMatch(/^ok +bmcs\/reach +1 of 1 /m);
+      }),
+    ),
+  );
+
+  test(
     "is powered on by a claim, and installs its config",
     step(async () => {
       await kube.create(secrets, { metadata: claim, data: secretData({ value: talosConfig }) });

@@ -1,3 +1,4 @@
+export { advertisement, type Advertisement, advertisementAt } from "./advertisement.ts";
 export { circumstances, isCrdDeleted } from "./deletion.ts";
 export { noteDenial } from "./denials.ts";
 export { observeOnlyFlag, serverRebootTimeoutFlag } from "./flags.ts";

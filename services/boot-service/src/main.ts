@@ -1,6 +1,8 @@
+import { advertisementAt } from "@ingot/fleet";
 import { messageOf } from "@ingot/kube";
 import { createService } from "@ingot/service";
 import { httpBindAddresses } from "./addresses.ts";
+import { advertiser } from "./advertise.ts";
 import { outbound } from "./assets/outbound.ts";
 import { assetUpkeep } from "./assets/upkeep.ts";
 import { createContext } from "./context.ts";
@@ -36,7 +38,7 @@ const relay = upstream ? [agentApiRelay({ listen: { host, port }, upstream, log:
 await service.run([
   ...context.parts,
   assets.fetcher,
-  service.elected("ingot-boot-service", assets.statusWriters),
+  service.elected(advertisementAt.lease, [advertiser(service, context), ...assets.statusWriters]),
   ...relay,
   ...httpBindAddresses(service.flags).map((address) => bootHttpServer(context, assets.store, address)),
   ...(service.flags.wireguardUpstream ? [wireguardService(context, service.flags.wireguardUpstream)] : []),

@@ -1,0 +1,3 @@
+export const checkNames = ["crds", "webhooks", "services", "nats", "addresses", "assets", "bmcs"] as const;
+
+export type CheckName = (typeof checkNames)[number];
