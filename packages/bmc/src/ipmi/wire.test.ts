@@ -158,7 +158,7 @@ describe("the handshake", () => {
 test("no decoder throws, whatever it is given", async () => {
   const start = fc.constantFrom("", "0600ff0700", "0600ff070600", "0600ff0706c0").map((hex) => Buffer.from(hex, "hex"));
   const decoders = Object.entries(wire).filter(([name]) => name.startsWith("decode"));
-  expect(decoders).toHaveLength(8);
+  expect(decoders).toHaveLength(9);
   await fc.assert(
     fc.property(start, bytes(0, 100), fc.option(keys, { nil: undefined }), (head, rest, sessionKeys) => {
       for (const [, decode] of decoders) {
