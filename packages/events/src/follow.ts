@@ -57,13 +57,14 @@ export async function followMachine(
   return untilLost(connection);
 }
 
-/** Gives the last stored step of every machine, and then each new step of any. */
+/** Gives nothing once it is connected, then the last stored step of every machine, and then each new step of any. */
 export async function followFleet(connection: NatsConnection, handler: EventsHandler): Promise<never> {
   await ensureStream(connection, streams.steps);
   const consumer = await connection.jetstream({ timeout: answerTimeoutMs }).consumers.get(streams.steps.name, {
     filterSubjects: `${streams.steps.root}.>`,
     deliver_policy: DeliverPolicy.LastPerSubject,
   });
+  handler([]);
   const messages = await consumer.consume({
     callback: (message) => {
       const event = decodeEvent(message);

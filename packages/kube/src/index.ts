@@ -1,5 +1,6 @@
 export { mutatingWebhookConfigurations, mutation, rule, validatingWebhookConfigurations } from "./admission.ts";
 export { validation, type Fault, type WebhookConfiguration } from "./admission.ts";
+export { connectAs, isAllowed, usernameOf, type Deed } from "./bearer.ts";
 export type { Cache, CacheOptions, ChangeHandler } from "./cache.ts";
 export { connect, type Client, type ClientOptions } from "./client.ts";
 export { backoffMs, systemClock, type Backoff, type Clock } from "./clock.ts";

@@ -26,6 +26,13 @@ export const imageSpec = z.object({
 
 export const imageStatus = z.object({
   sizeBytes: z.int().optional().meta({ description: "The size of the file.", format: "int64" }),
+  download: z
+    .object({
+      receivedBytes: z.int().meta({ description: "How much has arrived.", format: "int64" }),
+      totalBytes: z.int().optional().meta({ description: "The size that the server announced.", format: "int64" }),
+    })
+    .optional()
+    .describe("How far the elected boot-service has got, while it fetches the file. It is written every 3 s."),
   conditions: conditions.describe("Ready is True once the file is fetched and checked."),
   observedGeneration: z.int().optional().describe("The generation that boot-service last saw."),
 });

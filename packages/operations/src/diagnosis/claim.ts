@@ -46,7 +46,7 @@ export function fileFault(holder: Image | Environment): Diagnosis | undefined {
 }
 
 /** Each test of a class, as a class of its own. */
-function testsOf(serverClass: ServerClass): [words: string, test: ServerClass][] {
+export function testsOf(serverClass: ServerClass): [words: string, test: ServerClass][] {
   const { selector: { matchLabels = {}, matchExpressions = [] } = {}, qualifiers = {} } = serverClass.spec;
   const only = (words: string, spec: ServerClass["spec"]): [string, ServerClass] => [words, { ...serverClass, spec }];
   return [

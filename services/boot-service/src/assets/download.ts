@@ -36,6 +36,11 @@ export class DownloadError extends Error {
   }
 }
 
+export interface Progress {
+  receivedBytes: number;
+  totalBytes?: number;
+}
+
 /** `path` appears only once the whole file is on disk and checked. Throws only DownloadError. */
 export async function download(
   asset: Asset,
@@ -43,6 +48,7 @@ export async function download(
   stop: AbortSignal,
   limits = downloadLimits,
   wayOut = outbound({}),
+  onProgress: (progress: Progress) => void = () => undefined,
 ): Promise<void> {
   const named = webUrl(asset.url);
   if (!named) throw new DownloadError("InvalidURL", "The URL is not a valid http or https URL. Correct it.");
@@ -52,7 +58,7 @@ export async function download(
   try {
     const response = await follow(url, asset, AbortSignal.any([stop, deadline]), limits, wayOut);
     try {
-      await save(response, asset, partial, limits);
+      await save(response, asset, partial, limits, onProgress);
     } finally {
       response.destroy();
     }
@@ -140,7 +146,13 @@ function get(url: URL, agent: http.Agent, signal: AbortSignal, idleMs: number): 
   });
 }
 
-async function save(response: IncomingMessage, asset: Asset, path: string, limits: DownloadLimits): Promise<void> {
+async function save(
+  response: IncomingMessage,
+  asset: Asset,
+  path: string,
+  limits: DownloadLimits,
+  onProgress: (progress: Progress) => void,
+): Promise<void> {
   const { "content-length": length, "transfer-encoding": encoding = "" } = response.headers;
   const { algorithm, hex } = checksumOf(asset);
   const tooLarge = new DownloadError("TooLarge", `it is larger than ${limits.maxBytes} bytes. Use a smaller file.`);
@@ -157,6 +169,7 @@ async function save(response: IncomingMessage, asset: Asset, path: string, limit
       for await (const chunk of chunks) {
         if ((bytes += chunk.length) > limits.maxBytes) throw tooLarge;
         hash.update(chunk);
+        onProgress({ receivedBytes: bytes, ...(length !== undefined && { totalBytes: Number(length) }) });
         yield chunk;
       }
     },

@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { type Image, images } from "@ingot/api";
 import { type Client, findCondition, setConditions, type WantedCondition } from "@ingot/kube";
 import type { AssetState } from "./asset.ts";
+import type { Progress } from "./download.ts";
 
 function readyOf(state: AssetState): WantedCondition {
   switch (state.state) {
@@ -19,7 +20,12 @@ function readyOf(state: AssetState): WantedCondition {
   }
 }
 
-export async function writeImageStatus(kube: Client, image: Image, state: AssetState): Promise<void> {
+export async function writeImageStatus(
+  kube: Client,
+  image: Image,
+  state: AssetState,
+  download: Progress | undefined,
+): Promise<void> {
   const { generation: observedGeneration } = image.metadata;
   const { conditions: written, observedGeneration: judged } = image.status ?? {};
   // A new leader that is still fetching the file knows less about it than the status does.
@@ -27,5 +33,5 @@ export async function writeImageStatus(kube: Client, image: Image, state: AssetS
   if (state.state === "fetching" && wasReady) return;
   const sizeBytes = state.state === "ready" ? (await stat(state.path)).size : undefined;
   const conditions = setConditions(written, [{ ...readyOf(state), observedGeneration }]);
-  await kube.updateStatus(images, image, { sizeBytes, conditions, observedGeneration });
+  await kube.updateStatus(images, image, { sizeBytes, download, conditions, observedGeneration });
 }

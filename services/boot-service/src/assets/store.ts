@@ -7,7 +7,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatFault, headBytes } from "@ingot/disk-image/formats";
 import { type Asset, type AssetState, checksumOf } from "./asset.ts";
-import { download, DownloadError, downloadLimits, imageLimits } from "./download.ts";
+import { download, DownloadError, downloadLimits, imageLimits, type Progress } from "./download.ts";
 import type { Outbound } from "./outbound.ts";
 
 const maxDownloads = 8;
@@ -15,6 +15,7 @@ const firstRetryMs = 1000;
 const lastRetryMs = 300_000;
 /** An Image is large, and its checksum is as a rule corrected by an edit, which starts afresh. */
 const mismatchRetryMs = 3_600_000;
+const progressMs = 3000;
 const wrongFormat = "FormatMismatch";
 /** Nothing else in the folder is ever removed. */
 const ownFile = /^([0-9a-f]{64})\.asset(\..+\.partial)?$/;
@@ -24,12 +25,15 @@ interface Entry {
   stop: AbortController;
   /** Ends the pause after a failed attempt. */
   hurry?: AbortController;
+  /** Of the download under way, once that has taken long enough to be worth telling. */
+  progress?: Progress | undefined;
 }
 
 interface StoreOptions {
   dir: string;
   wayOut?: Outbound;
   onChange(asset: Asset, state: AssetState): void;
+  onProgress?(asset: Asset): void;
   onError(error: unknown): void;
 }
 
@@ -69,6 +73,10 @@ export class AssetStore {
 
   stateOf(asset: Asset): AssetState {
     return this.#entries.get(keyOf(asset))?.state ?? { state: "fetching" };
+  }
+
+  progressOf(asset: Asset): Progress | undefined {
+    return this.#entries.get(keyOf(asset))?.progress;
   }
 
   /** Whether some wanted file has not had its first attempt. */
@@ -128,7 +136,7 @@ export class AssetStore {
     // A sweep that is under way may be about to remove this very file.
     await this.#sweeping;
     for (let retryMs = firstRetryMs; !signal.aborted; retryMs = Math.min(retryMs * 2, lastRetryMs)) {
-      const state = await this.#attempt(asset, path, signal);
+      const state = await this.#attempt(asset, path, entry);
       if (entry.stop.signal.aborted) return;
       entry.state = state;
       this.#options.onChange(asset, state);
@@ -144,19 +152,27 @@ export class AssetStore {
     }
   }
 
-  async #attempt(asset: Asset, path: string, signal: AbortSignal): Promise<AssetState> {
+  async #attempt(asset: Asset, path: string, entry: Entry): Promise<AssetState> {
     if (await isIntact(path, asset)) return judged(path, asset);
     if (this.#downloads < maxDownloads) this.#downloads++;
     else await new Promise<void>((resolve) => this.#waitingForSlot.push(resolve));
+    let latest: Progress | undefined;
+    const telling = setInterval(() => {
+      entry.progress = latest;
+      this.#options.onProgress?.(asset);
+    }, progressMs);
     try {
       // If this fails, so does the download, with the better message.
       await mkdir(this.#options.dir, { recursive: true }).catch(() => undefined);
-      await download(asset, path, signal, asset.format ? imageLimits : downloadLimits, this.#options.wayOut);
+      const limits = asset.format ? imageLimits : downloadLimits;
+      await download(asset, path, entry.stop.signal, limits, this.#options.wayOut, (progress) => (latest = progress));
       return await judged(path, asset);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       return { state: "failed", reason: error.reason, message: error.message };
     } finally {
+      clearInterval(telling);
+      entry.progress = undefined;
       const next = this.#waitingForSlot.shift();
       if (next) next();
       else this.#downloads--;

@@ -31,7 +31,9 @@ export function assetUpkeep(
     name: "image-status",
     async reconcile(name) {
       const image = images.get(name);
-      if (image) await writeImageStatus(service.kube, image, store.stateOf(imageAsset(image)));
+      if (!image) return;
+      const asset = imageAsset(image);
+      await writeImageStatus(service.kube, image, store.stateOf(asset), store.progressOf(asset));
     },
   });
   const kinds = [
@@ -54,6 +56,9 @@ export function assetUpkeep(
         if (state.state === "failed") log.warn({ image: metadata.name, reason: state.reason }, state.message);
         imageWriter.enqueue(metadata.name);
       }
+    },
+    onProgress({ url }) {
+      for (const { metadata, spec } of images.values()) if (spec.url === url) imageWriter.enqueue(metadata.name);
     },
     onError: (error) => log.error(`Cannot use --cache-dir ${settings.cacheDir}: ${messageOf(error)}`),
   });

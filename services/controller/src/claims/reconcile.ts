@@ -1,4 +1,5 @@
-import { done, hasFinalizer, keyOf, recheckIn, type Controller, type Outcome } from "@ingot/kube";
+import type { Image } from "@ingot/api";
+import { done, hasFinalizer, keyOf, recheckIn, sameJson, type Controller, type Outcome } from "@ingot/kube";
 import { choiceOf, recordsOf, runsOn, type Claimant } from "@ingot/lifecycle";
 import type { Context } from "../context.ts";
 import { allocate, noServerFree, whyPromised } from "./allocate.ts";
@@ -100,7 +101,15 @@ export class Allocator {
     };
     const wakeAll = (): void => cache.values().forEach((claim) => controller.enqueue(keyOf(claim)));
     context.environments.onChange(wakePending);
-    context.images.onChange(wakeAll);
+    context.images.onChange((now, before) => {
+      // A download's progress is written every few seconds, and changes nothing for a claim.
+      const essence = (image: Image | undefined): unknown => [
+        image?.metadata.uid,
+        image?.spec,
+        image?.status?.conditions,
+      ];
+      if (!sameJson(essence(now), essence(before))) wakeAll();
+    });
     context.classes.onChange((now, before) => {
       if (now?.metadata.generation === before?.metadata.generation) return;
       if ([now, before].some((each) => each?.spec.imageRef ?? each?.spec.rootDevice)) wakeAll();

@@ -79,6 +79,20 @@ spec:
                   description: The size of the file.
                   format: int64
                   type: integer
+                download:
+                  description: How far the elected boot-service has got, while it fetches the file. It is written every 3 s.
+                  type: object
+                  properties:
+                    receivedBytes:
+                      type: integer
+                      description: How much has arrived.
+                      format: int64
+                    totalBytes:
+                      description: The size that the server announced.
+                      format: int64
+                      type: integer
+                  required:
+                    - receivedBytes
                 conditions:
                   description: Ready is True once the file is fetched and checked.
                   type: array

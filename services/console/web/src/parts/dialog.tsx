@@ -1,0 +1,42 @@
+import { type ReactNode, useEffect, useId, useRef } from "react";
+
+interface Props {
+  title: string;
+  /** The label of the button that goes ahead. Without it there is only Close. */
+  action?: string | undefined;
+  destructive?: boolean | undefined;
+  /** While it is set, the button does nothing. */
+  blocked?: boolean | undefined;
+  onAction: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Cancel comes before the action, so a stray Enter on a dialog that has just opened does no harm. */
+export function Dialog({ title, action, destructive, blocked, onAction, onClose, children }: Props): ReactNode {
+  const [dialog, titleId] = [useRef<HTMLDialogElement>(null), useId()];
+  useEffect(() => dialog.current?.showModal(), [dialog]);
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (action && !blocked) onAction();
+        }}
+      >
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        <div className="buttons">
+          <button type="button" onClick={() => dialog.current?.close()}>
+            {action ? "Cancel" : "Close"}
+          </button>
+          {action && (
+            <button className={destructive ? "danger" : "primary"} aria-disabled={blocked}>
+              {action}
+            </button>
+          )}
+        </div>
+      </form>
+    </dialog>
+  );
+}
