@@ -5,6 +5,7 @@ import { BadRow, type Cell, type Row } from "./table.ts";
 /** What a row says of one machine. It holds a password: never print it. */
 export interface Entry extends Partial<Record<Exclude<Field, "macs" | "labels" | "bmc" | "bmcPort">, string>> {
   line: number;
+  /** Sorted, so that moving a column changes no Server. */
   macs: string[];
   labels: Record<string, string>;
   bmc?: cells.BmcAddress;
@@ -30,7 +31,7 @@ function readInto(entry: Entry, cell: Cell): void {
   const { field, labelKey } = cell.column;
   const text = cells.textOf(cell);
   if (text === "") return;
-  if (field === "macs") entry.macs = [...new Set([...entry.macs, ...cells.macsIn(text)])];
+  if (field === "macs") entry.macs = [...new Set([...entry.macs, ...cells.macsIn(text)])].sort();
   else if (field === "labels") Object.assign(entry.labels, Object.fromEntries(cells.labelsIn(text, labelKey)));
   else if (field === "bmc") entry.bmc = cells.addressIn(text);
   else if (field === "bmcPort") entry.bmcPort = cells.portIn(text);

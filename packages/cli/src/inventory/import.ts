@@ -20,14 +20,20 @@ export interface ImportOptions extends KubectlOptions, Omit<Settings, "namespace
 
 const rowsAtOnce = 8;
 
-/** After a failure it starts no more, and waits for those under way. */
-async function forEachRow<T>(rows: readonly T[], work: (row: T) => Promise<void>): Promise<void> {
-  const queue = rows.values();
+/** After a failure it starts no more, and waits for those under way. A terminal is shown how far it has got. */
+async function forEachRow<T>(doing: string, rows: readonly T[], work: (row: T) => Promise<void>): Promise<void> {
+  const queue = rows.entries();
   const failures: unknown[] = [];
+  const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`));
   const worker = async (): Promise<void> => {
-    for (const row of queue) if (failures.length === 0) await work(row).catch((error: unknown) => failures.push(error));
+    for (const [index, row] of queue) {
+      if (failures.length > 0) return;
+      show(`${doing} row ${index + 1} of ${rows.length}`);
+      await work(row).catch((error: unknown) => failures.push(error));
+    }
   };
   await Promise.all(Array.from({ length: rowsAtOnce }, worker));
+  show("");
   if (failures.length > 0) throw failures[0];
 }
 
@@ -40,7 +46,7 @@ function isAboutRow(error: unknown): error is Error {
 /** Has the API server and its webhooks judge every write. What they refuse is added to the plan's faults. */
 async function rehearse(kube: Client, { changes, faults }: Plan): Promise<Write[]> {
   const writes: Write[] = [];
-  await forEachRow(changes, async (change) => {
+  await forEachRow("Checking", changes, async (change) => {
     try {
       const write = await prepare(kube, change);
       await carryOut(kube, write, { dryRun: true });
@@ -57,7 +63,7 @@ async function perform(kube: Client, writes: readonly Write[], unit: string): Pr
   let done = 0;
   let failedAt: number | undefined;
   try {
-    await forEachRow(writes, async (write) => {
+    await forEachRow("Writing", writes, async (write) => {
       await carryOut(kube, write, { dryRun: false }).catch((error: unknown) => {
         failedAt ??= write.line;
         throw error;

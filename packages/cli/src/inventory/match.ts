@@ -58,7 +58,7 @@ export function nameFor({ name, uuid = "", serial, macs, bmc }: Entry): string {
       .replace(/^-|-$/g, "");
   const fromSerial = slug(serialKey(serial));
   if (fromSerial) return parseUuid(fromSerial) ? `sn-${fromSerial}` : fromSerial;
-  const [mac] = macs.toSorted();
+  const [mac] = macs;
   return mac ? `mac-${mac.replaceAll(":", "")}` : `bmc-${slug(bmc ? addressKey(bmc) : "")}`;
 }
 

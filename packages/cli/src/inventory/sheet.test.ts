@@ -97,9 +97,9 @@ test("unknown columns are listed, also one with no name", () => {
 });
 
 test("a cell that spills over, and a quote that never closes, name their lines", () => {
-  expect(read('serial,password\nA1,hun,ter\nA2,x\nA3,"hunter\nA4,y').faults).toEqual([
+  expect(read('serial,password\nA1,hun,ter\nA2,x\n\nA3,"hunter\nA4,y').faults).toEqual([
     expect.stringMatching(/^2: It has 3 cells, and the header 2\./),
-    expect.stringMatching(/^4: A double quote is not closed/),
+    expect.stringMatching(/^5: A double quote is not closed/),
   ]);
 });
 

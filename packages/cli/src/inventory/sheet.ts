@@ -62,11 +62,12 @@ function eachRecord(text: string, header: Header, use: (cells: string[], line: n
   // Where even the header has a space after each separator, that space is layout and no part of a password.
   const named = header.cells.slice(1).filter((cell) => !isBlank(cell));
   const trim = named.length > 0 && named.every((cell) => cell.startsWith(" "));
+  // Less the empty lines, which the parser counts.
   let line = header.line;
-  const onRecord = (cells: string[]): null => {
-    if (!cells.every(isBlank)) use(cells, line);
+  const onRecord = (cells: string[], { empty_lines: empty }: { empty_lines: number }): null => {
+    if (!cells.every(isBlank)) use(cells, line + empty);
     line += 1 + breaksIn(cells.join(""));
-    if (line > limits.lines)
+    if (line + empty > limits.lines)
       throw new Error(`The file has more than ${limits.lines.toLocaleString("en-US")} lines. Split it.`);
     return null;
   };
@@ -76,13 +77,14 @@ function eachRecord(text: string, header: Header, use: (cells: string[], line: n
       ...dialect,
       delimiter: header.delimiter,
       trim,
+      skip_empty_lines: true,
       max_record_size,
       on_record: onRecord,
     });
     return undefined;
   } catch (error) {
     // Its message would quote the cell.
-    if (error instanceof CsvError) return line;
+    if (error instanceof CsvError) return line + Number(error.empty_lines);
     throw error;
   }
 }
