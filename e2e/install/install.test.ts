@@ -63,6 +63,7 @@ describe("the tarball, installed globally", () => {
       /^(package\.json|README\.md|LICENSE|dist\/NOTICES\.txt)$/,
       /^packages\/setup\/src\/[\w-]+\.js$/,
       /^dist\/(packages\/cli|services\/[\w-]+)\/dist\/[^/]+\.js$/,
+      /^dist\/services\/console\/dist\/web\/(index\.html|licenses\.txt|assets\/[^/]+\.(js|css|svg))$/,
       /^dist\/charts\/ingot\/charts\/[\w-]+\/rbac\.yaml$/,
       /^dist\/node_modules\/@koromix\/[\w-]+\/index\.node$/,
     ];
@@ -110,6 +111,10 @@ describe("the tarball, installed globally", () => {
     const lines = demo.output().match(/^ {2}(export|ingot timeline) .*/gm)!;
     expect(lines).toHaveLength(3);
     await succeed(["sh", "-ec", lines.join("\n")]);
+
+    const link = /^Open the console: (\S+)$/m.exec(demo.output())![1]!;
+    const script = /<script [^>]*src="([^"]+)"/.exec(await (await fetch(link)).text())![1]!;
+    expect((await fetch(new URL(script, link))).headers.get("content-type")).toContain("javascript");
 
     expect((await demo.stop({ grace: 60_000 })).code).toBe(0);
     expect(Object.values<number>(pids).filter(isRunning)).toEqual([]);

@@ -44,6 +44,7 @@ beforeAll(async () => {
     "control-plane-service.enabled": "true",
     "control-plane-service.kubernetesRegistry": "localhost/lab",
     "addon-service.enabled": "true",
+    "console.enabled": "true",
     "link-service.tunDevice": await makeTunDevice(join(labContext().dir, "tun")),
     "nats.image.repository": repository,
     "nats.image.tag": tag,
@@ -120,6 +121,28 @@ describe("the packaged chart", () => {
   );
 
   test("has a webhook that answers through its Service", step(webhookRefuses));
+
+  test(
+    "has a console that serves its page through its Service, and its API only with a token",
+    step(async () => {
+      const origin = `http://${await addressOf("console")}:8088`;
+      const page = await soon(async () => (await fetch(origin)).text());
+      const [, script = ""] = /<script [^>]*src="([^"]+)"/.exec(page) ?? [];
+      expect((await fetch(origin + script)).headers.get("content-type")).toContain("javascript");
+
+      const session = (headers = {}): Promise<Response> =>
+        fetch(`${origin}/ingot.console.v1.ConsoleService/GetSession`, {
+          method: "POST",
+          headers: { "content-type": "application/json", ...headers },
+          body: "{}",
+        });
+      expect((await session()).status).toBe(401);
+      // The API server must see this token, and not the pod's own.
+      await release.kubectl("create", "serviceaccount", "viewer");
+      const token = (await release.kubectl("create", "token", "viewer")).trim();
+      expect(await (await session({ authorization: `Bearer ${token}` })).text()).toContain(":viewer");
+    }),
+  );
 
   test(
     "has a NATS that refuses a client without the password",

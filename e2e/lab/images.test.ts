@@ -5,23 +5,13 @@ import { join } from "node:path";
 import { crds } from "@ingot/api";
 import { eventually, reservePort, startKubernetes, startProcess } from "@ingot/local-cluster";
 import { createTlsIdentity } from "@ingot/pki";
+import { type ServiceName as Service, serviceNames } from "@ingot/stack";
 import { beforeAll, expect, test } from "@jest/globals";
 import { imagesDir } from "../src/lab/cluster/images.ts";
 import { command } from "../src/lab/command.ts";
 import { labContext } from "../src/lab/context.ts";
 import { makeTunDevice } from "../src/lab/talos-peer.ts";
 
-const SERVICES = [
-  "controller",
-  "agent-api",
-  "boot-service",
-  "metadata-service",
-  "power-service",
-  "link-service",
-  "control-plane-service",
-  "addon-service",
-] as const;
-type Service = (typeof SERVICES)[number];
 const NODE = "/usr/local/bin/node";
 const NODE_NET = "/usr/local/bin/node-net";
 const WITH_NET_ADMIN = ["/usr/bin/setpriv", "--inh-caps=+net_admin", "--ambient-caps=+net_admin"];
@@ -67,12 +57,12 @@ function inside(service: Service, args: string[], variables: string[] = []): str
 
 beforeAll(async () => {
   await command("install", ["-d", "-o", "65532", volume]);
-  for (const service of SERVICES) images[service] = await unpack(service);
+  for (const service of serviceNames) images[service] = await unpack(service);
 });
 
 test("the images share their first layer, run as nobody special, and hold no program that they do not run", async () => {
-  expect(new Set(SERVICES.map((service) => images[service].layers[0])).size).toBe(1);
-  for (const service of SERVICES) {
+  expect(new Set(serviceNames.map((service) => images[service].layers[0])).size).toBe(1);
+  for (const service of serviceNames) {
     const { root, config } = images[service];
     expect(config).toMatchObject({ User: "65532:65532", Entrypoint: [NODE, "/app/main.js"] });
     const programs = await command("find", [root, "-xdev", "-type", "f", "-perm", "/111", "-printf", "/%P\n"]);
@@ -128,7 +118,7 @@ test("every service gets ready on a read-only root, where one capability each bi
   const capabilities: Partial<Record<Service, string>> = { "boot-service": "400", "link-service": "1000" };
   await using running = new AsyncDisposableStack();
   const started = [];
-  for (const service of SERVICES) {
+  for (const service of serviceNames) {
     const health = `127.0.0.1:${await reservePort()}`;
     const program = programs[service] ?? images[service].config.Entrypoint;
     const args = inside(service, [...program, "--kubeconfig=/run/kubeconfig", `--health-addr=${health}`]);
@@ -146,6 +136,7 @@ test("every service gets ready on a read-only root, where one capability each bi
     expect(status).toMatch(new RegExp(`^CapEff:\t0+${capabilities[service] ?? ""}$`, "m"));
   }
 
+  expect(await (await fetch("http://127.0.0.1:8088/")).text()).toContain("<script ");
   await eventually(async () => expect(await command("ss", ["-Hlnt"])).toMatch(/\[fd[\da-f:]+3::1\]:4002 /));
   expect(await command("ss", ["-Hlnu"])).toContain(":51821 ");
   await eventually(async () => expect(await command("ss", ["-Hlnu"])).toContain("%rack:67 "));

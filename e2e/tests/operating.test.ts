@@ -53,6 +53,15 @@ beforeAll(async () => {
 afterAll(() => site[Symbol.asyncDispose]());
 
 test("verbose logs follow the machine, and hold no secret", async () => {
+  // A ServiceAccount's token has the shape that the last check looks for.
+  const token = await site.stack.tokenFor({ name: "viewer", roles: ["ingot-viewer"] });
+  const session = await fetch(`http://${site.stack.addresses.console}/ingot.console.v1.ConsoleService/GetSession`, {
+    method: "POST",
+    headers: { "content-type": "application/json", authorization: `Bearer ${token}` },
+    body: "{}",
+  });
+  expect(await session.text()).toContain(":viewer");
+
   const told = {
     controller: `"server":"${installed.uuid}","phase":"Provisioned","reason":"Installed"`,
     "agent-api": '"method":"Register"',

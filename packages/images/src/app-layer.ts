@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { licenceNotices, packageDirsOf } from "@ingot/agent/initramfs";
 import { bundleOptions } from "@ingot/bundle";
+import { bundleWeb } from "@ingot/bundle/web";
 import { build } from "esbuild";
 import { platformPackage } from "./downloads.ts";
 import type { Layer } from "./layer.ts";
@@ -20,6 +21,7 @@ export async function appLayer(service: Service, arch: Architecture): Promise<La
   });
   const layer: Layer = { "/app/package.json": { text: '{ "type": "module" }\n' } };
   for (const { path, text } of outputFiles) layer[`/app/${basename(path)}`] = { text };
+  for (const [path, text] of await bundleWeb(dir)) layer[`/app/${path}`] = { text };
 
   const packageDirs = packageDirsOf(dir, Object.keys(metafile.inputs));
   const koffi = packageDirs.find((packageDir) => basename(packageDir) === "koffi");

@@ -53,9 +53,10 @@ test("Node is the base's only program", async () => {
 
 test.each(SERVICES)("%s has no other service's code, and no source map", async (service) => {
   const files = await filesOf(service, "app.tar");
-  expect(files.filter((path) => !path.endsWith(".js"))).toEqual([
+  expect(files.filter((path) => !/\.js$|^app\/web\/assets\/.*\.(css|svg)$/.test(path))).toEqual([
     ...(service === "boot-service" ? [`app/node_modules/@koromix/koffi-linux-${process.arch}/index.node`] : []),
     "app/package.json",
+    ...(service === "console" ? ["app/web/index.html", "app/web/licenses.txt"] : []),
     "usr/share/doc/ingot/app.txt",
   ]);
 
@@ -112,6 +113,15 @@ test("addon-service has helm and kustomize, with the notices of what is compiled
       "Apache License",
     );
   }
+});
+
+test("the console has every file that its page names, and the notices of what runs in the browser", async () => {
+  const page = await textOf("console", "app.tar", "app/web/index.html");
+  const named = [...page.matchAll(/(?:src|href)="(\/[^"]+)"/g)].map(([, path = ""]) => `app/web${path}`);
+  expect(named).toContainEqual(expect.stringMatching(/\.js$/));
+  expect(await filesOf("console", "app.tar")).toEqual(expect.arrayContaining(named));
+  const notices = await textOf("console", "app.tar", "app/web/licenses.txt");
+  for (const name of ["react-dom", "@xterm/xterm"]) expect(notices).toContain(`## ${name} `);
 });
 
 test("a changed file changes only the context that holds it, and leaves no old layer behind", async () => {

@@ -9,7 +9,7 @@ import { pack } from "tar-stream";
 /** Files by their absolute paths in the image. */
 export type Layer = Record<string, File>;
 
-type File = ({ from: string } | { text: string }) & {
+type File = ({ from: string } | { text: string | Buffer }) & {
   executable?: boolean;
   /** Gives the program this file capability. */
   capability?: keyof typeof CAPABILITIES;

@@ -1,9 +1,10 @@
 // dist mirrors the checkout's layout, so that the stack finds the services and their rules by the same paths in both.
-import { cp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { licenceNotices, packageDirsOf } from "@ingot/agent/initramfs";
 import { bundleOptions } from "@ingot/bundle";
+import { bundleWeb } from "@ingot/bundle/web";
 import { serviceNames } from "@ingot/stack/options";
 import { build } from "esbuild";
 
@@ -16,6 +17,10 @@ async function bundle(program: string): Promise<string[]> {
   const outdir = join(dist, program, bundleOptions.outdir);
   const options = { absWorkingDir, outdir, external: [], sourcemap: false, metafile: true as const };
   const { metafile } = await build({ ...bundleOptions, ...options });
+  for (const [path, content] of await bundleWeb(absWorkingDir)) {
+    await mkdir(dirname(join(outdir, path)), { recursive: true });
+    await writeFile(join(outdir, path), content);
+  }
   return packageDirsOf(absWorkingDir, Object.keys(metafile.inputs));
 }
 
@@ -34,8 +39,8 @@ const packageDirs = [...new Set((await Promise.all(programs.map(bundle))).flat()
 const koffi = packageDirs.find((dir) => basename(dir) === "koffi");
 if (koffi) await addNativeCode(koffi);
 
-for (const file of [...serviceNames.map((name) => `${name}/rbac.yaml`), "controller/files/people.yaml"]) {
-  const rules = `charts/ingot/charts/${file}`;
+for (const name of serviceNames) {
+  const rules = `charts/ingot/charts/${name}/rbac.yaml`;
   await cp(join(checkout, rules), join(dist, rules));
 }
 
