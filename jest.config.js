@@ -3,7 +3,7 @@ export default {
   roots: ["packages", "services", "e2e"],
   testMatch: ["**/*.test.ts"],
   // The lab needs root, and the other groups take minutes, so each has its own command.
-  testPathIgnorePatterns: ["/node_modules/", "/dist/", "<rootDir>/e2e/(lab|install|sidero|racks)/"],
+  testPathIgnorePatterns: ["/node_modules/", "/dist/", "<rootDir>/e2e/(lab|install|sidero|racks|console)/"],
   modulePathIgnorePatterns: ["/dist/"],
   extensionsToTreatAsEsm: [".ts"],
   transform: {

@@ -161,6 +161,7 @@ export const commands = new Map([
   ["test", test],
   ["test:sidero", testGroup("sidero")],
   ["test:racks", testGroup("racks")],
+  ["test:console", testGroup("console")],
   ["test:lab", runner("lab")],
   ["test:install", testInstall],
   ["bench", runner("bench")],

@@ -18,6 +18,8 @@ export interface FirmwareQuirks {
   tftpSpelling: "plain" | "slash" | "backslash" | "endMark" | "upperCase";
   /** Replies from any port but the one that was asked are dropped. */
   tftpBehindNat: boolean;
+  /** A firewall drops every request. */
+  tftpIsBlocked: boolean;
   /** Every request and acknowledgement arrives twice, one block is lost, and one comes again late. */
   tftpIsLossy: boolean;
 }
@@ -32,5 +34,6 @@ export const defaultFirmwareQuirks: FirmwareQuirks = {
   tftpBlockBytes: 1468,
   tftpSpelling: "plain",
   tftpBehindNat: false,
+  tftpIsBlocked: false,
   tftpIsLossy: false,
 };

@@ -11,6 +11,7 @@ export async function overTftpPath<T>(
   { quirks, link, network }: BootContext,
   download: (server: Endpoint) => Promise<T>,
 ): Promise<T> {
+  if (quirks.tftpIsBlocked) throw new Error("TFTP timed out");
   const { tftpSpelling, tftpBehindNat, tftpIsLossy } = quirks;
   if (tftpSpelling === "plain" && !tftpBehindNat && !tftpIsLossy) return download(network.tftp);
 

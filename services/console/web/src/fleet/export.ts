@@ -1,27 +1,28 @@
 import { csvOf } from "@ingot/operations/text";
 import type { ServerRow } from "@ingot/proto/console";
 
-const cells: Record<string, (row: ServerRow) => string | number | boolean> = {
-  Name: (row) => row.key,
-  Serial: (row) => row.serial,
-  UUID: (row) => row.uuid,
-  MACs: (row) => row.macs.join(" "),
-  BMC: (row) => row.bmc,
-  Hostname: (row) => row.hostname,
-  Manufacturer: (row) => row.manufacturer,
-  Model: (row) => row.model,
-  Phase: (row) => row.phase,
-  Status: (row) => row.glance?.cause ?? "",
-  Claim: (row) => row.owner,
-  Addresses: (row) => row.addresses.join(" "),
-  Labels: (row) =>
+/** Named as `ingot export` names them, so that `ingot import` reads the sheet. */
+const cells: Record<string, (row: ServerRow) => string> = {
+  name: (row) => row.key,
+  serial: (row) => row.serial,
+  uuid: (row) => row.uuid,
+  macs: (row) => row.macs.join(" "),
+  bmc: (row) => row.bmc,
+  hostname: (row) => row.hostname,
+  manufacturer: (row) => row.manufacturer,
+  model: (row) => row.model,
+  phase: (row) => row.phase,
+  reason: (row) => row.glance?.reason ?? "",
+  owner: (row) => row.owner,
+  addresses: (row) => row.addresses.join(" "),
+  labels: (row) =>
     Object.entries(row.labels)
       .map((pair) => pair.join("="))
       .join(" "),
 };
 
 export function saveSheet(rows: readonly ServerRow[]): void {
-  const lines = rows.map((row) => Object.values(cells).map((cell) => String(cell(row))));
+  const lines = rows.map((row) => Object.values(cells).map((cell) => cell(row)));
   // Without the byte order mark, Excel does not take it for UTF-8.
   const sheet = new Blob(["\ufeff", csvOf([Object.keys(cells), ...lines])], { type: "text/csv" });
   const link = Object.assign(document.createElement("a"), {
