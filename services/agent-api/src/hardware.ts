@@ -76,7 +76,7 @@ export function hardwareOf(inventory: Inventory): Hardware {
 }
 
 export function identityOf({ system, interfaces }: Inventory): Identity {
-  return { uuid: system?.uuid ?? "", macs: interfaces.map(({ mac }) => mac) };
+  return { uuid: system?.uuid ?? "", macs: interfaces.map(({ mac }) => mac), serial: system?.serialNumber };
 }
 
 const disksNamed = 4;

@@ -24,7 +24,9 @@ const rowsAtOnce = 8;
 async function forEachRow<T>(doing: string, rows: readonly T[], work: (row: T) => Promise<void>): Promise<void> {
   const queue = rows.entries();
   const failures: unknown[] = [];
-  const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`));
+  const show = (text: string): void => {
+    if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+  };
   const worker = async (): Promise<void> => {
     for (const [index, row] of queue) {
       if (failures.length > 0) return;
