@@ -31,6 +31,9 @@ program
   .option("--machines <N>", `how many to simulate, up to ${maxMachines}; 0 starts only the stack`, machineCount, 12)
   .option("--dir <DIR>", "keep state in DIR across runs (default: demo in the cache, emptied each run)", notEmpty)
   .option("--exit", "also release every machine, and exit: with 0 once all are Available again")
+  .addOption(
+    new Option("--manual", "only boot the machines, and leave accepting and claiming to you").conflicts("exit"),
+  )
   .option("--set <SERVICE.FLAG=VALUE>", "give a service a flag; repeat it for more", addSetting)
   .addOption(
     new Option("--timeout <DURATION>", "call machines stuck after this long with no progress")

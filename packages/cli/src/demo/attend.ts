@@ -12,7 +12,9 @@ export function attend(operator: Operator, machines: readonly DemoMachine[], dis
 
   function show(machine: DemoMachine): void {
     const { server, registered } = operator.standingOf(machine);
-    if (machine.bmc === "none" && server?.status?.phase === "Wiping" && !isPaused(server)) dueForReset.add(machine);
+    // With --manual, nobody has told Ingot of a management API.
+    const isByHand = machine.bmc === "none" || (machine.bmc === "http" && !server?.spec.managementApi);
+    if (isByHand && server?.status?.phase === "Wiping" && !isPaused(server)) dueForReset.add(machine);
     else dueForReset.delete(machine);
     // A Server has no phase for the moment between its registration and the controller's first look.
     if (server && !server.status?.phase) return;

@@ -21,6 +21,7 @@ export interface DemoOptions {
   machines: number;
   dir?: string;
   exit?: boolean;
+  manual?: boolean;
   set?: StackOptions["set"];
   /** In milliseconds. */
   timeout: number;
@@ -92,10 +93,11 @@ async function perform(options: DemoOptions, display: View, signal: AbortSignal)
   }
 
   const pace = machines.length > atOnce ? `, ${atOnce} at a time` : "";
-  if (machines.length > 0) display.say(`Booting, accepting and claiming the simulated machines${pace}...\n`);
+  const doing = options.manual ? "Booting" : "Booting, accepting and claiming";
+  if (machines.length > 0) display.say(`${doing} the simulated machines${pace}...\n`);
   display.open();
   parts.use(attend(operator, machines, display));
-  const provisioning = await lead(machines, "Provisioned");
+  const provisioning = await lead(machines, options.manual ? "Discovered" : "Provisioned");
 
   if (options.exit) {
     // One that is stuck already is left as it is, to be looked at in a later run.
@@ -111,7 +113,8 @@ async function perform(options: DemoOptions, display: View, signal: AbortSignal)
   reportStuck([provisioning], stack);
   const [machine] = [...provisioning.done, ...machines];
   const server = machine && operator.standingOf(machine).server?.metadata.name;
-  display.say(nextSteps(stack, machine && server ? { server, claim: machine.name } : undefined));
+  const claim = options.manual ? undefined : machine?.name;
+  display.say(nextSteps(stack, machine && server ? { server, claim } : undefined));
   await untilAborted(signal);
   return 0;
 }

@@ -7,7 +7,7 @@ export const consoleLine = ({ addresses, kubernetes }: Stack): string =>
   `Open the console: http://${addresses.console}/#token=${kubernetes.token}`;
 
 /** The commands to try, about `example` if there is a machine to try them on. */
-export function nextSteps(stack: Stack, example: { server: string; claim: string } | undefined): string {
+export function nextSteps(stack: Stack, example: { server: string; claim: string | undefined } | undefined): string {
   const { kubeconfig, kubectl } = stack.kubernetes;
   // Set by the launcher of the npm package, to the path that it was called by.
   const installed = process.env.INGOT_COMMAND;
@@ -18,7 +18,9 @@ export function nextSteps(stack: Stack, example: { server: string; claim: string
         ["kubectl get serverclaims", "# who holds which"],
         [`kubectl describe server ${example.server}`, "# its inventory and last wipe"],
         [`${ingot} timeline ${example.server}`, "# each step, timed"],
-        [`kubectl delete serverclaim ${example.claim}`, "# release it, and see it wiped here"],
+        example.claim
+          ? [`${ingot} release ${example.claim}`, "# release it, and see it wiped here"]
+          : [`${ingot} accept ${example.server}`, "# accept it, and see it wiped here"],
       ]
     : [["kubectl get servers,serverclasses,environments"], ["kubectl explain serverclaim.spec"]];
   const commands = [

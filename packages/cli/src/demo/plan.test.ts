@@ -15,6 +15,12 @@ function cases(goal: Goal, rows: [string, Partial<Standing>, string][]): void {
   });
 }
 
+cases("Discovered", [
+  ["waits for a first boot", {}, "wait"],
+  ["accepts nothing", { server: server("Discovered", unaccepted, {}, {}) }, "done"],
+  ["leaves what the user has accepted", { server: server("Available", {}, {}, {}) }, "leave"],
+]);
+
 cases("Provisioned", [
   ["waits for a first boot", {}, "wait"],
   ["accepts a new Server", { server: server("Discovered", unaccepted, {}, {}) }, "accept"],

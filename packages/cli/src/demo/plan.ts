@@ -5,7 +5,7 @@ import { isPaused } from "@ingot/lifecycle";
 /** On the Servers that the demo has accepted and the claims that it made. The value is the machine's name. */
 export const demoLabel = "ingot.dev/demo-machine";
 
-export type Goal = "Provisioned" | "Available";
+export type Goal = "Discovered" | "Provisioned" | "Available";
 
 /** What is known of one simulated machine. */
 export interface Standing {
@@ -42,6 +42,12 @@ function isTakenOver(server: Server, claimKey: string): boolean {
   return !server.spec.accepted || isPaused(server) || (owner !== undefined && owner !== claimKey);
 }
 
+function towardsDiscovered({ server, registered }: Standing): Move {
+  if (!server) return { kind: registered ? "leave" : "wait" };
+  if (server.spec.accepted) return { kind: "leave" };
+  return { kind: server.status?.phase ? "done" : "wait" };
+}
+
 function towardsProvisioned({ server, claim, claimKey, registered, claimed }: Standing): Move {
   if (!server) return { kind: registered ? "leave" : "wait" };
   const { phase } = server.status ?? {};
@@ -66,5 +72,6 @@ function towardsAvailable({ server, claim, claimKey }: Standing): Move {
 
 /** What the demo, playing the operator, does next for one of its machines. */
 export function nextMove(goal: Goal, standing: Standing): Move {
+  if (goal === "Discovered") return towardsDiscovered(standing);
   return goal === "Provisioned" ? towardsProvisioned(standing) : towardsAvailable(standing);
 }
