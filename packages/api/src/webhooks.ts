@@ -124,28 +124,28 @@ const topologyDryRun =
 const mayRead = (namespace: string, name: string): string =>
   `authorizer.group('').resource('secrets').namespace(${namespace}).name(${name}).check('get').allowed()`;
 
-const bmcSecretRefs =
-  "[object.spec.bmc.?userFrom.?secretKeyRef, object.spec.bmc.?passFrom.?secretKeyRef, " +
-  "object.spec.bmc.?tls.?caFrom.?secretKeyRef]";
+/** A validation for each, because one expression has the budget to ask the authorizer only twice. */
+const bmcSecretRefs = ["userFrom", "passFrom", "tls.?caFrom"].map((from) => `object.spec.bmc.?${from}.?secretKeyRef`);
 
 /**
  * The services can read any Secret, and send it where a Server or a claim says, so the right to write those is the right
  * to every Secret. This takes that from holders of the role ingot-operator, known by a right that means nothing else.
  */
-function ownSecretsOnly(name: string, kind: Kind<KubeObject>, field: string, validation: object): AdmissionObject[] {
+function ownSecretsOnly(name: string, kind: Kind<KubeObject>, field: string, validations: object[]): AdmissionObject[] {
   const isOperator =
     "authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()";
   const [now, before] = [`object.?spec.?${field}`, `oldObject.?spec.?${field}`];
   // One expression, so that the authorizer is not asked about the services' many other writes.
   const expression = `${now}.hasValue() && (oldObject == null || ${now} != ${before}) && ${isOperator}`;
   const conditions = [{ name: "operator-changes-it", expression }];
-  return policy(name, { resourceRules: [writesOf(kind)] }, { ...validation, reason: "Forbidden" }, conditions);
+  const forbidding = validations.map((validation) => ({ ...validation, reason: "Forbidden" }));
+  return policy(name, { resourceRules: [writesOf(kind)] }, forbidding, conditions);
 }
 
 function policy(
   name: string,
   matchConstraints: object,
-  validation: object,
+  validations: object | object[],
   matchConditions?: object[],
 ): AdmissionObject[] {
   const shared = { apiVersion, metadata: { name } };
@@ -153,7 +153,7 @@ function policy(
     failurePolicy: "Fail",
     matchConstraints,
     ...(matchConditions && { matchConditions }),
-    validations: [validation],
+    validations: [validations].flat(),
   };
   return [
     { ...shared, kind: "ValidatingAdmissionPolicy", spec },
@@ -193,13 +193,21 @@ export const admissionPolicies: AdmissionObject[] = [
       message: "A DataStore that has tenants needs this Secret. First give the DataStore another, or migrate them.",
     },
   ),
-  ...ownSecretsOnly("ingot-own-bmc-logins", servers, "bmc", {
-    expression: `${bmcSecretRefs}.all(ref, !ref.hasValue() || ${mayRead("ref.value().namespace", "ref.value().name")})`,
-    message:
-      "spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.",
-  }),
-  ...ownSecretsOnly("ingot-own-configs", serverClaims, "configSecretRef", {
-    expression: mayRead("request.namespace", "object.spec.configSecretRef.name"),
-    message: "spec.configSecretRef names a Secret that you may not read. Ask for the right to get it, or name another.",
-  }),
+  ...ownSecretsOnly(
+    "ingot-own-bmc-logins",
+    servers,
+    "bmc",
+    bmcSecretRefs.map((ref) => ({
+      expression: `!${ref}.hasValue() || ${mayRead(`${ref}.value().namespace`, `${ref}.value().name`)}`,
+      message:
+        "spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.",
+    })),
+  ),
+  ...ownSecretsOnly("ingot-own-configs", serverClaims, "configSecretRef", [
+    {
+      expression: mayRead("request.namespace", "object.spec.configSecretRef.name"),
+      message:
+        "spec.configSecretRef names a Secret that you may not read. Ask for the right to get it, or name another.",
+    },
+  ]),
 ];

@@ -328,10 +328,19 @@ items:
           expression: object.?spec.?bmc.hasValue() && (oldObject == null || object.?spec.?bmc != oldObject.?spec.?bmc) &&
             authorizer.group('people.ingot.dev').resource('own-secrets').namespace(request.?namespace.orValue('')).check('use').allowed()
       validations:
-        - expression: "[object.spec.bmc.?userFrom.?secretKeyRef, object.spec.bmc.?passFrom.?secretKeyRef,
-            object.spec.bmc.?tls.?caFrom.?secretKeyRef].all(ref, !ref.hasValue() ||
-            authorizer.group('').resource('secrets').namespace(ref.value().namespace).name(ref.value().name).check('get\
-            ').allowed())"
+        - expression: "!object.spec.bmc.?userFrom.?secretKeyRef.hasValue() ||
+            authorizer.group('').resource('secrets').namespace(object.spec.bmc.?userFrom.?secretKeyRef.value().namespac\
+            e).name(object.spec.bmc.?userFrom.?secretKeyRef.value().name).check('get').allowed()"
+          message: spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.
+          reason: Forbidden
+        - expression: "!object.spec.bmc.?passFrom.?secretKeyRef.hasValue() ||
+            authorizer.group('').resource('secrets').namespace(object.spec.bmc.?passFrom.?secretKeyRef.value().namespac\
+            e).name(object.spec.bmc.?passFrom.?secretKeyRef.value().name).check('get').allowed()"
+          message: spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.
+          reason: Forbidden
+        - expression: "!object.spec.bmc.?tls.?caFrom.?secretKeyRef.hasValue() ||
+            authorizer.group('').resource('secrets').namespace(object.spec.bmc.?tls.?caFrom.?secretKeyRef.value().names\
+            pace).name(object.spec.bmc.?tls.?caFrom.?secretKeyRef.value().name).check('get').allowed()"
           message: spec.bmc names a Secret that you may not read. Ask for the role ingot-bmc-logins in that Secret's namespace.
           reason: Forbidden
   - apiVersion: admissionregistration.k8s.io/v1
