@@ -19,7 +19,12 @@ const agentsNetwork = ["services/agent/src/boot/", "services/agent/src/initramfs
 const SUBJECTS: Record<string, string[]> = {
   agent: ["services/agent/"],
   cluster: [
-    ...["examples/", "services/addon-service/", "charts/ingot/charts/addon-service/", "packages/policy/src/sandbox/"],
+    ...[
+      "examples/cluster.yaml",
+      "services/addon-service/",
+      "charts/ingot/charts/addon-service/",
+      "packages/policy/src/sandbox/",
+    ],
     ...["e2e/src/lab/hosted/", "packages/local-cluster/src/programs/flannel", ...debianNode],
   ],
   "cluster-api": [
