@@ -9,10 +9,8 @@ import { kubeconfigOf } from "../../src/site/index.ts";
 const root = join(import.meta.dirname, "../../..");
 const example = join(root, "examples/cluster.yaml");
 
-test("the README shows the file that the lab runs", async () => {
-  expect(await readFile(join(root, "README.md"), "utf8")).toContain(
-    `\`\`\`yaml\n${await readFile(example, "utf8")}\`\`\``,
-  );
+test("the README's showcase is the file that the lab runs", async () => {
+  expect(await readFile(join(root, "README.md"), "utf8")).toContain("[examples/cluster.yaml](examples/cluster.yaml)");
 });
 
 test("as it stands, it is accepted, and its add-on passes its policy", async () => {
