@@ -4,7 +4,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { images, serverClaims, serverClasses, servers } from "@ingot/api";
 import { rawImage, sha256 } from "@ingot/disk-image/testing";
-import { openTimeline } from "@ingot/events";
+import { openTimeline, type StepReport } from "@ingot/events";
 import { secretData, secrets, secretText } from "@ingot/kube";
 import { eventually } from "@ingot/local-cluster";
 import { Step } from "@ingot/proto";
@@ -54,6 +54,13 @@ function shell(line: string, { terminal = false } = {}) {
     type: (keys: string) => child.stdin.write(keys),
     shows: (text: string | RegExp) => eventually(() => expect(seen.stdout + seen.stderr).toMatch(text)),
   };
+}
+
+async function publish(...reports: StepReport[]): Promise<void> {
+  const timeline = openTimeline({ url: site.stack.nats.url, source: "test", log: site.kube.log });
+  for (const report of reports) timeline.publish(report);
+  await eventually(() => expect(timeline.counts().published).toBe(reports.length));
+  await timeline.stop();
 }
 
 async function file(name: string, text: string): Promise<string> {
@@ -190,7 +197,9 @@ describe("one machine's life", () => {
       const stderr = expect.stringMatching(/is forbidden: User .*reader" cannot .*Ask for a role/);
       expect(await ingot(reader, ...args)).toEqual({ code: 1, stdout: "", stderr });
     }
-    expect(await ingotSucceeds(reader, "why", name)).toMatch(/is not stuck[^]*Not read/);
+    const rules = [{ apiGroups: [servers.group], resources: ["servers"], verbs: ["get"] }];
+    const narrow = await kubeconfigWith("narrow", { token: await site.stack.tokenFor({ name: "narrow", rules }) });
+    await eventually(async () => expect(await ingotSucceeds(narrow, "why", name)).toMatch(/is not stuck[^]*Not read/));
     expect(await ingot(await kubeconfigWith("stranger", { token: "x" }), "servers", "-w")).toMatchObject(
       fails("Renew it"),
     );
@@ -283,22 +292,33 @@ test("claim installs an Image with keys and a host name", async () => {
   expect(await configFile(machine, "/meta-data")).toMatch(new RegExp(`db-1[^]*${key}|${key}[^]*db-1`));
 });
 
+test("a machine that never fetches its boot file shows as stuck, before any time-out", async () => {
+  const machine = await site.available();
+  machine.quirks.noDhcp = true;
+  await site.claimMachine(machine);
+  await site.reaches(machine, "Provisioning", "Booting");
+  expect(await succeeds("servers", machine.uuid)).toMatch(/Provisioning +Booting/);
+
+  // What boot-service reports once it has waited in vain.
+  await publish({ server: machine.uuid, step: Step.OFFER_NOT_FETCHED, warning: true });
+  const watch = shell(`exec ingot servers ${machine.uuid} -w`);
+  expect(await succeeds("servers", "--stuck", "-o", "name")).toContain(machine.uuid);
+  await watch.shows("STUCK:OfferNotFetched");
+  watch.stop();
+});
+
 describe("what machines say", () => {
   const twins = ["twin-a", "twin-b"];
 
-  async function publish(...details: string[]): Promise<void> {
-    const timeline = openTimeline({ url: site.stack.nats.url, source: "link-service", log: site.kube.log });
-    for (const detail of details) timeline.publish({ server: "twin-a", step: Step.MACHINE_LOG, detail });
-    await eventually(() => expect(timeline.counts().published).toBe(details.length));
-    await timeline.stop();
-  }
+  const log = (...lines: string[]) =>
+    publish(...lines.map((detail) => ({ server: "twin-a", step: Step.MACHINE_LOG, detail })));
 
   beforeAll(async () => {
     for (const name of twins) {
       const spec = { accepted: false, hostname: hostile, hardware: { system: { serialNumber: "SAME" } } };
       await site.kube.create(servers, { metadata: { name, labels: { rack: "twins" } }, spec });
     }
-    await publish("one", hostile, "three");
+    await log("one", hostile, "three");
   });
 
   test("stays text in every output, and data keeps its value", async () => {
@@ -348,7 +368,7 @@ describe("what machines say", () => {
     expect(await run("logs", "twin-a")).toMatchObject(fails("the connection was refused"));
 
     await site.stack.nats.start();
-    await publish("four");
+    await log("four");
     await logs.shows("four");
     expect(logs.seen.stdout).toMatch(/^\S+ +machine +three\n\S+ +machine +four\n$/);
   });

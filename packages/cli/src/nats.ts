@@ -62,7 +62,7 @@ export class Nats implements AsyncDisposable {
     return { url: `${service.start}${host}:${this.#forward.port}`, login };
   }
 
-  async timeline(): Promise<Pick<Timeline, "read" | "follow" | "followFleet">> {
+  async timeline(): Promise<Pick<Timeline, "read" | "follow">> {
     const { url, login } = await this.access();
     return openTimeline({ url, login: () => login, source: "ingot", log: this.#kube.log });
   }

@@ -47,10 +47,12 @@ function addServers(program: Command): void {
     .option("--show-labels", "add a column of labels")
     .option("--no-headers", "leave out the table's first line")
     .addOption(new Option("-A, --all-namespaces").hideHelp());
-  kubectlOptions(command).action(async (words: string[], options: ServersOptions) => {
-    if (options.selector) checkTargets(command, words, options);
-    await (await import("./servers.ts")).listServers(words, options);
-  });
+  natsOptions(kubectlOptions(command, "where to look for Ingot")).action(
+    async (words: string[], options: ServersOptions) => {
+      if (options.selector) checkTargets(command, words, options);
+      await (await import("./servers.ts")).listServers(words, options);
+    },
+  );
 }
 
 function addWhy(program: Command): void {

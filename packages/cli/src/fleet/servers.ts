@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Server, servers } from "@ingot/api";
 import type { Cache, Client } from "@ingot/kube";
-import { glanceAt } from "@ingot/operations";
+import { isDueToBoot } from "@ingot/operations";
 import { counted } from "@ingot/operations/text";
-import { type KubectlOptions, withCluster } from "../cluster.ts";
+import { withCluster } from "../cluster.ts";
 import { commandName } from "../command-name.ts";
+import { Nats, type NatsOptions } from "../nats.ts";
 import { formatData, isDataFormat } from "../output.ts";
 import { note, serversNamed, subjectOfServer } from "./batch.ts";
+import { Glances } from "./glances.ts";
 import { untilReaderLeaves } from "./reader.ts";
 import { ServerTable } from "./table.ts";
 
-export interface ServersOptions extends KubectlOptions {
+export interface ServersOptions extends NatsOptions {
   selector?: string;
   output: "table" | "wide" | "json" | "yaml" | "name";
   stuck?: boolean;
@@ -19,7 +21,9 @@ export interface ServersOptions extends KubectlOptions {
   headers: boolean;
 }
 
-const isStuck = (server: Server): boolean => glanceAt(server).standing === "stuck";
+const refreshMs = 10_000;
+
+const isTable = ({ output }: ServersOptions): boolean => output === "table" || output === "wide";
 
 function whyEmpty({ selector, stuck }: ServersOptions): string {
   if (stuck) return "No server is stuck.";
@@ -27,21 +31,31 @@ function whyEmpty({ selector, stuck }: ServersOptions): string {
   return `There are no Servers yet. Boot a machine from the network; if it does not appear, run: ${commandName} why MAC`;
 }
 
-/** Prints servers one by one, or many at a time. */
-function printerFor(options: ServersOptions, table: ServerTable): (some: Server[], phase?: string) => void {
+/** Prints servers one by one, or many at a time. A row comes again only if more has changed than its age. */
+function printerFor(options: ServersOptions, glances: Glances): (some: Server[], phase?: string) => void {
   const { output } = options;
+  const table = new ServerTable(options);
+  const printed = new Map<string, string>();
   let titles = options.headers ? [table.titles] : [];
-  return (some, phase) => {
-    if (some.length === 0) return;
-    if (output === "name") {
-      console.log(some.map(subjectOfServer).join("\n"));
-      return;
-    }
+  const isNews = (server: Server, phase: string | undefined): boolean => {
+    const { uid } = server.metadata;
+    const row = table.rowOf(server, glances.at(server), { phaseSince: "" }).join("\n");
+    if (phase) return printed.delete(uid);
+    if (printed.get(uid) === row) return false;
+    printed.set(uid, row);
+    return true;
+  };
+  return (all, phase) => {
     if (isDataFormat(output)) {
-      for (const server of some) console.log(`${output === "yaml" ? "---\n" : ""}${formatData(server, output)}`);
+      for (const server of all) console.log(`${output === "yaml" ? "---\n" : ""}${formatData(server, output)}`);
       return;
     }
-    console.log(table.format([...titles, ...some.map((server) => table.rowOf(server, phase ? { phase } : {}))]));
+    const some = options.watch ? all.filter((server) => isNews(server, phase)) : all;
+    if (some.length === 0) return;
+    const rowOf = (server: Server): string[] => table.rowOf(server, glances.at(server), phase ? { phase } : {});
+    console.log(
+      output === "name" ? some.map(subjectOfServer).join("\n") : table.format([...titles, ...some.map(rowOf)]),
+    );
     titles = [];
   };
 }
@@ -59,13 +73,19 @@ async function supervise(cache: Cache<Server>, signal: AbortSignal): Promise<voi
   }
 }
 
-async function watch(kube: Client, named: Server[] | undefined, options: ServersOptions): Promise<void> {
+async function watch(
+  kube: Client,
+  glances: Glances,
+  named: Server[] | undefined,
+  options: ServersOptions,
+): Promise<void> {
   const names = named && new Set(named.map(({ metadata }) => metadata.name));
   const isWanted = ({ metadata }: Server): boolean => names?.has(metadata.name) ?? true;
   const fieldSelector = names?.size === 1 ? `metadata.name=${[...names].join()}` : undefined;
   const cache = kube.cache(servers, { labelSelector: options.selector, fieldSelector });
-  const table = new ServerTable(options);
-  const print = printerFor(options, table);
+  const print = printerFor(options, glances);
+  const ended = new AbortController();
+  const signal = AbortSignal.any([untilReaderLeaves(), ended.signal]);
 
   const follow = async (): Promise<void> => {
     await cache.start();
@@ -73,34 +93,44 @@ async function watch(kube: Client, named: Server[] | undefined, options: Servers
     print(cache.values().filter(isWanted));
     cache.onChange((now, before) => {
       const server = now ?? before;
-      if (!server || !isWanted(server)) return;
-      if (!now) print([server], options.selector ? "Gone" : "Deleted");
-      else if (!before || isDataFormat(options.output) || table.differ(now, before)) print([now]);
+      if (server && isWanted(server)) print([server], now ? undefined : options.selector ? "Gone" : "Deleted");
     });
+    while (isTable(options) && !signal.aborted) {
+      await glances.refresh(cache.values().filter(isWanted));
+      print(cache.values().filter((server) => isWanted(server) && isDueToBoot(server)));
+      await sleep(refreshMs, undefined, { signal }).catch(() => undefined);
+    }
   };
-  await Promise.all([follow(), supervise(cache, untilReaderLeaves())]);
+  await Promise.all([follow(), supervise(cache, signal)]).finally(() => ended.abort());
+}
+
+async function list(glances: Glances, found: Server[], isOne: boolean, options: ServersOptions): Promise<void> {
+  if (options.stuck || isTable(options)) await glances.refresh(found);
+  if (options.stuck && glances.gap) note(`A failed network boot may not show. ${glances.gap}`);
+  const stuck = found.filter((server) => glances.at(server).standing === "stuck");
+  const items = options.stuck ? stuck : found;
+  if (isDataFormat(options.output)) {
+    console.log(formatData(isOne && items[0] ? items[0] : { apiVersion: "v1", kind: "List", items }, options.output));
+    return;
+  }
+  if (items.length === 0) note(whyEmpty(options));
+  printerFor(options, glances)(items);
+  const [first] = stuck;
+  if (first && process.stdout.isTTY) {
+    note(`\nStuck: ${counted(stuck.length, "server")}. Ask: ${commandName} why ${first.metadata.name}`);
+  }
 }
 
 export function listServers(words: string[], options: ServersOptions): Promise<void> {
-  return withCluster(options, async (kube) => {
+  return withCluster(options, async (kube, place) => {
     const named = words.length > 0 ? (await serversNamed(kube, words)).map(({ server }) => server) : undefined;
     if (named?.length === 0) return;
-    if (options.watch) return watch(kube, named, options);
-
-    const found = named ?? (await kube.list(servers, { labelSelector: options.selector, pageSize: 1000 }));
-    const items = options.stuck ? found.filter(isStuck) : found;
-    if (isDataFormat(options.output)) {
-      const one = words.length === 1 ? items[0] : undefined;
-      console.log(formatData(one ?? { apiVersion: "v1", kind: "List", items }, options.output));
-      return;
+    await using nats = new Nats(kube, place, options);
+    const glances = new Glances(nats);
+    if (options.watch) await watch(kube, glances, named, options);
+    else {
+      const found = named ?? (await kube.list(servers, { labelSelector: options.selector, pageSize: 1000 }));
+      await list(glances, found, words.length === 1, options);
     }
-    if (items.length === 0) {
-      note(whyEmpty(options));
-      return;
-    }
-    printerFor(options, new ServerTable(options))(items);
-    const stuck = process.stdout.isTTY ? items.filter(isStuck) : [];
-    const [first] = stuck;
-    if (first) note(`\nStuck: ${counted(stuck.length, "server")}. Ask: ${commandName} why ${first.metadata.name}`);
   });
 }

@@ -1,5 +1,5 @@
 import type { Server } from "@ingot/api";
-import { glanceAt, type Summary, summaryOf } from "@ingot/operations";
+import { type Glance, type Summary, summaryOf } from "@ingot/operations";
 import { formatBytes } from "@ingot/operations/text";
 import { printable } from "../terminal.ts";
 
@@ -8,7 +8,7 @@ export interface TableOptions {
   showLabels?: boolean;
 }
 
-type Column = [title: string, cell: (summary: Summary, server: Server) => string];
+type Column = [title: string, cell: (summary: Summary, glance: Glance) => string];
 
 /** One machine's long text must not push every other's columns off the screen. */
 const widestPadding = 40;
@@ -25,8 +25,7 @@ export function ageOf(time: string, now = Date.now()): string {
   return `${Math.floor(seconds / size)}${unit}`;
 }
 
-function statusOf({ cordoned }: Summary, server: Server): string {
-  const { standing, reason } = glanceAt(server);
+function statusOf({ cordoned }: Summary, { standing, reason }: Glance): string {
   const marks = cordoned && reason !== "Cordoned" ? `${reason},Cordoned` : reason;
   return standing === "stuck" ? `STUCK:${marks}` : marks;
 }
@@ -76,15 +75,9 @@ export class ServerTable {
     return this.#columns.map(([title]) => title);
   }
 
-  rowOf(server: Server, changes: Partial<Summary> = {}): string[] {
+  rowOf(server: Server, glance: Glance, changes: Partial<Summary> = {}): string[] {
     const summary = { ...summaryOf(server), ...changes };
-    return this.#columns.map(([, cell]) => printable(cell(summary, server).trim()) || "<none>");
-  }
-
-  /** Whether a reader would see more of a difference than the time that has passed. */
-  differ(a: Server, b: Server): boolean {
-    const [first, second] = [a, b].map((server) => this.rowOf(server, { phaseSince: "" }).join("\n"));
-    return first !== second;
+    return this.#columns.map(([, cell]) => printable(cell(summary, glance).trim()) || "<none>");
   }
 
   format(rows: readonly (readonly string[])[]): string {

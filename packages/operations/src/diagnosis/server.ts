@@ -46,6 +46,12 @@ function byCondition(server: Server): Glance {
   return { ...glance, standing: "waiting", cause, remedy: "Restart it by hand, from the network." };
 }
 
+/** Whether it looks to be on its way, and yet a failed network boot would mean that it is stuck. */
+export function isDueToBoot(server: Server): boolean {
+  const { standing, reason } = glanceAt(server);
+  return standing === "working" && awaitingBoot.has(reason);
+}
+
 /** How a machine stands by its Server alone, and its latest failed boot. It is cheap enough for every row of a fleet. */
 export function glanceAt(server: Server, bootFault?: MachineEvent): Glance {
   const glance = byCondition(server);
