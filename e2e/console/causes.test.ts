@@ -94,12 +94,14 @@ test("offered but never fetched, for a claimed server", async () => {
 
 test("a wrong BMC password", async () => {
   const machine = await site.available();
-  const { namespace, name, key } = (await site.server(machine)).spec.bmc.passFrom.secretKeyRef;
-  await site.kube.patch(secrets, { namespace, name }, { data: secretData({ [key]: "not-the-password" }) });
+  const metadata = { namespace: site.stack.namespace, name: "rack-7-bmc" };
+  await site.kube.create(secrets, { metadata, data: secretData({ pass: "not-the-password" }) });
+  await site.edit(machine, { spec: { bmc: { passFrom: { secretKeyRef: { ...metadata, key: "pass" } } } } });
+  await eventually(async () => expect((await site.server(machine)).status.powerControl.error).toBeDefined());
   await site.claimMachine(machine);
   await allSay(machine, {
     ...{ step: "Power", reason: "CredentialsRejected", cause: "rejected the user name or password" },
-    ...{ remedy: "Correct the login in the Secret", evidence: name },
+    ...{ remedy: "Correct the login in the Secret", evidence: metadata.name },
   });
 });
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Server } from "@ingot/api";
 import { type Timeline, timeOf } from "@ingot/events";
 import { messageOf } from "@ingot/kube";
-import { endsBootFault, isBootFault } from "@ingot/operations";
+import { bootFaultIn, endsBootFault, isBootFault } from "@ingot/operations";
 import type { MachineEvent } from "@ingot/proto";
 import type { Logger, Part } from "@ingot/service";
 import { LRUCache } from "lru-cache";
@@ -10,6 +10,12 @@ import { redialMs } from "./streams/followed.ts";
 
 const strangersKept = 1000;
 const stepsEach = 8;
+
+/** The last steps. A machine that cannot boot asks again and again, and must not push out the report of that. */
+function tellingOf(steps: MachineEvent[]): MachineEvent[] {
+  const fault = bootFaultIn(steps);
+  return steps.filter((step, index) => step === fault || index >= steps.length - stepsEach);
+}
 
 /** How every machine's network boot last went. Only timelines know that, and a fleet's are too many to read one by one. */
 export class Boots implements Part {
@@ -77,7 +83,7 @@ export class Boots implements Part {
       const { server, mac } = event;
       if (isBootFault(event) || endsBootFault(event)) this.#latest.set(server || mac, event);
       if (server) this.#unnamed.delete(mac);
-      else this.#unnamed.set(mac, [...(this.#unnamed.peek(mac) ?? []), event].slice(-stepsEach));
+      else this.#unnamed.set(mac, tellingOf([...(this.#unnamed.peek(mac) ?? []), event]));
     }
     for (const handler of this.#handlers) handler();
   }
