@@ -33,6 +33,7 @@ jobs:
       - run: npm test
       - run: npm run test:sidero
       - run: npm run test:racks
+      - run: npm run test:console
       - name: Install the command from a tarball and from git
         run: |
           git config --global --add safe.directory '*'

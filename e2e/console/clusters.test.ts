@@ -10,6 +10,8 @@ import { Estate } from "../src/addons/estate.ts";
 import { celAgainst, configMap } from "../src/addons/objects.ts";
 import { inspect, launchChromium, visit } from "../src/console/browser.ts";
 import { shows } from "../src/console/desk.ts";
+import { startEtcd } from "../src/hosted/etcd.ts";
+import { register } from "../src/hosted/store-server.ts";
 import { Tenants } from "../src/hosted/tenants.ts";
 
 let estate: Estate;
@@ -90,7 +92,9 @@ test("a cluster shows its control plane, pools, add-ons and violations", async (
   });
   await shows(shop, "workers", "0 of 2 ready", /ConfigMap shop\/banner: .*red is not allowed/);
 
+  await using etcd = await startEtcd();
+  await register(estate.kube, "default", etcd.settings);
   const tenant = await new Tenants(estate.kube).create();
-  await shows(seat.page.getByRole("article", { name: tenant }), "hosted", "DataStore");
+  await shows(seat.page.getByRole("article", { name: tenant }), "hosted", /Data store\s+default/);
   await inspect(seat.page, "clusters");
 });

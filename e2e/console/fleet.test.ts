@@ -126,9 +126,10 @@ test("what a machine says stays text, in the page and in the export", async () =
     page.getByRole("button", { name: "Export CSV" }).click(),
   ]);
   const [, row] = (await readFile(await download.path(), "utf8")).split("\r\n");
-  expect(row.split(",").slice(0, 7)).toEqual([
+  expect(row.split(",").slice(0, 8)).toEqual([
     "hostile",
     `'${system.serialNumber}`,
+    "",
     "",
     "",
     "",

@@ -61,6 +61,11 @@ export function glanceAt(server: Server, bootFault?: MachineEvent): Glance {
   return fault && glance.standing !== "stuck" && glance.reason !== "Paused" ? explainPower(fault.reason) : glance;
 }
 
+function whereIsPassword({ spec: { bmc } }: Server): string {
+  const from = bmc?.pass ? undefined : bmc?.passFrom?.secretKeyRef;
+  return from ? `It is the key ${from.key} of Secret ${from.namespace}/${from.name}.` : "It is spec.bmc.pass.";
+}
+
 export function serverEvidence(server: Server): Evidence[] {
   const { phase, phaseSince, lastWipe, powerControl, lastAction, conditions = [] } = server.status ?? {};
   const { reason, message } = readinessOf(server);
@@ -70,6 +75,8 @@ export function serverEvidence(server: Server): Evidence[] {
   if (powerControl?.error && powerControl.error.message !== message) {
     evidence.push({ source: `BMC (${powerControl.error.reason})`, text: powerControl.error.message });
   }
+  if (powerControl?.error?.reason === "CredentialsRejected")
+    evidence.push({ source: "Password", text: whereIsPassword(server) });
   for (const { deviceName, serialNumber, outcome, reason: why = "" } of lastWipe?.disks ?? []) {
     if (outcome !== "Failed") continue;
     const disk = serialNumber ? `${deviceName}, serial ${serialNumber}` : deviceName;

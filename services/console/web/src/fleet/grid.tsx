@@ -48,14 +48,16 @@ function Head({ rows, chosen, choose }: Omit<Props, "ref">): ReactNode {
   };
   return (
     <div role="row" aria-rowindex={1} className="head" style={{ height: headHeight }}>
-      <label role="columnheader">
-        <input
-          type="checkbox"
-          aria-label="Select all that are listed"
-          checked={rows.every(({ uid }) => chosen.has(uid))}
-          onChange={({ target }) => choose(rows, target.checked)}
-        />
-      </label>
+      <div role="columnheader">
+        <label>
+          <input
+            type="checkbox"
+            aria-label="Select all that are listed"
+            checked={rows.every(({ uid }) => chosen.has(uid))}
+            onChange={({ target }) => choose(rows, target.checked)}
+          />
+        </label>
+      </div>
       {Object.keys(columns).map((name) => (
         <div role="columnheader" key={name} aria-sort={directions[name]}>
           <button onClick={() => setOrder(order === name ? `-${name}` : name)}>{name}</button>
@@ -128,19 +130,21 @@ export function Grid({ ref, rows, chosen, choose }: Props): ReactNode {
                 className={`${index === cursor ? "cursor" : ""} ${isStuck(row) ? "stuck" : ""}`}
                 style={{ height: rowHeight, transform: `translateY(${index * rowHeight}px)` }}
               >
-                <label role="gridcell">
-                  <input
-                    type="checkbox"
-                    tabIndex={-1}
-                    aria-label={`Select ${row.key}`}
-                    checked={chosen.has(row.uid)}
-                    onChange={({ target, nativeEvent }) => {
-                      choose((nativeEvent as MouseEvent).shiftKey ? upTo(index) : [row], target.checked);
-                      setCursorUid(row.uid);
-                      ref.current?.focus();
-                    }}
-                  />
-                </label>
+                <div role="gridcell">
+                  <label>
+                    <input
+                      type="checkbox"
+                      tabIndex={-1}
+                      aria-label={`Select ${row.key}`}
+                      checked={chosen.has(row.uid)}
+                      onChange={({ target, nativeEvent }) => {
+                        choose((nativeEvent as MouseEvent).shiftKey ? upTo(index) : [row], target.checked);
+                        setCursorUid(row.uid);
+                        ref.current?.focus();
+                      }}
+                    />
+                  </label>
+                </div>
                 <Cells row={row} />
               </div>
             )

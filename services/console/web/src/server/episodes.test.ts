@@ -28,3 +28,19 @@ test.each([
   }));
   expect(episodesOf(steps).map(({ title, steps }) => [title, steps.map(({ took }) => took / 1000)])).toEqual(episodes);
 });
+
+test("a loop is folded, and what is new in it stands out", () => {
+  const loop = ["OFFERED", "ACKNOWLEDGED"];
+  const keys = [...loop, ...loop, ...loop, "NOT_FETCHED", ...loop];
+  const [{ steps }] = episodesOf(keys.map((key, second) => ({ key, time: new Date(second * 1000).toISOString() })));
+  expect(steps.map(({ step, took, repeats }) => [repeats?.length ?? step.key, took / 1000])).toEqual([
+    ...[
+      ["OFFERED", 0],
+      ["ACKNOWLEDGED", 1],
+      [4, 4],
+      ["NOT_FETCHED", 1],
+      ["OFFERED", 1],
+      ["ACKNOWLEDGED", 1],
+    ],
+  ]);
+});

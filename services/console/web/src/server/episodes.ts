@@ -1,11 +1,19 @@
 import type { TimelineStep } from "@ingot/proto/console";
 
-type Timed = Pick<TimelineStep, "time" | "key">;
+type Timed = Pick<TimelineStep, "time" | "key" | "detail">;
+
+/** In milliseconds: `at` since the episode began, and `took` since the step before. */
+interface Timing<S> {
+  step: S;
+  at: number;
+  took: number;
+  /** Set if it stands for a run of steps that only repeat earlier ones, of which it is the last. */
+  repeats?: S[];
+}
 
 export interface Episode<S> {
   title: string;
-  /** In milliseconds: `at` since the episode began, and `took` since the step before. */
-  steps: { step: S; at: number; took: number }[];
+  steps: Timing<S>[];
   startMs: number;
 }
 
@@ -20,6 +28,34 @@ const openers: Record<string, string> = {
 const firmwareSteps = ["DHCP_OFFERED", "ADDRESS_LEASED"];
 const restMs = 30 * 60_000;
 
+const shortestFold = 4;
+
+/** A machine that cannot boot tries for ever, and would bury the step at which it fails. */
+function folded<S extends Timed>(steps: Timing<S>[]): Timing<S>[] {
+  const [seen, shown] = [new Set<string>(), [] as Timing<S>[]];
+  let run: Timing<S>[] = [];
+  function endRun(): void {
+    const last = run.at(-1);
+    const took = run.reduce((sum, each) => sum + each.took, 0);
+    shown.push(
+      ...(last && run.length >= shortestFold ? [{ ...last, took, repeats: run.map(({ step }) => step) }] : run),
+    );
+    run = [];
+  }
+  for (const timing of steps) {
+    const words = `${timing.step.key} ${timing.step.detail}`;
+    if (seen.has(words)) {
+      run.push(timing);
+    } else {
+      endRun();
+      shown.push(timing);
+      seen.add(words);
+    }
+  }
+  endRun();
+  return shown;
+}
+
 /** Cuts a timeline into stretches that are each worth a scale of their own. */
 export function episodesOf<S extends Timed>(steps: readonly S[]): Episode<S>[] {
   const episodes: Episode<S>[] = [];
@@ -33,5 +69,5 @@ export function episodesOf<S extends Timed>(steps: readonly S[]): Episode<S>[] {
       episode.steps.push({ step, at, took });
     else episodes.push({ title: opener ?? "Boot", steps: [{ step, at: 0, took: 0 }], startMs: ms });
   }
-  return episodes;
+  return episodes.map((episode) => ({ ...episode, steps: folded(episode.steps) }));
 }

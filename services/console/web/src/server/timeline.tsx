@@ -27,25 +27,32 @@ function OpenStep({ diagnosis, sinceMs }: { diagnosis: Diagnosis; sinceMs: numbe
   );
 }
 
+function StepName({ step: { source, warning, name } }: { step: TimelineStep }): ReactNode {
+  return <span title={`Seen by ${source}`}>{warning ? <Mark tone="bad">{name}</Mark> : name}</span>;
+}
+
 function Waterfall({ episode, open }: { episode: Episode<TimelineStep>; open: Diagnosis | undefined }): ReactNode {
   const length = episode.steps.at(-1)?.at ?? 0;
+  const lastNews = episode.steps.findLast(({ repeats }) => !repeats)?.at ?? 0;
   const scale = (open ? 1 - openShare : 1) / Math.max(length, 1);
   return (
     <ol className="waterfall">
-      {episode.steps.map(({ step, at, took }, index) => (
-        <li key={index} className={step.warning ? "bad" : undefined}>
+      {episode.steps.map(({ step, at, took, repeats }, index) => (
+        <li key={index} className={repeats ? "plain" : step.warning ? "bad" : undefined}>
           <time className="muted" dateTime={step.time}>
             {clockTime(step.time)}
           </time>
-          <span title={`Seen by ${step.source}`}>{step.warning ? <Mark tone="bad">{step.name}</Mark> : step.name}</span>
+          {repeats ? <span className="muted">{repeats.length} repeats</span> : <StepName step={step} />}
           <span className="track">
             <i style={{ left: percent((at - took) * scale), width: percent(took * scale) }} />
           </span>
           <span className="took">{index > 0 && formatDuration(took)}</span>
-          <span className="muted">{step.detail}</span>
+          <span className="muted">
+            {repeats ? [...new Set(repeats.map(({ name }) => name))].join(", ") : step.detail}
+          </span>
         </li>
       ))}
-      {open && <OpenStep diagnosis={open} sinceMs={episode.startMs + length} />}
+      {open && <OpenStep diagnosis={open} sinceMs={episode.startMs + lastNews} />}
     </ol>
   );
 }
