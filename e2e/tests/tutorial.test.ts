@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { eventually, startProcess, tempDir } from "@ingot/local-cluster";
+import { eventually, findProgram, startProcess, tempDir } from "@ingot/local-cluster";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { ingotCommand } from "../src/site/index.ts";
 
@@ -71,4 +71,11 @@ test.each(steps)("$command prints what the tutorial shows", async ({ command, sh
   const check = async (): Promise<void> => expectShown(await run(command, shown.includes(question)), shown);
   // A reader takes longer over a step than Ingot does.
   await (/^ingot (servers|why|timeline)\b/.test(command) ? eventually(check) : check());
+});
+
+test("the chart takes the values that a first rack is installed with", async () => {
+  const [, values] = /^helm install (.*?)^ingot /ms.exec(page)!;
+  const rendered = await run(`PATH='${dirname(await findProgram("helm"))}' helm template ${values}`, false);
+  for (const setting of ["198.51.100.10", "kubernetes.io/hostname: node-1", "dhcp-interfaces=eth1", "ingot-console"])
+    expect(rendered).toContain(setting);
 });
