@@ -20,9 +20,9 @@ export interface ServiceProcess {
   kill(): Promise<void>;
 }
 
-/** The file to run: the bundle, or the source if INGOT_RUN_SOURCE is 1. */
+/** The file to run: the bundle, or the source if INGOT_RUN_SOURCE is 1. The console's pages exist only once built. */
 export function entryOf(name: ServiceName): string {
-  const file = process.env.INGOT_RUN_SOURCE === "1" ? "src/main.ts" : "dist/main.js";
+  const file = process.env.INGOT_RUN_SOURCE === "1" && name !== "console" ? "src/main.ts" : "dist/main.js";
   // Searches upwards, because this code runs both from its source and from bundles at other depths.
   for (let dir = import.meta.dirname; dir !== dirname(dir); dir = dirname(dir)) {
     const path = join(dir, "services", name, file);
