@@ -33,7 +33,10 @@ jobs:
       - run: npm test
       - run: npm run test:sidero
       - run: npm run test:racks
-      - run: npm run test:console
+      - name: The console in Chromium
+        run: |
+          apt-get -qq update && apt-get -qq install --yes --no-install-recommends chromium fonts-dejavu-core
+          npm run test:console
       - name: Install the command from a tarball and from git
         run: |
           git config --global --add safe.directory '*'
