@@ -181,7 +181,14 @@ test("the lists show each of them at a glance", async () => {
   await shows(page.getByRole("main"), /4\s+Stuck/, "3 claims are stuck");
   await inspect(page, "fleet");
   await page.getByRole("link", { name: "Claims", exact: true }).click();
-  await shows(page.getByRole("table"), "class gpu", "A patch does not apply", "The machine is installed");
+  await shows(
+    page.getByRole("table"),
+    "class gpu",
+    "A patch does not apply",
+    notFetched.cause,
+    "checksum",
+    "The machine is installed",
+  );
   await inspect(page, "claims");
   await page.getByRole("link", { name: "Classes" }).click();
   await shows(page.getByRole("row", { name: /^any/ }), /2 free · 3 in use · 2 not ready/, /\d+ cores/);

@@ -144,9 +144,8 @@ test("every bad line is named, also one that only the API server refuses, and no
 });
 
 test("a machine ends as one Server, whether its row has a UUID, a MAC, a BMC or one that refuses, and is not touched", async () => {
-  // IPMI's byte order is told by a UUID's version, which the simulator's own UUIDs lack.
   const machines = await Promise.all(
-    [1, 2, 3, 4, 5].map((n) => site.rack({ bmcOptions, uuid: randomUUID(), system: { serialNumber: `UNIT-${n}` } })),
+    [1, 2, 3, 4, 5].map((n) => site.rack({ bmcOptions, system: { serialNumber: `UNIT-${n}` } })),
   );
   const [byUuid, byMac, byBmc, byMacAndBmc, bySerial] = machines;
   for (const { disks } of machines) await disks[0].installSystem("precious");

@@ -18,8 +18,8 @@ const twin = server("twin", uuid, b);
 const handMade = server(uuid.toUpperCase(), undefined);
 const nameless = server("derived", placeholder, a);
 const delivered = server("rack-1-u07", undefined, a);
-const withSerial = (name, serialNumber, records = {}) =>
-  machine({ name, records, spec: { hardware: { system: { serialNumber } } } }).server;
+const withSerial = (name, serialNumber, records = {}, accepted = false) =>
+  machine({ name, records, spec: { accepted, hardware: { system: { serialNumber } } } }).server;
 const unread = withSerial("unread", "CN-77");
 const stranger = { kind: "new", twins: [] };
 
@@ -70,6 +70,12 @@ test.each([
     "nor by one that two Servers have",
     { uuid, macs: [a], serial: "CN-77" },
     [unread, withSerial("m", "CN-77")],
+    stranger,
+  ],
+  [
+    "nor if the Server is accepted",
+    { uuid, macs: [a], serial: "CN-77" },
+    [withSerial("m", "CN-77", {}, true)],
     stranger,
   ],
   [

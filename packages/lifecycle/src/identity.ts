@@ -80,10 +80,10 @@ function awaitsUuid({ metadata, spec }: Server): boolean {
 
 /**
  * A Server that has no identity yet, because its BMC has not answered, can be found by its serial number. The nodes of
- * one chassis may share that, so it never leads to a Server that holds data or is to be wiped.
+ * one chassis may share that, so it never leads to a Server that is accepted, holds data or is to be wiped.
  */
 function serialKeysOf(server: Server): string[] {
-  if (!awaitsUuid(server) || macsOf(server).length > 0) return [];
+  if (server.spec.accepted || !awaitsUuid(server) || macsOf(server).length > 0) return [];
   const { holder, wipe } = recordsOf(server);
   return (holder ?? wipe) ? [] : serialKeys(serialOf(server));
 }

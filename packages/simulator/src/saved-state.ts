@@ -21,7 +21,8 @@ export interface SavedState {
 
 const fileIn = (dir: string): string => join(dir, "machine.json");
 
-const newState = (): Saved => ({ seed: randomUUID(), hardware: {}, on: false });
+// A UUID made from the seed, which older folders have, lacks the version by which IPMI's byte order is told.
+const newState = (): Saved => ({ seed: randomUUID(), hardware: { uuid: randomUUID() }, on: false });
 
 export function holdsMachine(dir: string): boolean {
   return existsSync(fileIn(dir));

@@ -1,4 +1,4 @@
-import { bindAddressFlag, flag, type FlagValues, type Service } from "@ingot/service";
+import { bindAddressFlag, flag } from "@ingot/service";
 
 function parseHeaderName(text: string): string {
   if (/^[\w-]+$/.test(text)) return text.toLowerCase();
@@ -14,5 +14,3 @@ export const flags = {
     parse: parseHeaderName,
   }),
 };
-
-export type ConsoleService = Service<FlagValues<typeof flags>>;

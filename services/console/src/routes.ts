@@ -82,9 +82,9 @@ export function routes(context: Context): (router: ConnectRouter) => void {
         const mayChangeServers = await person.may({ verb: "patch", kind: servers });
         return { username: person.username, mayChangeServers, version };
       }),
-      watchFleet: list((sight) => lookAtFleet(sight, boots), [caches.servers, boots, ...claims]),
+      watchFleet: list((sight) => lookAtFleet(sight, boots), [caches.servers, boots, ...claims, ...files]),
       watchClasses: list(lookAtClasses, [caches.serverClasses, caches.servers, ...claims]),
-      watchClaims: list(lookAtClaims, claims),
+      watchClaims: list((sight) => lookAtClaims(sight, boots), [...claims, ...files, caches.servers, boots]),
       watchImages: list(lookAtImages, files),
       watchClusters: list(lookAtClusters, [
         caches.tenantControlPlanes,

@@ -1,5 +1,4 @@
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
-import type { Socket } from "node:net";
 import { createContextValues } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { peerOf } from "@ingot/endpoint";
@@ -24,7 +23,7 @@ export function webServer(context: Context, pages: RequestListener): Server {
   const answer = connectNodeAdapter({
     routes: routes(context),
     fallback: (request, response) => pages(request as IncomingMessage, response as ServerResponse),
-    contextValues: ({ socket }) => createContextValues().set(addressKey, peerOf(socket as Socket)),
+    contextValues: ({ socket }) => createContextValues().set(addressKey, peerOf(socket)),
     // Another site's page can send none of Connect's content types unasked, so a proxy's cookie is of no use to it.
     grpc: false,
     grpcWeb: false,

@@ -43,7 +43,7 @@ async function measure(browser: Browser, count: number, times: number): Promise<
   const rounds: Round[] = [];
   let changes = 0;
   const change = (): Promise<unknown> =>
-    stack.kube.patch(servers, known.servers[changes % count]?.name ?? "", {
+    stack.kube.patch(servers, known.servers[changes % count]?.uuid ?? "", {
       metadata: { labels: { change: String(changes++) } },
     });
 
@@ -61,7 +61,7 @@ async function measure(browser: Browser, count: number, times: number): Promise<
     using _busy = setInterval(() => void change().catch(() => undefined), 1000 / CHANGES_A_SECOND);
     const gaps = await scroll(page);
     const search = await msOf(async () => {
-      await page.locator("[type=search]").fill(known.servers.at(-1)?.name ?? "");
+      await page.locator("[type=search]").fill(known.servers.at(-1)?.uuid ?? "");
       await listing("1 server");
     });
     const frame = gaps.reduce((sum, gap) => sum + gap) / FRAMES;

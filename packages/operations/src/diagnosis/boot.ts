@@ -36,7 +36,7 @@ export function explainBootFault({ step }: MachineEvent): Glance {
   };
 }
 
-export function evidenceOf(event: MachineEvent): Evidence {
+function evidenceOf(event: MachineEvent): Evidence {
   const text = event.detail ? `${stepName(event)}: ${event.detail}` : stepName(event);
   return { source: "Timeline", text, time: new Date(timeOf(event)).toISOString() };
 }

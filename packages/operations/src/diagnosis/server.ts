@@ -26,7 +26,7 @@ const awaitingBoot = new Set([
 function needsHand(server: Server): boolean {
   const situation = assess({ server, binding: undefined });
   if (situation.state !== "wiping" || hasPowerControl(server)) return false;
-  return situation.order.restartFirst === true && situation.attempt?.restarts !== situation.order.restarts;
+  return situation.order.restartFirst && situation.attempt?.restarts !== situation.order.restarts;
 }
 
 function byCondition(server: Server): Glance {

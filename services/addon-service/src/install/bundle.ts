@@ -7,7 +7,7 @@ import { type Catalog, isKindOf } from "./catalog.ts";
 import { eventsOf, isEverApplied, isHook } from "./hook-rules.ts";
 import { describeObject, groupKindOf, idOf, kindsDefinedIn } from "./objects.ts";
 
-export const mostObjects = 2000;
+const mostObjects = 2000;
 
 /** The objects just as they will be sent, but for the label that marks them. Policies are shown the same. */
 export interface Contents {

@@ -5,7 +5,7 @@ import type { Ailment } from "./health.ts";
 import { idOf, isNamespace, type Named } from "./objects.ts";
 
 /** An object as it was when it was last found to be as its bundle says. */
-export interface Sighting {
+interface Sighting {
   /** Of the manifest. */
   digest: string;
   fingerprint: string;

@@ -14,7 +14,7 @@ export interface LoadedPolicy {
   digest: string;
 }
 
-export interface Unloaded {
+interface Unloaded {
   name: string;
   obstacle: Obstacle;
 }

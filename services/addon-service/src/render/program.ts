@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { MIB } from "../memo.ts";
 import { Obstacle } from "../obstacle.ts";
 
-export const renderLimits = { outputBytes: 16 * MIB, memoryBytes: 512 * MIB };
+const renderLimits = { outputBytes: 16 * MIB, memoryBytes: 512 * MIB };
 
 export interface Job {
   program: string;

@@ -18,7 +18,7 @@ interface SourceObject extends KubeObject {
   status?: { artifact?: Artifact };
 }
 
-export const fluxGroup = "source.toolkit.fluxcd.io";
+const fluxGroup = "source.toolkit.fluxcd.io";
 const fluxVersions = ["v1", "v1beta2"] as const;
 
 export const sourceKey = (ref: SourceRef): string => `${ref.kind} ${keyOf(ref)}`;

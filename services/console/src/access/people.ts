@@ -63,8 +63,10 @@ export class People {
     }
     this.#streams.set(username, open() + 1);
     return {
-      [Symbol.dispose]: () =>
-        void (open() > 1 ? this.#streams.set(username, open() - 1) : this.#streams.delete(username)),
+      [Symbol.dispose]: () => {
+        if (open() > 1) this.#streams.set(username, open() - 1);
+        else this.#streams.delete(username);
+      },
     };
   }
 

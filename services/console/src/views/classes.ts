@@ -3,8 +3,8 @@ import { serverNameOf, testsOf } from "@ingot/operations";
 import { type ClassRow_CapacitySchema, type ClassRowSchema, Standing } from "@ingot/proto/console";
 import type { Sight } from "../access/sight.ts";
 import { visibleClaims } from "./claims.ts";
-import { rowOf } from "./fleet.ts";
 import type { Plain } from "./parts.ts";
+import { rowOf } from "./server-row.ts";
 
 function capacityOf(members: readonly (Server | undefined)[]): Plain<typeof ClassRow_CapacitySchema> {
   const free = members

@@ -4,8 +4,8 @@ import { diagnoseServer } from "@ingot/operations";
 import type { HardwareSchema, WatchServerResponseSchema } from "@ingot/proto/console";
 import type { Sight } from "../access/sight.ts";
 import type { FollowedTimeline } from "../streams/followed.ts";
-import { rowOf } from "./fleet.ts";
 import { diagnosisOf, type Plain, stepOf } from "./parts.ts";
+import { rowOf } from "./server-row.ts";
 
 function hardwareOf({ spec: { hardware = {} } }: Server): Plain<typeof HardwareSchema> {
   return {

@@ -21,7 +21,7 @@ export const namespaceName = z
   .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/);
 
 export const artifactKinds = ["GitRepository", "OCIRepository", "Bucket", "HelmChart"] as const;
-export const sourceKinds = ["ConfigMap", "Secret", ...artifactKinds] as const;
+const sourceKinds = ["ConfigMap", "Secret", ...artifactKinds] as const;
 
 export const sourceFields = {
   kind: z.enum(sourceKinds).describe("ConfigMap, Secret, or one of Flux's sources."),

@@ -27,9 +27,9 @@ const columns: Record<string, (row: ClaimRow) => ReactNode> = {
       <Glance glance={glance} /> {deleting && <span className="tag">being released</span>}
     </>
   ),
-  "Asks for": ({ wants, system }) => (
+  "Asks for": ({ wants, server, system }) => (
     <>
-      {wants}
+      {wants === `server ${server}` ? "this server" : wants}
       <p className="muted">{system}</p>
     </>
   ),
