@@ -6,6 +6,7 @@ const suites = ["chart", "disks", "lifecycle", "networks/dhcp", "redfish", "sock
 test.each([
   ["README.md", []],
   ["packages/stack/src/stack.ts", []],
+  ["e2e/src/lab/lab-stack.ts", []],
   ["e2e/src/lab/touched.ts", []],
   ["e2e/src/lab/run.test.ts", []],
   ["e2e/src/lab/hosted/images.ts", []],

@@ -7,7 +7,7 @@ const HARNESS = ["e2e/src/lab/", "e2e/lab/jest.config.js"];
 
 /** Parts of the harness that only some suites use, which list them, or that `lifecycle` shows as well as any. */
 const NOT_SHARED =
-  /^e2e\/src\/lab\/(cluster\/|hosted\/|(image-rig|node-disk|prepare|run|serial-rig|touched|results|.*\.test)\.ts$)/;
+  /^e2e\/src\/lab\/(cluster\/|hosted\/|(image-rig|lab-stack|node-disk|prepare|run|serial-rig|touched|results|.*\.test)\.ts$)/;
 
 const agent = ["services/agent/", "packages/agent-core/"];
 const bootService = ["services/boot-service/"];
