@@ -10,7 +10,9 @@ const root = join(import.meta.dirname, "../../..");
 const example = join(root, "examples/cluster.yaml");
 
 test("the README's showcase is the file that the lab runs", async () => {
-  expect(await readFile(join(root, "README.md"), "utf8")).toContain("[examples/cluster.yaml](examples/cluster.yaml)");
+  const objects = (await readFile(join(root, "examples/cluster.yaml"), "utf8")).split(/^---\n/m);
+  const shown = objects.filter((object) => !/^kind: ConfigMap$/m.test(object)).join("---\n");
+  expect(await readFile(join(root, "README.md"), "utf8")).toContain(`\`\`\`yaml\n${shown}\`\`\``);
 });
 
 test("as it stands, it is accepted, and its add-on passes its policy", async () => {
