@@ -1,3 +1,4 @@
+import { isIPv4 } from "node:net";
 import { bareHost, reachableHost, splitHostPort } from "@ingot/endpoint";
 import { hardwareLabelPrefix, isLabelKey, isLabelValue, parseMac, parseUuid } from "@ingot/lifecycle";
 import { limits } from "./input.ts";
@@ -64,6 +65,8 @@ export function macsIn(text: string): string[] {
   const bad = "is not a MAC, which has 12 hex digits and is neither all 0 nor all f. Correct it.";
   let digits = "";
   for (const word of text.split(/[\s,;|/]+/)) {
+    // 192.168.100.101 has twelve digits too.
+    if (isIPv4(word)) refuse("holds an IP address in place of a MAC. Check that the columns have not slipped.");
     digits += macDigitsOf(word);
     if (digits.length < 12) continue;
     macs.push(parseMac(digits.replace(/..(?!$)/g, "$&:")) ?? refuse(bad));

@@ -28,12 +28,23 @@ export const identifying: readonly Field[] = ["name", "serial", "uuid", "macs", 
 
 const bmcWord =
   "(?:i?bmc|i?drac\\d{0,2}|ilo\\d?|ilom|ipmi|xcc\\d?|imm\\d?|cimc|irmc|redfish|oobm?|outofband|mgmt|management)+";
-const aboutBmc = new RegExp(`^${bmcWord}|${bmcWord}$`);
+const aboutBmc = new RegExp(`^(?:dedicated)?${bmcWord}|${bmcWord}$`);
 const whole = "(?:system|server|product|machine|node|device|unit)";
-const serial = "(?:serial(?:number|num|no|nr)?|sn|seriennummer)";
-const port = "(?:host|system|server|nic|eth|ethernet|lan|lom|port|pxe|boot|onboard|embedded|primary|ocp|eno|data|\\d)";
-const user = "user(?:name|id)?|login|account|benutzer(?:name)?";
-const password = "pass(?:word|wd)?|pwd?|passwort|kennwort";
+const number = "(?:numbers?|num|no|nr)?";
+const tag = `(?:dell|${whole})?(?:service|svc)tags?${number}`;
+const serial = `(?:serials?${number}|serno|sn|serien?(?:nummer|nr)|n(?:o|umero)?d[ei]serie)`;
+const maker = "(?:manufacturer|mf[rg]|vendor|oem|dell|hpe?|supermicro|lenovo)";
+/** Only these may stand beside MAC, so that a switch's or a disk's is not taken for the machine's. */
+const port = `(?:${[
+  "host|system|server|pxe|boot|primary|secondary|first|second|data",
+  "nic|eth|ethernet|lan|network|adapter|port|slot|en[ops]|(?<=\\d)(?:[sf]|np|g|gb|gbe)|\\d",
+  "onboard|embedded|integrated|(?:flex|flexible)?lom|ocp|aoc|r?ndc",
+].join("|")})`;
+const mac = "(?:adresse|direccion|indirizzo|endereco)?(?:macs?|hwaddr(?:ess)?|hardwareaddress)";
+const address = "address|addr|adresse?|adres";
+const user = "user(?:name|id)?|login|account|benutzer(?:name)?|utilisateur|usuario|utente|gebruiker(?:snaam)?";
+const password = "pass(?:word|wd)?|pwd?|passwort|kennwort|motdepasse|contrasena|senha|wachtwoord";
+const account = "(?:root|admin|administrator|secure|user|login)?";
 
 type Pattern = readonly [pattern: RegExp, field: Field, isExact: boolean];
 
@@ -45,27 +56,28 @@ const pattern = (source: string, field: Field, isExact = true): Pattern => [
 
 /** For what is left of a header that names the BMC. Its MAC is not among them: the machine never boots from that. */
 const ofBmc = [
-  pattern("(?:ip(?:v[46])?)?(?:address|addr|adresse)?|endpoint", "bmc"),
+  pattern(`(?:ip(?:v[46])?)?(?:${address})?|endpoint`, "bmc"),
+  pattern(`(?:static|lan|host|adresse|direccion|indirizzo)?ip(?:v[46])?(?:${address})?(?:static|hostname)?`, "bmc"),
   pattern("url|host(?:name)?|fqdn|dns(?:name)?", "bmc", false),
   pattern("port", "bmcPort"),
   pattern("interface|protocol|driver", "bmcInterface"),
   pattern("(?:tls|certificate)?fingerprint", "bmcFingerprint"),
-  pattern(user, "user"),
-  pattern(password, "password"),
+  pattern(`(?:admin)?(?:${user})`, "user"),
+  pattern(`${account}(?:${password})`, "password"),
 ];
 
 /** A bare "IP address" or "port" is not among these, since it may as well be the system's or a switch's. */
 const ofMachine = [
   pattern("name", "name"),
   pattern(`${whole}name`.replace("product|", ""), "name", false),
-  pattern(`(?:dell)?(?:service|svc)tag|${whole}${serial}`, "serial"),
+  pattern(`${serial}?${tag}${serial}?|(?:${whole}|${maker})${serial}`, "serial"),
   pattern(`(?:chassis)?${serial}`, "serial", false),
-  pattern(`(?:${whole}|smbios|bios)?[ug]uid`, "uuid"),
-  pattern(`${port}*(?:macs?|hwaddr)(?:address(?:es)?|addr|adresse|id)?${port}*`, "macs"),
+  pattern(`(?:${whole}|smbios|bios)?[ug]uid(?:smbios)?`, "uuid"),
+  pattern(`${port}*${mac}(?:addresses|${address}|id)?${port}*`, "macs"),
   pattern("hostname", "hostname"),
-  pattern("manufacturer", "manufacturer"),
+  pattern("manufacturer|hersteller|fabricante?", "manufacturer"),
   pattern("vendor|make", "manufacturer", false),
-  pattern(`${whole}?model(?:name)?`, "model"),
+  pattern(`${whole}?model[leo]?(?:name)?`, "model"),
   pattern("product(?:name)?", "model", false),
   pattern("labels?", "labels"),
   pattern("protocol", "bmcInterface", false),

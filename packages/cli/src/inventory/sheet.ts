@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
-import { columnOf, columnsOf, identifying } from "./columns.ts";
+import { columnOf, columnsOf, type Field, identifying } from "./columns.ts";
 import { limits, tooManyRows } from "./input.ts";
 import type { Table } from "./table.ts";
 
@@ -20,12 +20,24 @@ const dialect = { record_delimiter: "\n", relax_quotes: true, relax_column_count
 const isBlank = (cell: string): boolean => cell.trim() === "";
 const breaksIn = (text: string): number => text.split("\n").length - 1;
 
+/** A MAC, a UUID's start or an IPv4 address, as a whole cell. */
+const machineValue = /^(?:(?:[\da-f]{2}[:.-]?){6}|[\da-f]{8}-[\da-f]{4}-.*|\d{1,3}(?:\.\d{1,3}){3})$/i;
+
+/** A machine's row may hold a word such as "ipmi". Taken for the header, it would be printed, password and all. */
+function isHeader(cells: readonly string[], fields: readonly Field[]): boolean {
+  if (cells.some((cell) => machineValue.test(cell.trim()))) return false;
+  const saysMore = fields.some((field) => field !== "bmc" && field !== "user");
+  const isAllKnown = fields.length === cells.filter((cell) => !isBlank(cell)).length;
+  return (saysMore || isAllKnown) && identifying.some((field) => fields.includes(field));
+}
+
 function headerAt(text: string, line: number, offset: number, delimiter: string): Header | undefined {
   try {
     const [cells = []] = parse(text.slice(offset, offset + longestHeader), { ...dialect, delimiter, to: 1 });
     const fields = cells.flatMap((cell) => columnOf(cell)?.field ?? []);
     const count = identifying.filter((field) => fields.includes(field)).length;
-    return count > 0 ? { line, offset, cells, delimiter, known: fields.length, identifying: count } : undefined;
+    if (!isHeader(cells, fields)) return undefined;
+    return { line, offset, cells, delimiter, known: fields.length, identifying: count };
   } catch (error) {
     if (error instanceof CsvError) return undefined;
     throw error;
