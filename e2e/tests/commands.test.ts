@@ -108,12 +108,16 @@ describe("one machine's life", () => {
   test("nothing accepts it but a clear yes", async () => {
     expect(await run("accept", "-l", "rack=r1")).toMatchObject(fails("Add --yes"));
     expect(await run("accept", "first")).toMatchObject(fails("a hostname may have passed to another machine"));
+    const [{ address }] = (await site.server(machine)).status!.addresses! as [{ type: string; address: string }];
+    expect(await run("accept", address)).toMatchObject(fails("an address may have passed to another machine"));
+    expect(await run("accept", name, "\u2013dry-run")).toMatchObject(fails("plain dashes", 2));
+    expect(await run("accept", name, "--context", "--dry-run")).toMatchObject(fails("That is an option", 2));
     expect(await run("accept", "-l", "", "--yes")).toMatchObject(fails("Give a label selector", 2));
     expect(await run("accept", "--yes")).toMatchObject(fails("give at least one name", 2));
     expect(await run("accept", "-l", "rack=r9", "--yes")).toMatchObject(fails("No Server has the labels"));
     expect(await succeeds("accept", name, "--dry-run")).toBe(`server/${name} accepted (dry run)\n`);
     const asked = shell(`ingot accept ${name}`, { terminal: true });
-    await asked.shows(new RegExp(`WIPES[^]*${name} \\(first, .*serial SN-0001\\)[^]*Go on`));
+    await asked.shows(new RegExp(`WIPES[^]*${name} \\(first, .*serial SN-0001\\)[^]*Go on, in context \\S+\\?`));
     asked.type("\n");
     expect((await asked.ended).code).toBe(1);
     expect((await site.server(machine)).spec.accepted).toBe(false);
@@ -131,6 +135,35 @@ describe("one machine's life", () => {
     for (const each of [watch, logs]) each.stop();
     expect(await isBlank(machine)).toBe(true);
     expect(await succeeds("accept", "-l", "rack=r1")).toBe(`server/${name} already accepted\n`);
+  });
+
+  test("a Server's name claims that server, and an address is no MAC", async () => {
+    const draft = ["--user-data", await file("draft.yaml", "role: web\n"), "--dry-run=client", "-o", "json"];
+    const { spec } = JSON.parse(await succeeds("claim", name, ...draft));
+    expect([spec.serverRef, spec.serverClassRef]).toEqual([{ name }, undefined]);
+    expect(await run("why", "198.151.100.101", "-o", "wide")).toMatchObject(fails("There is no Server"));
+  });
+
+  test("a yes given for a claim with no server does not wipe the one that it has got since", async () => {
+    expect(JSON.parse(await succeeds("cordon", name, "-o", "json")).spec.cordoned).toBe(true);
+    await succeeds("claim", "late", "--user-data", join(site.stack.dir, "draft.yaml"), "--wait=false");
+    const asked = shell("ingot release late", { terminal: true });
+    await asked.shows(/no server yet[^]*Go on/);
+    expect(await succeeds("uncordon", name, "-o", "name")).toBe(`server/${name}\n`);
+    await site.reaches(machine, "Provisioned");
+    asked.type("y\n");
+    expect(await asked.ended).toMatchObject({ code: 1, stdout: expect.stringContaining("changed since it was shown") });
+    expect(await run("release", "sn-0001", "--yes")).toMatchObject(fails("ingot release late -n default"));
+    expect(await run("release", "default/late", "-n", "team")).toMatchObject(fails("Give one of the two"));
+    expect(await succeeds("release", "default/late", "late")).toBe(`serverclaim/late released server/${name}\n`);
+    await site.reaches(machine, "Available", "Clean");
+  });
+
+  test("export writes a new file, and never over one", async () => {
+    const path = join(site.stack.dir, "inventory.json");
+    await succeeds("export", path);
+    expect(await run("export", path, "-o", "csv")).toMatchObject(fails("it exists"));
+    expect(JSON.parse(await readFile(path, "utf8"))).toMatchObject([{ name, serial: "SN-0001" }]);
   });
 
   test("a claim with a mistake makes nothing", async () => {

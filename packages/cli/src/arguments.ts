@@ -17,8 +17,15 @@ export function duration(text: string): number {
   throw new InvalidArgumentError("Give a duration with a unit, such as 90s or 5m.");
 }
 
+/** As when an unset shell variable leaves `--bmc-user --dry-run`, or a word processor has joined two dashes. */
+function notAnOption(text: string): string {
+  if (text.startsWith("--")) throw new InvalidArgumentError("That is an option, so the value before it is missing.");
+  if (/^[\u2010-\u2015\u2212]/.test(text)) throw new InvalidArgumentError("Write an option with plain dashes: --");
+  return text;
+}
+
 export function notEmpty(text: string): string {
-  if (text) return text;
+  if (text) return notAnOption(text);
   throw new InvalidArgumentError("It cannot be empty.");
 }
 
@@ -54,9 +61,13 @@ export function natsOptions(command: Command): Command {
     .addOption(namespace.env("INGOT_NAMESPACE").argParser((text) => text && namespaceName(text)));
 }
 
-/** The first format is the default. */
+/** The first format is the default. Where that is for people and has no more to show, `wide` means it too. */
 export function outputOption(...formats: [string, ...string[]]): Option {
-  return new Option("-o, --output <FORMAT>", "what to print").choices(formats).default(formats[0]);
+  const [usual] = formats;
+  const option = new Option("-o, --output <FORMAT>", "what to print").choices(formats).default(usual);
+  const choose = option.parseArg?.bind(option);
+  if (formats.includes("wide") || !["table", "text"].includes(usual)) return option;
+  return option.argParser((text) => (text === "wide" ? usual : choose?.(text, usual)));
 }
 
 /** An empty one would select everything, and is what an unset shell variable gives. */
@@ -72,7 +83,7 @@ export function selectorOption(of = "servers"): Option {
 
 /** For `findServer`: a name, serial number, hostname or MAC, also as `kubectl get -o name` prints a name. */
 export function serverWord(text: string): string {
-  const word = text.trim().replace(/^servers?(?:\.metal\.sidero\.dev)?\//i, "");
+  const word = notAnOption(text.trim()).replace(/^servers?(?:\.metal\.sidero\.dev)?\//i, "");
   if (word && word.length <= 253) return word;
   throw new InvalidArgumentError("Give a Server's name, serial number, hostname or MAC, of up to 253 characters.");
 }

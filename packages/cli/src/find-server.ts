@@ -1,17 +1,19 @@
+import { isIP } from "node:net";
 import { type Server, servers } from "@ingot/api";
 import type { Client } from "@ingot/kube";
 import { macsOf, parseMac } from "@ingot/lifecycle";
+import { summaryOf } from "@ingot/operations";
 import { commandName } from "./command-name.ts";
 
 export interface Found {
   server: Server;
-  by: "name" | "serial number" | "MAC" | "UUID" | "hostname";
+  by: "name" | "serial number" | "MAC" | "UUID" | "hostname" | "address";
 }
 
 export class NoSuchServer extends Error {
   constructor(word: string) {
     super(
-      `There is no Server "${word}", by name, serial number, MAC or hostname. List them with: ${commandName} servers`,
+      `There is no Server "${word}", by name, serial number, MAC, hostname or address. List them with: ${commandName} servers`,
     );
   }
 }
@@ -20,6 +22,8 @@ const namesShown = 5;
 
 /** From any usual spelling: with colons, dashes, dots or nothing between the digits. */
 export function macIn(word: string): string | undefined {
+  // 192.168.100.101 has twelve digits too.
+  if (isIP(word)) return undefined;
   return parseMac(word.replace(/[:.-]/g, "").replace(/..(?!$)/g, "$&:"));
 }
 
@@ -30,6 +34,7 @@ function aliasesOf(server: Server): [alias: string | undefined, by: Found["by"]]
     [uuid, "UUID"],
     ...macsOf(server).map((mac): [string, "MAC"] => [mac, "MAC"]),
     [server.spec.hostname, "hostname"],
+    ...summaryOf(server).addresses.map((address): [string, "address"] => [address.replace(/\/\d+$/, ""), "address"]),
   ];
 }
 

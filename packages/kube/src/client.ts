@@ -42,7 +42,7 @@ const statusAttempts = 3;
 /** Reads the credentials. It makes no request, so it succeeds while the API server is down. */
 export async function connect(options: ClientOptions): Promise<Client> {
   const credentials = await loadCredentials(options.kubeconfig, options.context);
-  return new Client(new Transport(options, credentials), options, credentials.namespace);
+  return new Client(new Transport(options, credentials), options, credentials.namespace, credentials.context);
 }
 
 function sameResource(a: Kind<KubeObject>, b: Kind<KubeObject>): boolean {
@@ -55,11 +55,14 @@ export class Client {
   readonly log: Log;
   /** The one that kubectl would take: the context's, or the pod's. No request uses it unasked. */
   readonly defaultNamespace: string;
+  /** The kubeconfig's context, to tell a person which cluster this is. */
+  readonly context: string | undefined;
   readonly #transport: Transport;
   readonly #caches = new Set<RunningCache>();
   readonly #sharedReads = new SharedReads();
 
-  constructor(transport: Transport, { name, log = silentLog }: ClientOptions, namespace = "") {
+  constructor(transport: Transport, { name, log = silentLog }: ClientOptions, namespace = "", context?: string) {
+    this.context = context;
     this.defaultNamespace = namespace === "" ? "default" : namespace;
     this.name = name;
     this.log = log;

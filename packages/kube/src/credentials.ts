@@ -8,6 +8,8 @@ export interface Credentials {
   options: RequestOptions;
   /** The context's, or the pod's. */
   namespace?: string | undefined;
+  /** The name of the kubeconfig's context. */
+  context?: string | undefined;
 }
 
 /** As for kubectl, the first file that has a name wins. */
@@ -43,7 +45,7 @@ export async function loadCredentials(kubeconfig: string | undefined, context?: 
     // The library's agent neither keeps connections nor notices new certificates.
     if (!cluster.proxyUrl) delete options.agent;
     const { namespace } = config.getContextObject(config.currentContext) ?? {};
-    return { server: new URL(cluster.server), options, namespace };
+    return { server: new URL(cluster.server), options, namespace, context: kubeconfig && config.currentContext };
   } catch (error) {
     const source = kubeconfig ? `the kubeconfig ${kubeconfig}` : "the pod's service account";
     // A YAML error goes on to quote the file, credentials included.

@@ -3,10 +3,11 @@ import type { Client } from "@ingot/kube";
 import { type Change, changeServer, readinessOf } from "@ingot/operations";
 import { counted } from "@ingot/operations/text";
 import { type KubectlOptions, withCluster } from "../cluster.ts";
-import { forEach, say, subjectOfServer, type Target, targetsOf } from "./batch.ts";
+import { forEach, subjectOfServer, type Target, targetsOf } from "./batch.ts";
 import { type ConsentOptions, doubtAbout, identify, obtainConsent } from "./consent.ts";
+import { type ResultOptions, Results } from "./results.ts";
 
-export interface ChangeOptions extends KubectlOptions, ConsentOptions {
+export interface ChangeOptions extends KubectlOptions, ConsentOptions, ResultOptions {
   selector?: string;
 }
 
@@ -17,17 +18,20 @@ interface Step {
   isDone: (server: Server) => boolean;
 }
 
-async function take(kube: Client, targets: Target[], step: Step, { dryRun }: ChangeOptions): Promise<void> {
+async function take(
+  kube: Client,
+  words: string[],
+  targets: Target[],
+  step: Step,
+  options: ChangeOptions,
+): Promise<void> {
+  using results = new Results(words, options);
   await forEach(
     targets.map(({ server }) => server),
     subjectOfServer,
     async (server) => {
-      if (step.isDone(server)) {
-        say(`${subjectOfServer(server)} already ${step.done}`);
-        return;
-      }
-      if (!dryRun) await changeServer(kube, server.metadata, step.change);
-      say(`${subjectOfServer(server)} ${step.done}${dryRun ? " (dry run)" : ""}`);
+      if (step.isDone(server)) results.add(server, `already ${step.done}`);
+      else results.add(options.dryRun ? server : await changeServer(kube, server.metadata, step.change), step.done);
     },
   );
 }
@@ -42,8 +46,8 @@ export function accept(words: string[], options: ChangeOptions): Promise<void> {
       lines: due.map(({ server }) => `${identify(server)}: ${readinessOf(server).message}`),
       doubt: doubtAbout(due),
     };
-    await obtainConsent(proposal, options);
-    await take(kube, targets, { change: { kind: "accept" }, done: "accepted", isDone }, options);
+    await obtainConsent(kube, proposal, options);
+    await take(kube, words, targets, { change: { kind: "accept" }, done: "accepted", isDone }, options);
   });
 }
 
@@ -54,7 +58,7 @@ function setCordon(cordoned: boolean, words: string[], options: ChangeOptions): 
     isDone: ({ spec }) => (spec.cordoned ?? false) === cordoned,
   };
   return withCluster(options, async (kube) =>
-    take(kube, await targetsOf(kube, words, options.selector), step, options),
+    take(kube, words, await targetsOf(kube, words, options.selector), step, options),
   );
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { environments, images, type Kind, type KubeObject, type ServerClaim } from "@ingot/api";
-import { serverClaims, serverClasses, subnets } from "@ingot/api";
+import { serverClaims, serverClasses, servers, subnets } from "@ingot/api";
 import { type Client, type Draft, keyOf, sameJson, secretBytes, secrets } from "@ingot/kube";
 import { namespaceOf, withCluster } from "../cluster.ts";
 import { commandName } from "../command-name.ts";
@@ -88,6 +88,9 @@ async function storeUserData(
 async function draftOf(kube: Client, name: string, asked: Spec, options: ClaimOptions): Promise<Draft<ServerClaim>> {
   const metadata = { name, namespace: namespaceOf(kube, options) };
   const spec = { ...asked };
+  // Whoever writes `claim SERVER` means that machine, and not any other under its name.
+  if (!spec.serverRef && !spec.serverClassRef && (await unlessForbidden(kube.get(servers, name))))
+    spec.serverRef = { name };
   if (!spec.serverRef) spec.serverClassRef ??= { name: "any" };
   if (!options.userData && !spec.imageRef && !spec.sshAuthorizedKeys) spec.configSecretRef ??= { name, key: "value" };
   await checkReferences(kube, { metadata, spec });

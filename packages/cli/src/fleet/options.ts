@@ -10,7 +10,7 @@ import type { ReleaseOptions } from "./release.ts";
 import type { ServersOptions } from "./servers.ts";
 import type { WhyOptions } from "./why.ts";
 
-const serversAre = "names, serial numbers, hostnames or MACs";
+const serversAre = "names, serial numbers, hostnames, addresses or MACs";
 const claimsNamespace = "the claim's namespace (default: the context's)";
 
 const each =
@@ -20,13 +20,26 @@ const each =
 /** Also as `kubectl get -o name` prints it. */
 const claimName = (text: string): string => objectName(text.replace(/^(server)?claims?(\.ingot\.dev)?\//, ""));
 
+/** Also NAMESPACE/NAME, as a Server's owner is printed. */
+function claimKey(text: string): string {
+  if (/^servers?[./]/.test(text) && text.includes("/")) return `server/${serverWord(text)}`;
+  const [, namespace, name = text] = /^(?!(?:server)?claims?\/)([a-z\d-]+)\/([^/]+)$/.exec(text) ?? [];
+  return namespace ? `${namespace}/${objectName(name)}` : claimName(name);
+}
+
+/** It keeps "server/", which tells a Server from an action of the same name. */
+const powerWord = (text: string): string => serverWord(text) && text.trim();
+
 function lineCount(text: string): number {
   if (/^(-1|\d{1,9})$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Give a number of lines, or -1 for all.");
 }
 
 function asking(command: Command): Command {
-  return command.option("-y, --yes", "do not ask first").option("--dry-run", "only say what would be done");
+  return command
+    .option("-y, --yes", "do not ask first")
+    .option("--dry-run", "only say what would be done")
+    .addOption(outputOption("text", "json", "yaml", "name"));
 }
 
 function checkTargets(command: Command, words: readonly string[], { selector }: { selector?: string }): void {
@@ -88,15 +101,15 @@ function addPower(program: Command): void {
     .command("power")
     .description("Switch servers through their BMCs, and wait for the result.")
     .usage("[options] [SERVER...] <ACTION>")
-    .argument("<SERVER|ACTION...>", `${serversAre}, and then one of ${actions}`, each(serverWord))
+    .argument("<SERVER|ACTION...>", `${serversAre}, and then one of ${actions}`, each(powerWord))
     .addOption(selectorOption())
     .option("--no-wait", "end once the request is taken")
     .option("--timeout <DURATION>", "how long to wait (default: 10m, or 20s of a failing BMC)", duration);
   kubectlOptions(asking(command)).action(async (words: string[], options: PowerOptions) => {
-    const asked = splitPowerWords(words);
-    if (!asked) command.error(`error: end with one of the actions ${actions}`);
+    const asked = splitPowerWords(words, Boolean(options.selector));
+    if (typeof asked === "string") command.error(`error: ${asked}`);
     checkTargets(command, asked.servers, options);
-    await (await import("./power.ts")).power(asked.servers, asked.action, options);
+    await (await import("./power.ts")).power(asked.servers.map(serverWord), asked.action, options);
   });
 }
 
@@ -105,7 +118,7 @@ function addClaim(program: Command): void {
   const command = program
     .command("claim")
     .description("Claim a server, and show its progress until it is installed. Run it again to go on watching.")
-    .argument("<NAME>", "the ServerClaim's name", claimName)
+    .argument("<NAME>", "the ServerClaim's name; a Server's name takes that server", claimName)
     .addOption(new Option("--class <CLASS>", "take a free server of this class (default: any)").argParser(objectName))
     .addOption(new Option("--server <SERVER>", "take this server").argParser(serverWord).conflicts("class"))
     .addOption(new Option("--image <IMAGE>", "install this Image").argParser(objectName).conflicts("environment"))
@@ -131,7 +144,7 @@ function addRelease(program: Command): void {
   const command: Command = program
     .command("release")
     .description("Delete claims. That wipes their servers.")
-    .argument("[CLAIM...]", "the ServerClaims' names", each(claimName))
+    .argument("[CLAIM...]", "the ServerClaims, as NAME or NAMESPACE/NAME", each(claimKey))
     .addOption(selectorOption("claims"))
     .option("--no-wait", "do not wait until the claims are gone")
     .addOption(

@@ -5,11 +5,12 @@ import { changeServer } from "@ingot/operations";
 import { counted } from "@ingot/operations/text";
 import { withCluster } from "../cluster.ts";
 import { commandName } from "../command-name.ts";
-import { forEach, note, reportFailure, say, subjectOfServer, type Target, targetsOf } from "./batch.ts";
+import { forEach, note, reportFailure, subjectOfServer, type Target, targetsOf } from "./batch.ts";
 import type { ChangeOptions } from "./change.ts";
 import { doubtAbout, identify, obtainConsent } from "./consent.ts";
 import { poll } from "./poll.ts";
 import type { PowerAction } from "./power-words.ts";
+import { Results } from "./results.ts";
 
 export interface PowerOptions extends ChangeOptions {
   wait: boolean;
@@ -35,7 +36,7 @@ const interruptions: Partial<Record<ActionName, string>> = {
   shutdown: "shuts down",
 };
 
-function askAbout(targets: Target[], interruption: string, options: PowerOptions): Promise<void> {
+async function askAbout(kube: Client, targets: Target[], interruption: string, options: PowerOptions): Promise<void> {
   const isInUse = ({ status }: Server): boolean => Boolean(status?.overrideCode);
   const use = (server: Server): string => {
     const { owner, phase = "new" } = server.status ?? {};
@@ -47,19 +48,19 @@ function askAbout(targets: Target[], interruption: string, options: PowerOptions
     lines: targets.map(({ server }) => `${identify(server)}: ${use(server)}`),
     doubt: targets.some(({ server }) => isInUse(server)) ? "this interrupts a server in use" : doubtAbout(targets),
   };
-  return obtainConsent(proposal, options);
+  await obtainConsent(kube, proposal, options);
 }
 
-function printPower(server: Server): void {
+function printPower(server: Server, results: Results): void {
   const subject = subjectOfServer(server);
   const { power = "unknown", powerControl } = server.status ?? {};
   if (!hasPowerControl(server)) reportFailure("Ingot has no login to a BMC for this machine.", subject);
   else if (powerControl?.error) reportFailure(powerControl.error.message, subject);
-  else say(`${subject} ${power}`);
+  else results.add(server, power);
 }
 
 /** `taken` is the Server as it was when the controller had taken the request. */
-async function carriedOut(kube: Client, taken: Server, startedAt: number, { timeout }: PowerOptions): Promise<void> {
+async function carriedOut(kube: Client, taken: Server, startedAt: number, { timeout }: PowerOptions): Promise<Server> {
   const id = recordsOf(taken).action?.id;
   let fault: string | undefined;
   let workedAt = startedAt;
@@ -67,7 +68,7 @@ async function carriedOut(kube: Client, taken: Server, startedAt: number, { time
     if (!server) throw new Error("The Server was deleted meanwhile.");
     const { action } = recordsOf(server);
     if (!action || action.id !== id) throw new Error("Another request has taken this one's place.");
-    if (action.state === "Done") return;
+    if (action.state === "Done") return server;
     if (action.state === "Failed") throw new Error(action.message ?? `The action ${action.name} failed.`);
 
     const error = server.status?.powerControl?.error;
@@ -86,17 +87,17 @@ export function power(words: string[], action: PowerAction, options: PowerOption
   return withCluster(options, async (kube) => {
     const targets = await targetsOf(kube, words, options.selector);
     const chosen = targets.map(({ server }) => server);
+    using results = new Results(words, options);
     if (action === "status") {
-      chosen.forEach(printPower);
-      return;
-    }
-    const report = (server: Server, text: string): void => say(`${subjectOfServer(server)} ${text}`);
-    if (options.dryRun) {
-      chosen.forEach((server) => report(server, `${outcomes[action]} (dry run)`));
+      for (const server of chosen) printPower(server, results);
       return;
     }
     const interruption = interruptions[action];
-    if (interruption) await askAbout(targets, interruption, options);
+    if (interruption) await askAbout(kube, targets, interruption, options);
+    if (options.dryRun) {
+      for (const server of chosen) results.add(server, outcomes[action]);
+      return;
+    }
 
     // All are asked before any is waited for, since a shutdown takes minutes.
     const taken = await forEach(chosen, subjectOfServer, async ({ metadata, status }) => {
@@ -104,13 +105,12 @@ export function power(words: string[], action: PowerAction, options: PowerOption
       const overrideCode = interruption && status?.overrideCode;
       const server = await changeServer(kube, metadata, { kind: "power", action, overrideCode });
       if (recordsOf(server).action?.name !== action) throw new Error("Another request has taken this one's place.");
-      if (!options.wait) report(server, `${action} requested`);
+      if (!options.wait) results.add(server, `${action} requested`);
       return server;
     });
     const startedAt = performance.now();
     await forEach(options.wait ? taken : [], subjectOfServer, async (server) => {
-      await carriedOut(kube, server, startedAt, options);
-      report(server, outcomes[action]);
+      results.add(await carriedOut(kube, server, startedAt, options), outcomes[action]);
     });
   });
 }

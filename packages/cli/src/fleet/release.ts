@@ -1,15 +1,17 @@
-import { type ServerClaim, serverClaims, servers } from "@ingot/api";
+import { type Server, type ServerClaim, serverClaims, servers } from "@ingot/api";
 import { type Client, keyOf } from "@ingot/kube";
 import { isPaused } from "@ingot/lifecycle";
 import { readinessOf } from "@ingot/operations";
 import { counted } from "@ingot/operations/text";
 import { namespaceOf, withCluster } from "../cluster.ts";
 import { commandName } from "../command-name.ts";
-import { forEach, say } from "./batch.ts";
+import { findServer, NoSuchServer } from "../find-server.ts";
+import { forEach } from "./batch.ts";
 import type { ChangeOptions } from "./change.ts";
 import { identify, obtainConsent, selectorDoubt } from "./consent.ts";
 import { noSuchClaim, unlessForbidden } from "./lookup.ts";
 import { poll } from "./poll.ts";
+import { Results } from "./results.ts";
 
 export interface ReleaseOptions extends ChangeOptions {
   wait: boolean;
@@ -18,23 +20,48 @@ export interface ReleaseOptions extends ChangeOptions {
 
 const subjectOf = ({ metadata }: ServerClaim): string => `serverclaim/${metadata.name}`;
 
-async function claimNamed(kube: Client, namespace: string, name: string): Promise<ServerClaim> {
+/** A MetalMachine may have the name of a claim that holds another server, so the owner's name is not enough. */
+async function claimOn(kube: Client, { metadata, status }: Server): Promise<ServerClaim> {
+  const [namespace, name] = status?.owner?.split("/") ?? [];
+  if (!namespace || !name) throw new Error(`No claim has Server ${metadata.name}.`);
   const claim = await kube.get(serverClaims, { namespace, name });
+  if (claim?.status?.serverName === metadata.name) return claim;
+  throw new Error(
+    `Server ${metadata.name} belongs to ${namespace}/${name}, but no ServerClaim of that name has it. ` +
+      `See: ${commandName} why ${metadata.name}`,
+  );
+}
+
+/** A bare word never means a server: run again, it would wipe the system of whoever has claimed that since. */
+async function claimNamed(kube: Client, word: string, options: ReleaseOptions): Promise<ServerClaim> {
+  const slash = word.indexOf("/");
+  const [name, namespace] = [word.slice(slash + 1), slash < 0 ? namespaceOf(kube, options) : word.slice(0, slash)];
+  const isServer = slash >= 0 && namespace === "server";
+  if (!isServer && options.namespace && options.namespace !== namespace) {
+    throw new Error(`${word} is not in namespace ${options.namespace}, which -n names. Give one of the two.`);
+  }
+  const claim = isServer ? undefined : await kube.get(serverClaims, { namespace, name });
   if (claim) return claim;
-  const server = await unlessForbidden(kube.get(servers, name));
+  const server = await unlessForbidden(findServer(kube, name)).catch((error: unknown) => {
+    if (isServer || !(error instanceof NoSuchServer)) throw error;
+  });
   if (!server) throw await noSuchClaim(kube, serverClaims, { namespace, name });
-  const { owner } = server.status ?? {};
-  throw new Error(`${name} is a Server, and ${owner ? `belongs to ${owner}. Name its claim` : "no claim has it"}.`);
+  const { metadata } = await claimOn(kube, server);
+  throw new Error(
+    `${name} is a Server, and belongs to ${keyOf(metadata)}. To release that claim and wipe the server: ` +
+      `${commandName} release ${metadata.name} -n ${metadata.namespace ?? ""}`,
+  );
 }
 
 async function claimsOf(kube: Client, names: string[], options: ReleaseOptions): Promise<ServerClaim[]> {
   const [namespace, labelSelector] = [namespaceOf(kube, options), options.selector];
   if (!labelSelector) {
-    return forEach(
-      [...new Set(names)],
+    const named = await forEach(
+      names,
       () => undefined,
-      (name) => claimNamed(kube, namespace, name),
+      (name) => claimNamed(kube, name, options),
     );
+    return [...new Map(named.map((claim) => [claim.metadata.uid, claim])).values()];
   }
   const claims = await kube.list(serverClaims, { namespace, labelSelector });
   if (claims.length === 0) throw new Error(`No ServerClaim in namespace ${namespace} has the labels ${labelSelector}.`);
@@ -49,6 +76,15 @@ async function describe(kube: Client, claim: ServerClaim): Promise<{ claim: Serv
   const server = name ? await unlessForbidden(kube.get(servers, name)) : undefined;
   const holds = name ? `server ${server ? identify(server) : name}` : "no server yet";
   return { claim, line: `${keyOf(claim)}: ${holds}` };
+}
+
+/** While the question was open, it may have been given a server, even a running one by adoption. */
+async function checkAsShown(kube: Client, shown: ServerClaim): Promise<void> {
+  const now = await kube.get(serverClaims, shown.metadata);
+  if (!now) return;
+  if (now.metadata.uid !== shown.metadata.uid || now.status?.serverName !== shown.status?.serverName || isPaused(now)) {
+    throw new Error("It has changed since it was shown, and was left as it is. Run the command again.");
+  }
 }
 
 async function gone(kube: Client, claim: ServerClaim, deadline: number): Promise<void> {
@@ -72,10 +108,11 @@ export function release(names: string[], options: ReleaseOptions): Promise<void>
       lines: due.map(({ line }) => line),
       doubt: options.selector && selectorDoubt,
     };
-    await obtainConsent(proposal, options);
+    const wasAsked = await obtainConsent(kube, proposal, options);
+    using results = new Results(names, options);
     const report = (claim: ServerClaim): void => {
       const server = claim.status?.serverName;
-      say(`${subjectOf(claim)} released${server ? ` server/${server}` : ""}${options.dryRun ? " (dry run)" : ""}`);
+      results.add(claim, `released${server ? ` server/${server}` : ""}`);
     };
     const claims = due.map(({ claim }) => claim);
     if (options.dryRun) {
@@ -84,6 +121,7 @@ export function release(names: string[], options: ReleaseOptions): Promise<void>
     }
 
     const deleted = await forEach(claims, subjectOf, async (claim) => {
+      if (wasAsked) await checkAsShown(kube, claim);
       await kube.delete(serverClaims, claim);
       return claim;
     });

@@ -25,10 +25,15 @@ export function addInventoryCommands(program: Command): void {
   const exporting = program
     .command("export")
     .description("Print the inventory, one row for each Server and with no passwords.")
+    .argument("[FILE]", "a new file to write it to; its ending may say the format", notEmpty)
     .addOption(selectorOption())
     .addOption(outputOption("csv", "json", "yaml"));
-  kubectlOptions(exporting).action(async (options: ExportOptions) => {
+  kubectlOptions(exporting).action(async (file: string | undefined, options: ExportOptions) => {
+    if (exporting.getOptionValueSource("output") === "default" && file) {
+      if (/\.json$/i.test(file)) options.output = "json";
+      if (/\.ya?ml$/i.test(file)) options.output = "yaml";
+    }
     const { exportInventory } = await import("./export.ts");
-    await exportInventory(options);
+    await exportInventory(file, options);
   });
 }
