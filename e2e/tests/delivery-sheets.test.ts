@@ -221,6 +221,7 @@ test("an export has no password and no formula, and imports again with no change
   for (const [name, serialNumber] of [
     ["twin-a", '=1+1,"x"\u001b[2J\n'],
     ["twin-b", "1.23E+11"],
+    ["twin-c", "a;=1+1;b"],
   ]) {
     const hardware = { system: { uuid, serialNumber }, network: { interfaces: [{ mac: randomMac() }] } };
     const bmc = { endpoint: "127.0.0.1", port: 1, user: "admin", pass: "hunter2" };
@@ -234,6 +235,7 @@ test("an export has no password and no formula, and imports again with no change
     expect.stringMatching(/^name,serial,uuid,macs,.*,labels$/),
     expect.stringContaining(`twin-a,"'=1+1,""x""\\u001b[2J\\u000a",${uuid},`),
     expect.stringMatching(/^twin-b,.*,odd=yes$/),
+    expect.stringContaining(`twin-c,"a;'=1+1;b",`),
     "",
   ]);
 

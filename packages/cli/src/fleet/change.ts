@@ -43,7 +43,9 @@ export function accept(words: string[], options: ChangeOptions): Promise<void> {
     const due = targets.filter(({ server }) => !isDone(server));
     const proposal = {
       heading: `Accepting WIPES EVERY DISK of a machine that Ingot discovered. This accepts ${counted(due.length, "server")}:`,
-      lines: due.map(({ server }) => `${identify(server)}: ${readinessOf(server).message}`),
+      lines: due.map(
+        ({ server }) => `${identify(server)}: ${readinessOf(server).message.replace(/ To accept it: .*/, "")}`,
+      ),
       doubt: doubtAbout(due),
     };
     await obtainConsent(kube, proposal, options);

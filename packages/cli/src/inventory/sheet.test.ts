@@ -111,6 +111,13 @@ test("a cell that spills over, and a quote that never closes, name their lines",
   ]);
 });
 
+test("two stray quotes do not hide the rows between them", () => {
+  expect(read(`serial,mac,notes\nA1,${mac},"big\nA2,${mac},ok\nA3,${mac},19"`).faults).toEqual([
+    expect.stringMatching(/^2: A double quote makes one cell/),
+  ]);
+  expect(read(`serial,mac,notes\nA1,${mac},"was\n192.0.2.7, once"`).faults).toEqual([]);
+});
+
 test.each([
   ["nothing", "", "The file is empty"],
   ["no header", `A1,${mac}`, "There is no header row"],

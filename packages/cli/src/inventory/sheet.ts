@@ -15,6 +15,7 @@ interface Header {
 
 const separators = [",", ";", "\t", "|"];
 const longestHeader = 16_384;
+const quoteRemedy = "Put a cell that holds a double quote between two more, and write its own twice.";
 const dialect = { record_delimiter: "\n", relax_quotes: true, relax_column_count: true } satisfies Options;
 
 const isBlank = (cell: string): boolean => cell.trim() === "";
@@ -101,6 +102,14 @@ function eachRecord(text: string, header: Header, use: (cells: string[], line: n
   }
 }
 
+/** Two stray quotes, such as in `"big` and `19"`, make one cell of the rows between them. */
+function holdsRows(cell: string, delimiter: string, width: number): boolean {
+  const lines = cell.split("\n").filter((line) => !isBlank(line));
+  const parts = lines.flatMap((line) => line.split(delimiter));
+  const hasTheirCells = width > 1 && lines.length > 1 && parts.length > (lines.length - 1) * width;
+  return hasTheirCells && parts.some((part) => machineValue.test(part.trim()));
+}
+
 /** Reads CSV as spreadsheets save it. The text has \n for every line ending. */
 export function readSheet(text: string): Table {
   const header = findHeader(text);
@@ -128,6 +137,12 @@ export function readSheet(text: string): Table {
       table.faults.push({ line, message: `It has ${cells.length} cells, and the header ${headers.length}. ${remedy}` });
       return;
     }
+    const width = headers.length;
+    // A cell that is read has checks of its own.
+    if (cells.some((cell, index) => !columns[index] && holdsRows(cell, header.delimiter, width))) {
+      table.faults.push({ line, message: `A double quote makes one cell of this row and the next. ${quoteRemedy}` });
+      return;
+    }
     for (const [index, name] of headers.entries()) {
       if (isBlank(name) && !isBlank(cells[index] ?? "")) ignored.add(`(column ${index + 1})`);
     }
@@ -138,9 +153,7 @@ export function readSheet(text: string): Table {
   });
 
   if (brokenLine !== undefined) {
-    const message =
-      "A double quote is not closed, or the row is over 1 MiB, so the rest was not read. " +
-      "Put a cell that holds a double quote between two more, and write its own twice.";
+    const message = `A double quote is not closed, or the row is over 1 MiB, so the rest was not read. ${quoteRemedy}`;
     table.faults.push({ line: brokenLine, message });
   }
   return { ...table, ignored: [...ignored] };
