@@ -6,6 +6,7 @@ import type { Machine } from "@ingot/simulator";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { inspect } from "../src/console/browser.ts";
 import { Desk, shows } from "../src/console/desk.ts";
+import { metricOf } from "../src/measure/metrics.ts";
 import { ingot, type Origin, type Site, startOrigin } from "../src/site/index.ts";
 
 let desk: Desk;
@@ -90,6 +91,7 @@ test("offered but never fetched, for a claimed server", async () => {
   machine.quirks.tftpIsBlocked = true;
   await site.claimMachine(machine);
   await allSay(machine, notFetched);
+  machine.quirks.noDhcp = true;
 });
 
 test("a wrong BMC password", async () => {
@@ -176,6 +178,9 @@ test("no matching server", async () => {
 
 test("the lists show each of them at a glance", async () => {
   await site.provisioned();
+  // A new replica knows of a failed boot only from what NATS has kept.
+  await site.stack.services.console.stop();
+  await site.stack.services.console.start();
   await using seat = await desk.visit("/");
   const { page } = seat;
   await shows(page.getByRole("main"), /4\s+Stuck/, "3 claims are stuck");
@@ -194,4 +199,28 @@ test("the lists show each of them at a glance", async () => {
   await shows(page.getByRole("row", { name: /^any/ }), /2 free · 3 in use · 2 not ready/, /\d+ cores/);
   await shows(page.getByRole("row", { name: /^gpu/ }), "the label gpu=h100", "No members", "1 claim");
   await inspect(page, "classes");
+});
+
+test("a claim that names a server in another's use is stuck, however well that server is", async () => {
+  const { machine } = await site.provisioned();
+  await claimSays(await site.claimMachine(machine), {
+    ...{ step: "Allocation", reason: "ServerNotAvailable", cause: "is not clean and free" },
+    ...{ remedy: "wait for it", evidence: "The machine is installed for" },
+  });
+});
+
+test("a machine that boots from its second NIC is not stuck for the first one's offer", async () => {
+  const { "boot-service": boot } = site.stack.services;
+  const machine = await site.rack({ tftpIsBlocked: true });
+  const overdue = () => metricOf(boot, "ingot_boot_offers_total", 'outcome="program-not-fetched"');
+  const before = await overdue();
+  machine.powerOn();
+  await eventually(() => expect(machine.bootFailures).not.toEqual([]));
+  machine.powerOff();
+  Object.assign(machine.quirks, { tftpIsBlocked: false, bootNic: 1 });
+  machine.powerOn();
+  await site.reaches(machine, "Discovered");
+  await eventually(async () => expect(await overdue()).toBeGreaterThan(before));
+  const { stdout } = await ingot(site.stack.kubernetes.kubeconfig, "why", machine.uuid, "-o", "json");
+  expect(JSON.parse(stdout).reason).toBe("NotAccepted");
 });

@@ -106,6 +106,22 @@ test("a bulk action reaches all that are selected, none that a filter hides, and
   await shows(dialog, "Done for 0 of 10 servers", /m21 was refused.*accepted/, "m30 was refused");
 });
 
+test("a bulk action that is cancelled stops, and says how far it got", async () => {
+  await using seat = await desk.visit("/");
+  const { page } = seat;
+  const dialog = page.getByRole("dialog");
+  const cancelled = Promise.withResolvers();
+  await page.route("**/ChangeServers", (route) => cancelled.promise.then(() => route.continue()));
+  await page.getByRole("checkbox", { name: "Select all" }).check();
+  await page.getByRole("button", { name: "Label" }).click();
+  await page.keyboard.type("half=done\n");
+  await dialog.getByRole("progressbar").waitFor();
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  cancelled.resolve(undefined);
+  await shows(dialog, `Done for 25 of ${count} servers`);
+  expect(await named("half=done")).toHaveLength(25);
+});
+
 test("what a machine says stays text, in the page and in the export", async () => {
   const system = { serialNumber: "=cmd|' /C calc'!A0", productName: markup, manufacturer: "\u202eevil\u001b[2J" };
   await desk.site.kube.create(servers, {

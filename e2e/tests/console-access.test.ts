@@ -175,6 +175,32 @@ test("a change spares a namesake, and a release spares a claim that is not as it
   expect((await site.kube.get(serverClaims, metadata)).metadata.deletionTimestamp).toBeUndefined();
 });
 
+test("a claim with no status, as after a restore, still names the server that a release would wipe", async () => {
+  const client = await as({ name: "operator", roles: ["ingot-operator"] });
+  const choice = JSON.stringify({ server: "m2", allocation: "a1" });
+  const annotations = { "records.ingot.dev/allocation": choice, "ingot.dev/paused": "" };
+  const { metadata } = await site.claim({ serverClassRef: { name: "any" }, annotations });
+  await eventually(async () =>
+    expect((await ask(client, "watchClaim", { kind: "ServerClaim", ...metadata })).claim.server).toBe("m2"),
+  );
+  expect(await codeOf(client.releaseClaim({ ...metadata, server: "" }))).toBe("Aborted");
+});
+
+test("a wipe of a paused server is refused, and does not lie in wait", async () => {
+  const client = await as({ name: "operator", roles: ["ingot-operator"] });
+  const annotations = { "ingot.dev/paused": "true" };
+  const { metadata } = await site.kube.create(servers, {
+    metadata: { name: "paused", annotations },
+    spec: { accepted: true },
+  });
+  const { failures } = await client.changeServers({
+    servers: [{ ...metadata, wipeCode: "w1" }],
+    change: { case: "wipe", value: {} },
+  });
+  expect(failures).toMatchObject([{ message: expect.stringContaining("is paused") }]);
+  expect((await site.kube.get(servers, "paused")).metadata.annotations).not.toHaveProperty(["ingot.dev/wipe"]);
+});
+
 test("a proxy's header beats the page's own token", async () => {
   const [proxied, own] = await Promise.all(["proxied", "own"].map((name) => site.stack.tokenFor({ name })));
   const { username } = await clientWith({ "x-token": proxied, authorization: `Bearer ${own}` }).getSession({});

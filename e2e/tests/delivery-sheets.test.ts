@@ -143,11 +143,9 @@ test("every bad line is named, also one that only the API server refuses, and no
   expect(await everything()).toEqual(before);
 });
 
-test("a machine ends as one Server, whether its row has a UUID, a MAC, a BMC or one that refuses, and is not touched", async () => {
-  const machines = await Promise.all(
-    [1, 2, 3, 4, 5].map((n) => site.rack({ bmcOptions, system: { serialNumber: `UNIT-${n}` } })),
-  );
-  const [byUuid, byMac, byBmc, byMacAndBmc, bySerial] = machines;
+test("a machine ends as one Server, whether its row has a UUID, a MAC or only a BMC, and is not touched", async () => {
+  const machines = await Promise.all([1, 2, 3, 4].map(() => site.rack({ bmcOptions })));
+  const [byUuid, byMac, byBmc, byMacAndBmc] = machines;
   for (const { disks } of machines) await disks[0].installSystem("precious");
   const lines = [
     header,
@@ -155,18 +153,17 @@ test("a machine ends as one Server, whether its row has a UUID, a MAC, a BMC or 
     `by-mac,,${byMac.macs[0]},,,,`,
     `,,,${loginOf(byBmc)},`,
     `by-both,,${byMacAndBmc.macs[0]},${loginOf(byMacAndBmc)},`,
-    `UNIT-5,,,${loginOf(bySerial, "mistyped")},`,
   ];
   const bmcName = `bmc-${byBmc.bmc.host.replaceAll(".", "-")}-${byBmc.bmc.port}`;
   const others = await names();
   expect(await importing(lines)).toMatchObject({ code: 0, stderr: expect.stringContaining("line 4: Only the BMC") });
   await eventually(async () => expect((await site.kube.get(servers, bmcName)).spec.hardware.system.uuid).toBeDefined());
-  expect((await importing(lines)).stdout).toContain("5 unchanged");
+  expect((await importing(lines)).stdout).toContain("4 unchanged");
 
   const before = await Promise.all(machines.map(evidenceOf));
   for (const machine of machines) machine.powerOn();
   for (const { consoleLog } of machines) await eventually(() => expect(consoleLog.join()).toContain("not accepted"));
-  const expected = [byUuid.uuid.toLowerCase(), "by-mac", bmcName, "by-both", "unit-5"];
+  const expected = [byUuid.uuid.toLowerCase(), "by-mac", bmcName, "by-both"];
   expect((await names()).sort()).toEqual([...others, ...expected].sort());
   const found = await Promise.all(expected.map((name) => site.kube.get(servers, name)));
   expect(found.map(({ spec }) => spec.hardware.system.uuid)).toEqual(machines.map(({ uuid }) => uuid.toLowerCase()));
@@ -174,12 +171,21 @@ test("a machine ends as one Server, whether its row has a UUID, a MAC, a BMC or 
   // They now count as discovered, so that accepting would wipe them.
   const again = await importing(lines, "--accept");
   expect(again).toMatchObject({
-    stdout: expect.stringContaining("5 unchanged"),
+    stdout: expect.stringContaining("4 unchanged"),
     stderr: expect.stringContaining("leaves it unaccepted"),
   });
   expect(await Promise.all(machines.map(evidenceOf))).toMatchObject(
     before.map(({ digests, writes }) => ({ digests, writes })),
   );
+});
+
+test("a machine that shares a row's serial number, as a chassis's nodes do, does not get that row's BMC", async () => {
+  const system = { serialNumber: "CHASSIS-77" };
+  const [listed, sibling] = await Promise.all([site.rack({ bmcOptions, system }), site.rack({ system })]);
+  expect((await importing([header, `CHASSIS-77,,,${loginOf(listed, "mistyped")},`])).code).toBe(0);
+  sibling.powerOn();
+  const { metadata, spec } = await site.reaches(sibling, "Discovered");
+  expect([metadata.name, spec.bmc]).toEqual([sibling.uuid, undefined]);
 });
 
 test("with --accept a blank machine becomes Available once its password is corrected, and one with data is held", async () => {

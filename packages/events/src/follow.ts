@@ -57,12 +57,13 @@ export async function followMachine(
   return untilLost(connection);
 }
 
-/** Gives nothing once it is connected, then the last stored step of every machine, and then each new step of any. */
-export async function followFleet(connection: NatsConnection, handler: EventsHandler): Promise<never> {
+/** Gives nothing once it is connected, then every machine's steps since then, and each new one. */
+export async function followFleet(connection: NatsConnection, since: Date, handler: EventsHandler): Promise<never> {
   await ensureStream(connection, streams.steps);
   const consumer = await connection.jetstream({ timeout: answerTimeoutMs }).consumers.get(streams.steps.name, {
     filterSubjects: `${streams.steps.root}.>`,
-    deliver_policy: DeliverPolicy.LastPerSubject,
+    deliver_policy: DeliverPolicy.StartTime,
+    opt_start_time: since.toISOString(),
   });
   handler([]);
   const messages = await consumer.consume({

@@ -44,8 +44,8 @@ export interface Timeline {
   read(query: TimelineQuery): Promise<MachineEvent[]>;
   /** The same in one call of `handler`, and then each new step, until `signal` aborts. Rejects when NATS is lost. */
   follow(query: TimelineQuery, signal: AbortSignal, handler: EventsHandler): Promise<void>;
-  /** Like `follow`, for the last step of every machine and each new one, without progress and logs. */
-  followFleet(signal: AbortSignal, handler: EventsHandler): Promise<void>;
+  /** Like `follow`, for the steps of every machine, without progress and logs. */
+  followFleet(since: Date, signal: AbortSignal, handler: EventsHandler): Promise<void>;
   /** Tells of installs as any service reports them, until the stop. Some are missed, such as all while NATS is away. */
   onInstall(handler: InstallHandler): void;
   counts(): TimelineCounts;
@@ -110,7 +110,7 @@ export function openTimeline(options: TimelineOptions): Timeline {
     read: (query) =>
       asking(stopped.signal, async (connection) => (await readStored(connection, query)).map(({ event }) => event)),
     follow: (query, signal, handler) => following(signal, (connection) => followMachine(connection, query, handler)),
-    followFleet: (signal, handler) => following(signal, (connection) => followFleet(connection, handler)),
+    followFleet: (since, signal, handler) => following(signal, (connection) => followFleet(connection, since, handler)),
     onInstall(handler) {
       if (endpoint) void followInstalls(endpoint, source, stopped.signal, handler);
     },

@@ -1,6 +1,6 @@
 import { serverBindings, servers, type Server, type ServerBinding } from "@ingot/api";
 import type { Cache, Client, Swap } from "@ingot/kube";
-import { annotationsFor, identityKeys, lookupKeysOf, matchMachine, uuidKeyOf } from "@ingot/lifecycle";
+import { annotationsFor, identityKeys, identityKeysOf, matchMachine, uuidKeyOf } from "@ingot/lifecycle";
 import type { Identity, Machine, Match, RecordChange } from "@ingot/lifecycle";
 import type { Part } from "@ingot/service";
 
@@ -36,7 +36,7 @@ export class Fleet {
 
   /** `otherKeysOf` fills the index `other`, for a service that looks Servers up by more than their identity. */
   constructor(kube: Client, otherKeysOf: (server: Server) => string[] = () => []) {
-    this.servers = kube.cache(servers, { indexes: { identity: lookupKeysOf, other: otherKeysOf } });
+    this.servers = kube.cache(servers, { indexes: { identity: identityKeysOf, other: otherKeysOf } });
     this.bindings = kube.cache(serverBindings, {
       indexes: { ownerUid: ({ spec }) => [spec.metalMachineRef.uid ?? ""] },
     });

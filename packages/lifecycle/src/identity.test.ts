@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import * as fc from "fast-check";
-import { identityKeys, lookupKeysOf, matchMachine, namesFor, parseMac, parseUuid, uuidKey } from "./index.ts";
-import { machine, sample } from "./machine.fixture.ts";
+import { identityKeys, identityKeysOf, matchMachine, namesFor, parseMac, parseUuid, uuidKey } from "./index.ts";
+import { machine } from "./machine.fixture.ts";
 
 const uuid = "00112233-4455-6677-8899-aabbccddeeff";
 const swapped = "33221100-5544-7766-8899-aabbccddeeff";
@@ -18,10 +18,6 @@ const twin = server("twin", uuid, b);
 const handMade = server(uuid.toUpperCase(), undefined);
 const nameless = server("derived", placeholder, a);
 const delivered = server("rack-1-u07", undefined, a);
-const withSerial = (name, serialNumber, records = {}, accepted = false) =>
-  machine({ name, records, spec: { accepted, hardware: { system: { serialNumber } } } }).server;
-const unread = withSerial("unread", "CN-77");
-const stranger = { kind: "new", twins: [] };
 
 test.each([
   ["by UUID and any one MAC", { uuid, macs: [c, a] }, [first], { kind: "known", server: first, proven: true }],
@@ -59,31 +55,6 @@ test.each([
   ],
   ["and not without that MAC", { uuid, macs: [b] }, [delivered], { kind: "new", twins: [] }],
   ["nor if the Server is known to have no UUID", { uuid, macs: [a] }, [nameless], { kind: "new", twins: [] }],
-  [
-    "by serial number while nothing else is known of the Server",
-    { uuid, macs: [a], serial: "cn-77 " },
-    [unread],
-    { kind: "known", server: unread, proven: true },
-  ],
-  ["but not by a filler", { uuid, macs: [a], serial: "Default string" }, [withSerial("m", "Default string")], stranger],
-  [
-    "nor by one that two Servers have",
-    { uuid, macs: [a], serial: "CN-77" },
-    [unread, withSerial("m", "CN-77")],
-    stranger,
-  ],
-  [
-    "nor if the Server is accepted",
-    { uuid, macs: [a], serial: "CN-77" },
-    [withSerial("m", "CN-77", {}, true)],
-    stranger,
-  ],
-  [
-    "nor if the Server is to be wiped",
-    { uuid, macs: [a], serial: "CN-77" },
-    [withSerial("m", "CN-77", { wipe: sample.wipe })],
-    stranger,
-  ],
   ["a bare UUID proves nothing", { uuid, macs: [] }, [first], { kind: "known", server: first, proven: false }],
   [
     "a bare UUID of twins is ambiguous",
@@ -106,7 +77,7 @@ test.each([
   ["a placeholder makes no twins", { uuid: placeholder, macs: [b] }, [nameless], { kind: "new", twins: [] }],
   ["nothing at all matches nothing", { uuid: "", macs: [] }, [nameless], { kind: "new", twins: [] }],
 ])("%s", (_, identity, servers, match) => {
-  const indexed = servers.filter((each) => lookupKeysOf(each).some((key) => identityKeys(identity).includes(key)));
+  const indexed = servers.filter((each) => identityKeysOf(each).some((key) => identityKeys(identity).includes(key)));
   expect(matchMachine(identity, servers)).toEqual(match);
   expect(matchMachine(identity, indexed)).toEqual(match);
 });

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import type { Server } from "@ingot/api";
-import { recordsOf } from "./records.ts";
 
 const uuidPattern = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
@@ -48,21 +47,7 @@ export interface Identity {
   uuid: string;
   /** As `parseMac` returns them. */
   macs: readonly string[];
-  /** Only an agent tells it. */
-  serial?: string | undefined;
 }
-
-/** Boards that share a UUID tend to share one of these too. */
-const fillerSerial = /^(0*|0?1234567\d*|none|unknown|n\/a)$|o\.?e\.?m|default|specified|serial/i;
-
-function usableSerial(text = ""): string | undefined {
-  const serial = text.trim().toLowerCase();
-  return fillerSerial.test(serial) ? undefined : serial;
-}
-
-export const serialOf = ({ spec }: Server): string | undefined => usableSerial(spec.hardware?.system?.serialNumber);
-
-const serialKeys = (serial: string | undefined): string[] => (serial ? [`serial/${serial}`] : []);
 
 export function macsOf(server: Server): string[] {
   return (server.spec.hardware?.network?.interfaces ?? []).flatMap(({ mac }) => parseMac(mac ?? "") ?? []);
@@ -78,23 +63,11 @@ function awaitsUuid({ metadata, spec }: Server): boolean {
   return !spec.hardware?.system?.uuid && !parseUuid(metadata.name);
 }
 
-/**
- * A Server that has no identity yet, because its BMC has not answered, can be found by its serial number. The nodes of
- * one chassis may share that, so it never leads to a Server that is accepted, holds data or is to be wiped.
- */
-function serialKeysOf(server: Server): string[] {
-  if (server.spec.accepted || !awaitsUuid(server) || macsOf(server).length > 0) return [];
-  const { holder, wipe } = recordsOf(server);
-  return (holder ?? wipe) ? [] : serialKeys(serialOf(server));
-}
-
-/** Index Servers by `lookupKeysOf`, and a lookup of these finds every Server that the machine could be. */
-export function identityKeys({ uuid, macs, serial }: Identity): string[] {
+/** Index Servers by `identityKeysOf`, and a lookup of these finds every Server that the machine could be. */
+export function identityKeys({ uuid, macs }: Identity): string[] {
   const key = uuidKey(uuid);
-  return [...(key ? [key] : []), ...macs, ...serialKeys(usableSerial(serial))];
+  return key ? [key, ...macs] : [...macs];
 }
-
-export const lookupKeysOf = (server: Server): string[] => [...identityKeysOf(server), ...serialKeysOf(server)];
 
 export function identityKeysOf(server: Server): string[] {
   const key = uuidKeyOf(server);
@@ -119,7 +92,7 @@ function identityOf(server: Server): Identity {
 
 /**
  * Finds a machine among Servers: by UUID plus any known MAC, or by UUID alone while a Server lists none.
- * Failing those, by MAC alone while a Server's UUID is not known, and last by serial number while nothing else is.
+ * Failing those, by MAC alone while a Server's UUID is not known.
  */
 export function matchMachine(identity: Identity, candidates: readonly Server[]): Match {
   const key = uuidKey(identity.uuid);
@@ -134,11 +107,7 @@ export function matchMachine(identity: Identity, candidates: readonly Server[]):
   const [server, ...others] =
     byUuid.length > 0 ? byUuid : candidates.filter((each) => awaitsUuid(each) && sharesMac(each));
 
-  if (!server) {
-    const [wanted] = serialKeys(usableSerial(identity.serial));
-    const [only, rival] = wanted ? candidates.filter((each) => serialKeysOf(each).includes(wanted)) : [];
-    return only && !rival ? { kind: "known", server: only, proven: true } : { kind: "new", twins };
-  }
+  if (!server) return { kind: "new", twins };
   if (others.length > 0) return { kind: "ambiguous", servers: [server, ...others] };
   return { kind: "known", server, proven: identity.macs.length > 0 || identityOf(server).macs.length === 0 };
 }

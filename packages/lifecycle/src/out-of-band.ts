@@ -1,5 +1,5 @@
 import type { Hardware, Server } from "@ingot/api";
-import { identityKeysOf, macsOf, namesFor, serialOf, uuidKey, uuidKeyOf } from "./identity.ts";
+import { identityKeysOf, macsOf, namesFor, uuidKey, uuidKeyOf } from "./identity.ts";
 import { recordsOf } from "./records.ts";
 import type { Machine } from "./situation.ts";
 
@@ -47,6 +47,14 @@ export function isIdentified(machine: Machine): boolean {
   const { server } = machine;
   const isTaken = awaitsHardware(machine) && server.status?.outOfBand?.error?.reason === "IdentityTaken";
   return hasIdentity(server) && !isTaken;
+}
+
+/** Boards that share a UUID tend to share one of these too. */
+const fillerSerial = /^(0*|0?1234567\d*|none|unknown|n\/a)$|o\.?e\.?m|default|specified|serial/i;
+
+function serialOf({ spec }: Server): string | undefined {
+  const serial = spec.hardware?.system?.serialNumber?.trim() ?? "";
+  return fillerSerial.test(serial) ? undefined : serial;
 }
 
 /** Twins are told apart only if both list MACs, with none in common. A BMC may list other ports than an agent does. */

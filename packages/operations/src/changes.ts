@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ActionName, annotations, type Server, servers } from "@ingot/api";
-import type { Client, MergePatch } from "@ingot/kube";
-import { recordsOf, wipeCodeOf } from "@ingot/lifecycle";
+import { type Client, isConflict, type MergePatch } from "@ingot/kube";
+import { isPaused, recordsOf, wipeCodeOf } from "@ingot/lifecycle";
 
 export type Change =
   | { kind: "accept" }
@@ -38,19 +38,38 @@ function patchFor(change: Change): MergePatch<Server> {
   }
 }
 
-/** The controller removes a request in the same write that records its answer. */
+/** False if the Server has changed meanwhile, perhaps by the answer. */
+async function withdraw(kube: Client, server: Server): Promise<boolean> {
+  const none = { [annotations.action]: null, [annotations.override]: null, [annotations.wipe]: null };
+  try {
+    await kube.patch(servers, server, { metadata: { annotations: none } }, { ifUnchanged: true });
+    return true;
+  } catch (error) {
+    if (isConflict(error)) return false;
+    throw error;
+  }
+}
+
+/**
+ * The controller removes a request in the same write that records its answer. One that it leaves is withdrawn, or it
+ * would be carried out long after the person was told that it had failed.
+ */
 async function answered(kube: Client, asked: Server, annotation: string): Promise<Server> {
   const deadline = performance.now() + answerMs;
-  for (let pauseMs = 25; performance.now() < deadline; pauseMs = Math.min(pauseMs * 2, 500)) {
+  for (let pauseMs = 25; ; pauseMs = Math.min(pauseMs * 2, 500)) {
     await sleep(pauseMs);
     const server = await kube.get(servers, asked.metadata.name);
     if (server?.metadata.uid !== asked.metadata.uid) throw new Refused("The Server was deleted meanwhile.");
     if (!(annotation in (server.metadata.annotations ?? {}))) return server;
+    const isIgnored = annotation === annotations.wipe && isPaused(server);
+    if ((isIgnored || performance.now() > deadline) && (await withdraw(kube, server))) {
+      throw new Refused(
+        isIgnored
+          ? "The Server is paused. Remove its paused annotation first."
+          : `The controller did not answer in ${answerMs / 1000} s, so the request was withdrawn. Run ingot doctor.`,
+      );
+    }
   }
-  throw new Refused(
-    `The controller has not answered in ${answerMs / 1000} s, and the request stands until it does. ` +
-      `Check its pods, or withdraw the request: kubectl annotate server ${asked.metadata.name} ${annotation}-`,
-  );
 }
 
 /**

@@ -76,7 +76,7 @@ export function hardwareOf(inventory: Inventory): Hardware {
 }
 
 export function identityOf({ system, interfaces }: Inventory): Identity {
-  return { uuid: system?.uuid ?? "", macs: interfaces.map(({ mac }) => mac), serial: system?.serialNumber };
+  return { uuid: system?.uuid ?? "", macs: interfaces.map(({ mac }) => mac) };
 }
 
 const disksNamed = 4;

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@ingot/kube";
+import { macsOf } from "@ingot/lifecycle";
 import { Step } from "@ingot/proto";
 import { type Part, RateLimiter } from "@ingot/service";
 import type { Context } from "./context.ts";
-import { judge, type Offer } from "./offers.ts";
+import { bootedAnyway, judge, type Offer } from "./offers.ts";
 
 const reports = {
   "program-not-fetched":
@@ -31,19 +32,23 @@ export function offerWatch({ offers, tries, timeline, fleet, metrics, log, publi
   async function settle({ mac, uuid, stage, offeredAt }: Offer): Promise<void> {
     const match = fleet.identify({ uuid, macs: [mac] });
     const server = match.kind === "known" ? match.server.metadata.name : undefined;
-    const query = { server: server ?? "", macs: [mac], since: new Date(offeredAt - slackMs) };
+    const macs = [mac, ...(match.kind === "known" ? macsOf(match.server) : [])];
+    const query = { server: server ?? "", macs, since: new Date(offeredAt - slackMs) };
     const events = await (timeline.counts().connected ? timeline.read(query) : Promise.resolve([])).catch(
       (error: unknown) => {
         log.debug({ mac, error: messageOf(error) }, "Cannot check an offer against the timeline");
         return [];
       },
     );
-    const outcome = judge(stage, events);
+    const outcome = judge(
+      stage,
+      events.filter((event) => event.server || event.mac === mac),
+    );
     if (outcome === "fetched") tries.answered(mac);
     else if (outcome !== "unconfirmed" && stage === "script") tries.silenceConfirmed(mac);
     if (!outcome) return;
     metrics.offers.inc({ outcome });
-    if (outcome === "fetched" || outcome === "unconfirmed") {
+    if (outcome === "fetched" || outcome === "unconfirmed" || bootedAnyway(events)) {
       log.debug({ mac, server, outcome }, "A machine that was offered a boot did not come to this replica");
       return;
     }

@@ -67,6 +67,10 @@ export class OpenOffers {
 
 const answers: readonly Step[] = [Step.BOOTING_AGENT, Step.BOOTING_ENVIRONMENT, Step.BOOTING_DISK, Step.BOOT_REFUSED];
 
+/** Firmware goes on to its next NIC when one fails, and a machine that has booted from that one is not stuck. */
+export const bootedAnyway = (events: readonly Pick<MachineEvent, "step">[]): boolean =>
+  events.some(({ step }) => answers.includes(step));
+
 /**
  * Judges an overdue offer by the machine's timeline since, which also has what it asked of other replicas.
  * Silence proves nothing unless the offer itself is there. Undefined if another replica has already reported it.
@@ -74,7 +78,7 @@ const answers: readonly Step[] = [Step.BOOTING_AGENT, Step.BOOTING_ENVIRONMENT, 
 export function judge(stage: Stage, events: readonly Pick<MachineEvent, "step">[]): OfferOutcome | undefined {
   const steps = events.map(({ step }) => step);
   // In any order: two replicas stamp these, and the answer can carry the earlier time.
-  if (steps.some((step) => answers.includes(step))) return "fetched";
+  if (bootedAnyway(events)) return "fetched";
   const offered = steps.findIndex((step) => step === Step.DHCP_OFFERED || step === Step.PXE_ACKNOWLEDGED);
   if (offered < 0) return "unconfirmed";
   const since = steps.slice(offered);

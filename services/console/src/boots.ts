@@ -8,6 +8,8 @@ import type { Logger, Part } from "@ingot/service";
 import { LRUCache } from "lru-cache";
 import { redialMs } from "./streams/followed.ts";
 
+/** How far back it reads at each connection. By then the controller has given up on a boot, and says so in the Server. */
+export const memoryMs = 24 * 60 * 60_000;
 const strangersKept = 1000;
 const stepsEach = 8;
 
@@ -55,9 +57,7 @@ export class Boots implements Part {
       const event = this.#latest.peek(key);
       if (event && (!latest || timeOf(event) > timeOf(latest))) latest = event;
     }
-    return latest && isBootFault(latest) && timeOf(latest) >= Date.parse(metadata.creationTimestamp)
-      ? latest
-      : undefined;
+    return latest && isBootFault(latest) ? latest : undefined;
   }
 
   /** The last steps of the MACs that were seen without a Server, the latest first. Some have got one since. */
@@ -68,7 +68,7 @@ export class Boots implements Part {
   async #follow(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       try {
-        await this.#timeline.followFleet(signal, (events) => this.#take(events));
+        await this.#timeline.followFleet(new Date(Date.now() - memoryMs), signal, (events) => this.#take(events));
       } catch (error) {
         if (this.fault === undefined) this.#log.warn(messageOf(error));
         this.fault = messageOf(error);
@@ -79,6 +79,8 @@ export class Boots implements Part {
 
   #take(events: MachineEvent[]): void {
     this.fault = undefined;
+    // The start of a connection, after which all comes again.
+    if (events.length === 0) this.#unnamed.clear();
     for (const event of events) {
       const { server, mac } = event;
       if (isBootFault(event) || endsBootFault(event)) this.#latest.set(server || mac, event);

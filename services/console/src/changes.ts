@@ -1,7 +1,7 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { actionNames, serverClaims } from "@ingot/api";
 import { ApiError, messageOf } from "@ingot/kube";
-import { type Change, changeServer, serverNameOf } from "@ingot/operations";
+import { type Change, changeServer, serverAtStake } from "@ingot/operations";
 import type { ChangeServersRequest, ReleaseClaimRequest, SeenServer } from "@ingot/proto/console";
 import type { Person } from "./access/person.ts";
 
@@ -62,7 +62,7 @@ export async function releaseClaim(
   if (!namespace) throw new ConnectError("Name the claim's namespace.", Code.InvalidArgument);
   const claim = await kube.get(serverClaims, { namespace, name });
   if (!claim) return;
-  if (claim.metadata.uid !== uid || (serverNameOf(claim) ?? "") !== server) {
+  if (claim.metadata.uid !== uid || (serverAtStake(claim) ?? "") !== server) {
     throw new ConnectError("The claim has changed since you looked, so it was kept. Look at it again.", Code.Aborted);
   }
   await kube.delete(serverClaims, claim);

@@ -1,7 +1,7 @@
 import { type Server, type ServerClaim, serverClaims, servers } from "@ingot/api";
 import { type Client, keyOf } from "@ingot/kube";
 import { isPaused } from "@ingot/lifecycle";
-import { readinessOf } from "@ingot/operations";
+import { readinessOf, serverAtStake } from "@ingot/operations";
 import { counted } from "@ingot/operations/text";
 import { namespaceOf, withCluster } from "../cluster.ts";
 import { commandName } from "../command-name.ts";
@@ -25,7 +25,7 @@ async function claimOn(kube: Client, { metadata, status }: Server): Promise<Serv
   const [namespace, name] = status?.owner?.split("/") ?? [];
   if (!namespace || !name) throw new Error(`No claim has Server ${metadata.name}.`);
   const claim = await kube.get(serverClaims, { namespace, name });
-  if (claim?.status?.serverName === metadata.name) return claim;
+  if (claim && serverAtStake(claim) === metadata.name) return claim;
   throw new Error(
     `Server ${metadata.name} belongs to ${namespace}/${name}, but no ServerClaim of that name has it. ` +
       `See: ${commandName} why ${metadata.name}`,
@@ -72,7 +72,7 @@ async function describe(kube: Client, claim: ServerClaim): Promise<{ claim: Serv
   if (isPaused(claim)) {
     throw new Error("It is paused, and deleting it would leave its server held. Remove its paused annotation first.");
   }
-  const name = claim.status?.serverName;
+  const name = serverAtStake(claim);
   const server = name ? await unlessForbidden(kube.get(servers, name)) : undefined;
   const holds = name ? `server ${server ? identify(server) : name}` : "no server yet";
   return { claim, line: `${keyOf(claim)}: ${holds}` };
@@ -82,7 +82,7 @@ async function describe(kube: Client, claim: ServerClaim): Promise<{ claim: Serv
 async function checkAsShown(kube: Client, shown: ServerClaim): Promise<void> {
   const now = await kube.get(serverClaims, shown.metadata);
   if (!now) return;
-  if (now.metadata.uid !== shown.metadata.uid || now.status?.serverName !== shown.status?.serverName || isPaused(now)) {
+  if (now.metadata.uid !== shown.metadata.uid || serverAtStake(now) !== serverAtStake(shown) || isPaused(now)) {
     throw new Error("It has changed since it was shown, and was left as it is. Run the command again.");
   }
 }
@@ -111,7 +111,7 @@ export function release(names: string[], options: ReleaseOptions): Promise<void>
     const wasAsked = await obtainConsent(kube, proposal, options);
     using results = new Results(names, options);
     const report = (claim: ServerClaim): void => {
-      const server = claim.status?.serverName;
+      const server = serverAtStake(claim);
       results.add(claim, `released${server ? ` server/${server}` : ""}`);
     };
     const claims = due.map(({ claim }) => claim);

@@ -1,6 +1,6 @@
 import type { Hardware, Server } from "@ingot/api";
 import { type Ref, sameJson } from "@ingot/kube";
-import { macsOf, parseUuid, recordsOf, serialOf, uuidKey, uuidKeyOf } from "@ingot/lifecycle";
+import { macsOf, parseUuid, recordsOf, uuidKey, uuidKeyOf } from "@ingot/lifecycle";
 import { addressKey } from "./cells.ts";
 import type { Entry } from "./entry.ts";
 import { nameFor } from "./match.ts";
@@ -184,10 +184,9 @@ export function changeFor(entry: Entry, server: Server | undefined, settings: Se
         "Ingot would not know this machine when it boots. Give its MAC, its UUID, or its BMC's address and login.",
       );
     }
-    if (!serialOf(draft))
-      change.notes.push(
-        "Only the BMC can say which machine this is. Boot it once its Server has a UUID, or it gets a second Server.",
-      );
+    change.notes.push(
+      "Only the BMC can say which machine this is. Boot it once its Server has a UUID, or it gets a second Server.",
+    );
   }
   return { ...change, spec: { ...spec, ...change.spec }, labels: entry.labels };
 }

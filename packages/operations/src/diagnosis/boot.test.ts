@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { MachineEventSchema, Step } from "@ingot/proto";
 import { expect, test } from "@jest/globals";
-import { diagnoseStranger } from "./boot.ts";
+import { bootFaultIn, diagnoseStranger } from "./boot.ts";
 
 const { DHCP_OFFERED, OFFER_NOT_FETCHED, BOOTING_AGENT, BOOT_REFUSED, ADDRESS_REFUSED } = Step;
 
@@ -23,4 +23,11 @@ test.each([
   const events = steps.map((step) => create(MachineEventSchema, { step, time: timestampFromMs(0) }));
   const { standing, reason } = diagnoseStranger(events, minutesSince * 60_000);
   expect(`${standing} ${reason}`).toBe(expected);
+});
+
+test("a boot that failed before a release is not held against the wipe", () => {
+  const events = [OFFER_NOT_FETCHED, Step.RELEASED, Step.WIPE_ORDERED].map((step) =>
+    create(MachineEventSchema, { step }),
+  );
+  expect([bootFaultIn(events.slice(0, 1)), bootFaultIn(events)]).toEqual([events[0], undefined]);
 });

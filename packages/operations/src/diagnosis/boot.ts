@@ -12,7 +12,11 @@ const signsOfLife: readonly Step[] = [
 export const isBootFault = ({ step }: MachineEvent): boolean =>
   step === Step.OFFER_NOT_FETCHED || step === Step.BOOT_REFUSED;
 
-export const endsBootFault = ({ step }: MachineEvent): boolean => signsOfLife.includes(step);
+/** A boot that failed for an earlier purpose says nothing of the one that is now due. */
+const freshStarts: readonly Step[] = [Step.CLAIMED, Step.RELEASED, Step.REIMAGE_ORDERED];
+
+export const endsBootFault = ({ step }: MachineEvent): boolean =>
+  signsOfLife.includes(step) || freshStarts.includes(step);
 
 /** The latest failed network boot, unless the machine has got further since. */
 export function bootFaultIn(events: readonly MachineEvent[]): MachineEvent | undefined {

@@ -1,6 +1,6 @@
 import type { Environment, Image, Server, ServerClass } from "@ingot/api";
 import { keyOf } from "@ingot/kube";
-import { type Claimant, judge, selectorFault } from "@ingot/lifecycle";
+import { choiceOf, type Claimant, judge, selectorFault } from "@ingot/lifecycle";
 import { readinessOf } from "../summary.ts";
 import { counted } from "../text.ts";
 import { explainFile, explainJoin, explainPending, explainServer, unseenByController } from "./reasons.ts";
@@ -10,6 +10,9 @@ export function serverNameOf(claim: Claimant): string | undefined {
   if (claim.status && "serverName" in claim.status) return claim.status.serverName;
   return claim.status && "ready" in claim.status && claim.status.ready ? claim.spec.serverRef?.name : undefined;
 }
+
+/** The server that deleting the claim would wipe. The controller goes by its record, which a restore keeps and the status does not. */
+export const serverAtStake = (claim: Claimant): string | undefined => choiceOf(claim)?.server ?? serverNameOf(claim);
 
 /** What a claim that is a node waits for once its machine is installed. */
 export function nodeFault({ status }: Claimant): Diagnosis | undefined {

@@ -101,8 +101,12 @@ async function ofPendingClaim(inquiry: Inquiry, claim: Claimant): Promise<Diagno
   }
   const name = claim.spec.serverRef?.name;
   const named = name ? await inquiry.get(servers, { name }) : undefined;
-  if (named && diagnosis.reason === "ServerNotAvailable")
-    return adding(await ofMachine(inquiry, named), diagnosis.evidence);
+  if (named && diagnosis.reason === "ServerNotAvailable") {
+    const machine = await ofMachine(inquiry, named);
+    // How another's install is going is no answer for this claim.
+    const isObstacle = !named.status?.owner && machine.standing !== "fine";
+    return isObstacle ? adding(machine, diagnosis.evidence) : adding(diagnosis, serverEvidence(named));
+  }
   if (diagnosis.reason !== "NoServerAvailable") return diagnosis;
   const [serverClass, all] = [await classOf(inquiry, claim), await inquiry.list(servers)];
   return serverClass && all ? adding(diagnosis, censusOf(serverClass, all)) : diagnosis;

@@ -37,7 +37,7 @@ function hardwareOf({ system, compute, memory, storage, network }: Registration[
 
 function sightingOf({ hardware, hostname }: Registration): Sighting {
   const macs = hardware.network.interfaces.flatMap(({ mac }) => rules.parseMac(mac) ?? []);
-  const identity = { uuid: hardware.system?.uuid ?? "", macs, serial: hardware.system?.serialNumber };
+  const identity = { uuid: hardware.system?.uuid ?? "", macs };
   return { identity, hostname, hardware: hardwareOf(hardware), found: rules.uninspected };
 }
 

@@ -2,7 +2,7 @@ import { Code, ConnectError } from "@connectrpc/connect";
 import { type Kind, metalMachines, nodePoolLabel, serverClaims, servers } from "@ingot/api";
 import { keyOf } from "@ingot/kube";
 import type { Claimant } from "@ingot/lifecycle";
-import { diagnoseClaim, glanceAtClaim, serverNameOf } from "@ingot/operations";
+import { diagnoseClaim, glanceAtClaim, serverAtStake } from "@ingot/operations";
 import {
   type ClaimRowSchema,
   Standing,
@@ -33,7 +33,7 @@ const rowOf = perObject((claim: Claimant): Row => {
     deleting: metadata.deletionTimestamp !== undefined,
     wants: spec.serverClassRef?.name ? `class ${spec.serverClassRef.name}` : `server ${spec.serverRef?.name ?? ""}`,
     system: (status && "image" in status ? status.image : undefined) ?? image ?? environment,
-    server: serverNameOf(claim),
+    server: serverAtStake(claim),
     addresses: status?.addresses?.map(({ address }) => address),
     glance: glanceOf(glanceAtClaim(claim)),
     pool: metadata.labels?.[nodePoolLabel],

@@ -3,20 +3,19 @@ import { timeOf } from "@ingot/events";
 import { diagnoseStranger } from "@ingot/operations";
 import type { StrangerSchema, WatchFleetResponseSchema } from "@ingot/proto/console";
 import type { Sight } from "../access/sight.ts";
-import type { Boots } from "../boots.ts";
+import { type Boots, memoryMs } from "../boots.ts";
 import { claimRows, isStranded } from "./claims.ts";
 import { diagnosisOf, type Plain } from "./parts.ts";
 import { type Row, serverRowOf } from "./server-row.ts";
 
 const strangersShown = 50;
-const strangerLifeMs = 24 * 60 * 60_000;
 
 function strangersBeside(rows: readonly Row[], boots: Boots): Plain<typeof StrangerSchema>[] {
   const known = new Set(rows.flatMap(({ macs = [] }) => macs));
   const now = Date.now();
   return Iterator.from(boots.unnamed())
     .map(([mac, steps]) => ({ mac, steps, lastMs: Math.max(...steps.map(timeOf)) }))
-    .filter(({ mac, lastMs }) => !known.has(mac) && now - lastMs < strangerLifeMs)
+    .filter(({ mac, lastMs }) => !known.has(mac) && now - lastMs < memoryMs)
     .take(strangersShown)
     .map(({ mac, steps, lastMs }) => ({
       mac,

@@ -1,6 +1,6 @@
 import { counted } from "@ingot/operations/text";
 import type { ServerRow } from "@ingot/proto/console";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { api, explain } from "../api/session.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { usePaged } from "../parts/table.tsx";
@@ -70,6 +70,13 @@ export function ChangeDialog({ servers, verb, deed, onClose, children }: Props):
   const [progress, setProgress] = useState<number>();
   const [outcome, setOutcome] = useState<Outcome>();
   const cancelled = useRef(false);
+  // Leaving the page stops it too, since nobody could see it go on.
+  useEffect(() => {
+    cancelled.current = false;
+    return () => {
+      cancelled.current = true;
+    };
+  }, []);
   const ready = typeof deed === "string" ? undefined : deed;
   const inUse = ready?.interrupts ? servers.filter(({ overrideCode }) => overrideCode).length : 0;
 
@@ -90,14 +97,12 @@ export function ChangeDialog({ servers, verb, deed, onClose, children }: Props):
     } catch (error) {
       result.fault = explain(error);
     }
-    if (cancelled.current) return;
-    if (result.fault || result.failures.length > 0) setOutcome(result);
-    else close();
+    if (result.asked < servers.length || result.failures.length > 0) setOutcome(result);
+    else onClose();
   }
 
-  function close(): void {
+  function stop(): void {
     cancelled.current = true;
-    onClose();
   }
 
   const subject = servers.length === 1 ? (servers[0]?.key ?? "") : counted(servers.length, "server");
@@ -108,7 +113,8 @@ export function ChangeDialog({ servers, verb, deed, onClose, children }: Props):
       destructive={ready?.destructive}
       blocked={!ready || progress !== undefined || (inUse === servers.length && !overriding)}
       onAction={() => void (ready && carryOut(ready))}
-      onClose={close}
+      onStop={progress !== undefined && !outcome ? stop : undefined}
+      onClose={onClose}
     >
       {outcome ? (
         <Report outcome={outcome} total={servers.length} />

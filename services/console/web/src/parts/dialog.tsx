@@ -8,16 +8,27 @@ interface Props {
   /** While it is set, the button does nothing. */
   blocked?: boolean | undefined;
   onAction: () => void;
+  /** Set while work is under way. Cancel then calls it, and leaves the dialog open to say how far the work got. */
+  onStop?: (() => void) | undefined;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** Cancel comes before the action, so a stray Enter on a dialog that has just opened does no harm. */
-export function Dialog({ title, action, destructive, blocked, onAction, onClose, children }: Props): ReactNode {
+export function Dialog({ title, action, destructive, blocked, onAction, onStop, onClose, children }: Props): ReactNode {
   const [dialog, titleId] = [useRef<HTMLDialogElement>(null), useId()];
   useEffect(() => dialog.current?.showModal(), [dialog]);
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={titleId}
+      onClose={onClose}
+      onCancel={(event) => {
+        if (!onStop) return;
+        event.preventDefault();
+        onStop();
+      }}
+    >
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -27,7 +38,7 @@ export function Dialog({ title, action, destructive, blocked, onAction, onClose,
         <h2 id={titleId}>{title}</h2>
         {children}
         <div className="buttons">
-          <button type="button" onClick={() => dialog.current?.close()}>
+          <button type="button" onClick={onStop ?? (() => dialog.current?.close())}>
             {action ? "Cancel" : "Close"}
           </button>
           {action && (
