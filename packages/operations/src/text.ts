@@ -49,7 +49,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 /** A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 function csvCell(text: string): string {
-  const inert = printable(text).replace(/^(?=['\s]*[=+\-@＝＋－＠])/, "'");
+  // Where the separator is the semicolon, a spreadsheet starts a cell after each one, inside quotes too.
+  const inert = printable(text).replace(/(?<=^|;)(?=['"\s]*[=+\-@＝＋－＠])/g, "'");
   return /[",;]|^\s|\s$/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 

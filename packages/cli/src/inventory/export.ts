@@ -3,13 +3,7 @@ import { servers } from "@ingot/api";
 import { csvOf } from "@ingot/operations/text";
 import { type KubectlOptions, withCluster } from "../cluster.ts";
 import { type DataFormat, formatData } from "../output.ts";
-import {
-  cellText,
-  inertAfterSemicolons,
-  inventoryColumns,
-  type InventoryRow,
-  inventoryRowOf,
-} from "./inventory-row.ts";
+import { cellText, inventoryColumns, type InventoryRow, inventoryRowOf } from "./inventory-row.ts";
 
 export interface ExportOptions extends KubectlOptions {
   selector?: string;
@@ -27,8 +21,7 @@ async function save(file: string, text: string): Promise<void> {
 export async function exportInventory(file: string | undefined, options: ExportOptions): Promise<void> {
   const all = await withCluster(options, (kube) => kube.list(servers, { labelSelector: options.selector }));
   const rows = all.map(inventoryRowOf);
-  const cellsOf = (row: InventoryRow): string[] =>
-    inventoryColumns.map((column) => inertAfterSemicolons(cellText(row[column])));
+  const cellsOf = (row: InventoryRow): string[] => inventoryColumns.map((column) => cellText(row[column]));
   const { output } = options;
   const text = output === "csv" ? csvOf([inventoryColumns, ...rows.map(cellsOf)]) : `${formatData(rows, output)}\n`;
   if (file && file !== "-") await save(file, text);

@@ -45,9 +45,6 @@ export function cellText(cell: z.infer<typeof value>): string {
   return (Array.isArray(cell) ? cell : Object.entries(cell).map((pair) => pair.join("="))).join(" ");
 }
 
-/** Where the separator is the semicolon, a spreadsheet starts a cell after each one, inside quotes too. */
-export const inertAfterSemicolons = (text: string): string => text.replace(/;(?=['"\s]*[=+\-@＝＋－＠])/g, ";'");
-
 /** A spreadsheet may or may not have kept the apostrophe that guards a formula. */
 const bare = (text: string): string =>
   printable(text)

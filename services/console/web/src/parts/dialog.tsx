@@ -16,7 +16,7 @@ interface Props {
 
 /** Cancel comes before the action, so a stray Enter on a dialog that has just opened does no harm. */
 export function Dialog({ title, action, destructive, blocked, onAction, onStop, onClose, children }: Props): ReactNode {
-  const [dialog, titleId] = [useRef<HTMLDialogElement>(null), useId()];
+  const [dialog, titleId, actionId] = [useRef<HTMLDialogElement>(null), useId(), useId()];
   useEffect(() => dialog.current?.showModal(), [dialog]);
   return (
     <dialog
@@ -32,7 +32,8 @@ export function Dialog({ title, action, destructive, blocked, onAction, onStop, 
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (action && !blocked) onAction();
+          // Any button in a form submits it unless it says otherwise, and only this one may go ahead.
+          if (event.nativeEvent.submitter?.id === actionId && !blocked) onAction();
         }}
       >
         <h2 id={titleId}>{title}</h2>
@@ -42,7 +43,7 @@ export function Dialog({ title, action, destructive, blocked, onAction, onStop, 
             {action ? "Cancel" : "Close"}
           </button>
           {action && (
-            <button className={destructive ? "danger" : "primary"} aria-disabled={blocked}>
+            <button id={actionId} className={destructive ? "danger" : "primary"} aria-disabled={blocked}>
               {action}
             </button>
           )}

@@ -17,7 +17,7 @@ export function usePaged<T>(all: readonly T[]): [shown: T[], more: ReactNode] {
   return [
     all.slice(0, count),
     left > 0 && (
-      <button key="more" className="more" onClick={() => setCount(count + pageSize)}>
+      <button key="more" type="button" className="more" onClick={() => setCount(count + pageSize)}>
         Show more ({left.toLocaleString("en")} left)
       </button>
     ),
