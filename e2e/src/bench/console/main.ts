@@ -51,8 +51,15 @@ async function measure(browser: Browser, count: number, times: number): Promise<
     const kubectl = await msOf(() => stack.kubernetes.run(["get", "servers"]));
     await using seat = await visit(browser, `http://${stack.addresses.console}/claims#token=${token}`);
     const { page } = seat;
+    // Playwright's own waits look too seldom, or need eval, which the page forbids.
     const listing = (text: string): Promise<unknown> =>
-      page.waitForFunction(`document.querySelector("[role=status]")?.textContent === "${text}"`);
+      page.evaluate(`(async () => {
+        const deadline = performance.now() + 60_000;
+        while (document.querySelector("[role=status]")?.textContent !== "${text}") {
+          if (performance.now() > deadline) throw new Error("The page never listed ${text}.");
+          await new Promise(requestAnimationFrame);
+        }
+      })()`);
     await page.getByText("No claims yet").waitFor();
     const firstRows = await msOf(async () => {
       await page.getByRole("link", { name: "Fleet" }).click();
