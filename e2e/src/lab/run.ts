@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdtemp, readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { findClusterApiPrograms } from "@ingot/local-cluster";
+import { findClusterApiManifests, findClusterApiPrograms } from "@ingot/local-cluster";
 import { prepare } from "./prepare.ts";
 import { runSuite, SUITES_DIR } from "./suite-process.ts";
 import { pathsChangedSince, suitesTouchedBy } from "./touched.ts";
@@ -54,7 +54,7 @@ const withDebianImage = chosen.some((name) => DEBIAN_SUITES.includes(name));
 const needs = { withCluster, withImages, withSushy, withDebianImage, withNode, withTenants, withSql, withFlannel };
 const agentDir = await prepare(needs).catch((error: unknown) => stop((error as Error).message));
 const clusterApiFault = chosen.some(isLast)
-  ? findClusterApiPrograms().then(
+  ? Promise.all([findClusterApiPrograms(), findClusterApiManifests()]).then(
       () => undefined,
       (error: unknown) => (error as Error).message,
     )
