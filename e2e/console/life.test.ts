@@ -51,7 +51,9 @@ test("a person signs in, watches a machine appear, accepts it, and follows it to
   await shows(row, "Available", "clean and free");
   expect(await isBlank(machine)).toBe(true);
   const audited = (await readFile(desk.site.stack.kubernetes.auditLog, "utf8")).split("\n");
-  const patches = audited.filter((line) => line.includes('"userAgent":"ingot-console"') && line.includes('"verb":"patch"'));
+  const patches = audited.filter(
+    (line) => line.includes('"userAgent":"ingot-console"') && line.includes('"verb":"patch"'),
+  );
   expect(patches.map((line) => JSON.parse(line).user.username)).toEqual([
     "system:serviceaccount:ingot-people:operator",
   ]);

@@ -11,7 +11,8 @@ const tones: Partial<Record<Standing, Tone>> = {
   [Standing.STUCK]: "bad",
 };
 
-export const toneOf = (diagnosis: Diagnosis | undefined): Tone => tones[diagnosis?.standing ?? Standing.UNSPECIFIED] ?? "plain";
+export const toneOf = (diagnosis: Diagnosis | undefined): Tone =>
+  tones[diagnosis?.standing ?? Standing.UNSPECIFIED] ?? "plain";
 
 export const isStuck = ({ glance }: { glance?: Diagnosis | undefined }): boolean => glance?.standing === Standing.STUCK;
 
