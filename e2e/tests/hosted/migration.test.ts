@@ -16,10 +16,34 @@ const servers: Record<string, StoreServer> = {};
 let site: Hosting["site"];
 let tenants: Hosting["tenants"];
 
+const holdAt = "example.com/hold-at";
+
+/** A step can be over before a watcher hears of it, so the API server keeps a tenant from leaving the one that it names. */
+function enableHolds() {
+  const shared = { apiVersion: "admissionregistration.k8s.io/v1", metadata: { name: "hold" } };
+  const rule = {
+    apiGroups: ["ingot.dev"],
+    apiVersions: ["*"],
+    operations: ["UPDATE"],
+    resources: ["tenantcontrolplanes/status"],
+  };
+  const expression = `oldObject.?status.?storage.?migration.?step.orValue("") != oldObject.metadata.?annotations[?"${holdAt}"].orValue("none")`;
+  const items = [
+    {
+      ...shared,
+      kind: "ValidatingAdmissionPolicy",
+      spec: { matchConstraints: { resourceRules: [rule] }, validations: [{ expression }] },
+    },
+    { ...shared, kind: "ValidatingAdmissionPolicyBinding", spec: { policyName: "hold", validationActions: ["Deny"] } },
+  ];
+  return site.stack.kubernetes.run(["apply", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items }));
+}
+
 beforeAll(async () => {
   ({ site, tenants } = parts.use(
     await openHosting({ set: { "control-plane-service": { "enable-leader-election": false } } }),
   ));
+  await enableHolds();
   for (const name of ["a", "b"])
     await register(site.kube, name, (servers[name] = parts.use(await startEtcd())).settings);
 });
@@ -73,9 +97,14 @@ async function killAt(name: string, step: string, start = () => tenants.edit(nam
     unsubscribe();
     killed.resolve(service().kill());
   });
+  await tenants.annotate(name, holdAt, step);
   await start();
   await killed.promise;
   await watch.stop();
+  await expect(site.kube.patchStatus(tenantControlPlanes, { namespace, name }, { replicas: 9 })).rejects.toThrow(
+    "'hold'",
+  );
+  await tenants.annotate(name, holdAt, null);
 }
 
 const settlesOn = (name: string, store: string, reason: string) =>
